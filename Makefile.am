@@ -1,0 +1,75 @@
+# One make run builds everything. Each folder lists its own files in a local.mk.
+
+AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE $(DEPS_CFLAGS)
+# Contraction is off because the simulator must round exactly where the PTX does.
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR) -ffp-contract=off -fno-math-errno \
+	-fPIC -fvisibility=hidden $(SANITIZE)
+AM_LDFLAGS = $(SANITIZE)
+LDADD = libcutor.a $(DEPS_LIBS) -lm
+ARFLAGS = cr
+
+# All that cutor needs at run time lies at a fixed place relative to the program, so an
+# installed tree can be moved.
+cutordir = $(bindir)/../lib/cutor
+
+noinst_LIBRARIES = libcutor.a
+libcutor_a_SOURCES =
+libcutor_a_LIBADD =
+bin_PROGRAMS =
+cutor_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+nobase_dist_cutor_DATA =
+nobase_cutor_DATA =
+TESTS =
+BENCHES =
+EXTRA_DIST = quickstart docs tests bench
+CLEANFILES =
+DISTCLEANFILES = source-tree
+
+TEST_EXTENSIONS = .sh .exp
+SH_LOG_COMPILER = bash
+EXP_LOG_COMPILER = expect
+AM_TESTS_ENVIRONMENT = export CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' \
+	BUILDDIR='$(abs_builddir)' G_TEST_SRCDIR='$(abs_srcdir)' G_TEST_BUILDDIR='$(abs_builddir)' \
+	XDG_CACHE_HOME='$(abs_builddir)/test-cache' LC_ALL=C.UTF-8;
+
+include src/base/local.mk
+include src/ptx/local.mk
+include src/expr/local.mk
+include src/compile/local.mk
+include src/trace/local.mk
+include src/sim/local.mk
+include src/sim/alu/local.mk
+include src/gpu/local.mk
+include src/check/local.mk
+include src/analysis/local.mk
+include src/analysis/debug/local.mk
+include src/analysis/timing/local.mk
+include src/view/local.mk
+include src/view/inside/local.mk
+include src/view/debug/local.mk
+include src/view/report/local.mk
+include src/view/timing/local.mk
+include src/view/finding/local.mk
+include src/workspace/local.mk
+include src/course/lesson/local.mk
+include src/course/lab/local.mk
+include src/commands/local.mk
+include src/cudart/local.mk
+include src/program/local.mk
+include src/shell/local.mk
+include kernels/local.mk
+include lessons/local.mk
+include labs/local.mk
+
+# `make bench` runs every benchmark; `make bench BENCHES=bench/NAME.sh` runs one.
+bench: all $(EXTRA_PROGRAMS)
+	@export CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' BUILDDIR='$(abs_builddir)'; \
+	for bench in $(BENCHES); do bash "$(srcdir)/$$bench" || exit; done
+
+clean-local:
+	rm -rf test-cache
+
+.PHONY: bench
