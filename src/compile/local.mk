@@ -1,0 +1,1 @@
+libcutor_a_SOURCES += src/compile/compile.h src/compile/scan.h
