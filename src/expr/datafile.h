@@ -1,0 +1,15 @@
+/* datafile.h - arrays in files: CSV, TSV and plain columns, NumPy's .npy, libwb's .raw, PGM, PPM
+ * and PNG (see docs/data-files.md). A file is read rightly or refused with its line and cause. */
+#pragma once
+#include "expr/array.h"
+
+/* `type` and `shape` are what the user asked for, or NULL to take them from the file. */
+Array *datafile_read(const char *path, const ElementType *type, const Shape *shape, GError **error);
+
+/* The same from memory; `name` stands in messages, and its ending tells text formats apart. */
+Array *datafile_decode(const char *name, GBytes *contents, const ElementType *type,
+                       const Shape *shape, GError **error);
+
+/* Atomically, in the format that the name's ending asks for. Refuses an array with uninitialised
+ * elements, and an image with values that are no pixels. */
+gboolean datafile_write(const char *path, const Array *array, GError **error);
