@@ -1,0 +1,49 @@
+/* command.h - a command is one row of a table; help, completion and the manual come from the rows.
+ * A handler writes text to call->screen and fields to call->json. It need not ask which is wanted,
+ * except to skip costly work. It returns FALSE only for bad input, leaving the workspace as it was.
+ */
+#pragma once
+#include "commands/session.h"
+
+/* One command as it runs. */
+typedef struct {
+    Session *session;
+    Workspace *workspace;
+    Screen *screen;
+    const struct Command *command;
+    const char *text;    /* what follows the command's name, trimmed */
+    json_t *json;        /* already holds `command`; `ok` and `error` are added afterwards */
+    gboolean wants_json; /* someone reads it */
+    gboolean failed;     /* set this for exit status 1 */
+} Call;
+
+/* Adds every word that may come next, newly allocated; the caller keeps those that match what was
+ * typed. `before` is the text between the command's name and that word. */
+typedef void (*Completer)(Workspace *workspace, const char *before, GPtrArray *words);
+
+typedef struct Command {
+    const char *name;
+    const char *usage;   /* "shuffles [all] [block=B] [warp=W]"; "\n" between forms */
+    const char *help;    /* one sentence of at most 62 columns */
+    const char *details; /* paragraphs for `help NAME` and the manual, with `code`; or NULL */
+    /* Commands, one a line, that work in an empty workspace with no GPU. The tests run them. */
+    const char *example;
+    gboolean (*handler)(Call *call, GError **error);
+    const char *options; /* "all block= warp=": completed, and all that options_parse accepts */
+    Completer completer; /* or NULL */
+    gboolean takes_files; /* file names are completed too */
+} Command;
+
+/* The groups, in the order of `help`. Each ends with a row whose name is NULL. */
+extern const Command data_commands[], kernel_commands[], launch_commands[], inspect_commands[],
+    profile_commands[], debug_commands[], report_commands[], explain_commands[], measure_commands[],
+    lesson_commands[], lab_commands[], shell_commands[];
+
+const Command *command_find(const char *name);
+
+void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);
+void complete_names(Workspace *workspace, const char *before, GPtrArray *words); /* arrays, values */
+
+/* An error that shows the command's usage after the message. Returns FALSE. */
+gboolean call_usage_error(const Call *call, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);

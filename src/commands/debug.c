@@ -1,0 +1,6 @@
+/* debug.c - debug. */
+#include "commands/command.h"
+
+const Command debug_commands[] = {
+    {0},
+};

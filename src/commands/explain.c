@@ -1,0 +1,6 @@
+/* explain.c - explain. */
+#include "commands/command.h"
+
+const Command explain_commands[] = {
+    {0},
+};

@@ -1,0 +1,6 @@
+/* lesson.c - lesson. */
+#include "commands/command.h"
+
+const Command lesson_commands[] = {
+    {0},
+};

@@ -1,0 +1,6 @@
+/* measure.c - bench, sweep, occupancy, timeline and compare. */
+#include "commands/command.h"
+
+const Command measure_commands[] = {
+    {0},
+};

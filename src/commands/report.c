@@ -1,0 +1,6 @@
+/* report.c - report. */
+#include "commands/command.h"
+
+const Command report_commands[] = {
+    {0},
+};
