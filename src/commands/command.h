@@ -29,8 +29,8 @@ typedef struct Command {
     /* Commands, one a line, that work in an empty workspace with no GPU. The tests run them. */
     const char *example;
     gboolean (*handler)(Call *call, GError **error);
-    const char *options; /* "all block= warp=": completed, and all that options_parse accepts */
-    Completer completer; /* or NULL */
+    const char *options;  /* "all block= warp=": completed, and all that options_parse accepts */
+    Completer completer;  /* or NULL */
     gboolean takes_files; /* file names are completed too */
 } Command;
 
@@ -42,7 +42,8 @@ extern const Command data_commands[], kernel_commands[], launch_commands[], insp
 const Command *command_find(const char *name);
 
 void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);
-void complete_names(Workspace *workspace, const char *before, GPtrArray *words); /* arrays, values */
+void complete_names(Workspace *workspace, const char *before,
+                    GPtrArray *words); /* arrays, values */
 
 /* An error that shows the command's usage after the message. Returns FALSE. */
 gboolean call_usage_error(const Call *call, GError **error, const char *format, ...)

@@ -31,7 +31,7 @@ Word number_plain(double value) {
     return is_whole(value) ? word_printf("%.0f", value) : with_digits(value, 7);
 }
 
-Word number_text(double value) {
+Word number_grouped(double value) {
     if (is_whole(value))
         return word_count((gint64)value);
     Word plain = with_digits(value, fabs(value) >= 1e6 && fabs(value) < 1e12 ? 13 : 7);
@@ -59,7 +59,7 @@ Word number_fit(double value, int width) {
 }
 
 Word number_rough(double value) {
-    return fabs(value) >= 100 ? number_text(round(value)) : with_digits(value, 3);
+    return fabs(value) >= 100 ? number_grouped(round(value)) : with_digits(value, 3);
 }
 
 Word number_bytes(guint64 bytes) {

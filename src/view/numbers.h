@@ -1,5 +1,5 @@
 /* numbers.h - numbers as people read them, as small pictures, and as JSON.
- * The Word results live until the end of the full expression: printf("%s", number_text(x).text).
+ * The Word results live until the end of the full expression: printf("%s", number_grouped(x).text).
  * Whole counts have COUNT() in base/words.h. */
 #pragma once
 #include "base/words.h"
@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-Word number_text(double value);           /* 3,145,722  0.3333333  1.5e-09  nan: 7 digits */
+Word number_grouped(double value);        /* 3,145,722  0.3333333  1.5e-09  nan: 7 digits */
 Word number_plain(double value);          /* the same without commas, for rows of numbers */
 Word number_fit(double value, int width); /* as exact as `width` (5 or more) columns allow */
 Word number_rough(double value);          /* three digits, for measurements: 0.0123  31.4  2,350 */

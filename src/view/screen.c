@@ -32,8 +32,8 @@ struct Screen {
 };
 
 static const char *const role_codes[] = {
-    [ROLE_PLAIN] = "0",     [ROLE_DIM] = "0;2",     [ROLE_STRONG] = "0;1",
-    [ROLE_GOOD] = "0;1;32", [ROLE_BAD] = "0;1;31",  [ROLE_WARNING] = "0;33",
+    [ROLE_PLAIN] = "0",      [ROLE_DIM] = "0;2",       [ROLE_STRONG] = "0;1",
+    [ROLE_GOOD] = "0;1;32",  [ROLE_BAD] = "0;1;31",    [ROLE_WARNING] = "0;33",
     [ROLE_COMMAND] = "0;36", [ROLE_ACCENT] = "0;1;34", [ROLE_OTHER] = "0;35",
 };
 
