@@ -39,6 +39,9 @@ extern const Command data_commands[], kernel_commands[], launch_commands[], insp
     profile_commands[], debug_commands[], report_commands[], explain_commands[], measure_commands[],
     lesson_commands[], lab_commands[], shell_commands[];
 
+/* What expressions can ask about the last launch. */
+extern const LaunchCount launch_counts[];
+
 const Command *command_find(const char *name);
 
 void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);
