@@ -1,0 +1,183 @@
+/* module.h - a PTX module as data: functions, instructions, variables and source lines.
+ * The parser knows PTX's grammar, not its instruction set: an opcode is a string, so a module
+ * that merely contains something cutor cannot run still loads. Names are already resolved
+ * (scopes included), and a module never changes after parsing. */
+#pragma once
+#include <glib.h>
+
+typedef enum {
+    PTX_NO_TYPE,
+    PTX_PRED,
+    PTX_B8,
+    PTX_B16,
+    PTX_B32,
+    PTX_B64,
+    PTX_B128,
+    PTX_U8,
+    PTX_U16,
+    PTX_U32,
+    PTX_U64,
+    PTX_S8,
+    PTX_S16,
+    PTX_S32,
+    PTX_S64,
+    PTX_F16,
+    PTX_BF16,
+    PTX_F16X2,
+    PTX_BF16X2,
+    PTX_F32,
+    PTX_F64,
+    PTX_TYPE_COUNT
+} PtxType;
+
+guint ptx_type_size(PtxType type); /* in bytes; 0 for a predicate */
+const char *ptx_type_name(PtxType type);
+gboolean ptx_type_is_signed(PtxType type);
+gboolean ptx_type_is_float(PtxType type);
+
+typedef enum {
+    PTX_GENERIC,
+    PTX_GLOBAL,
+    PTX_SHARED,
+    PTX_LOCAL,
+    PTX_CONST,
+    PTX_PARAM,
+} PtxSpace;
+
+typedef struct PtxFunction PtxFunction;
+typedef struct PtxVariable PtxVariable;
+typedef struct PtxDebug PtxDebug; /* see debug.h */
+
+typedef struct {
+    const char *path;
+    gboolean is_system; /* the toolkit's, the compiler's or cutor's own header, not the student's */
+} PtxFile;
+
+typedef struct PtxLocation {
+    const PtxFile *file; /* NULL where the compiler gave none */
+    int line, column;    /* code at line 0 has taken its neighbour's */
+    const struct PtxLocation *inlined_at;
+} PtxLocation;
+
+/* An address inside an initialiser: 8 bytes at `offset`, or if `byte` >= 0 that byte of it. */
+typedef struct {
+    gsize offset;
+    const PtxVariable *variable; /* one of these two */
+    const PtxFunction *function;
+    gint64 addend;
+    gboolean generic; /* written generic(name) */
+    int byte;
+} PtxRelocation;
+
+struct PtxVariable {
+    const char *name;        /* as in the PTX */
+    const char *source_name; /* as the student wrote it: "tile" for _ZZ6kernelE4tile */
+    PtxSpace space;
+    PtxType type;
+    gsize size, align; /* size is 0 for extern __shared__ */
+    gboolean is_array, is_extern, is_managed;
+    const PtxFunction *function; /* the one that declares it; NULL at module level */
+    const guint8 *initial;       /* the first initial_size bytes; the rest are zero */
+    gsize initial_size;
+    const PtxRelocation *relocations;
+    guint relocation_count;
+};
+
+typedef enum {
+    PTX_OPERAND_REGISTER, /* index; `negated` for !%p */
+    PTX_OPERAND_INTEGER,  /* value; WARP_SZ is 32 */
+    PTX_OPERAND_F32,      /* value holds the bits of a 0f literal */
+    PTX_OPERAND_F64,      /* value holds the bits of a 0d or decimal literal */
+    PTX_OPERAND_SPECIAL,  /* name, such as "%tid.x" */
+    PTX_OPERAND_VARIABLE, /* variable, plus value */
+    PTX_OPERAND_FUNCTION, /* function */
+    PTX_OPERAND_LABEL,    /* index of the instruction after it; may equal instruction_count */
+    PTX_OPERAND_ADDRESS,  /* [items[0] + value]; items[0] is a register, variable or integer */
+    PTX_OPERAND_VECTOR,   /* {items...} */
+    PTX_OPERAND_LIST,     /* (items...) of a call, or the labels of a .branchtargets */
+    PTX_OPERAND_PAIR,     /* items[0]|items[1] */
+    PTX_OPERAND_SINK,     /* _ */
+    PTX_OPERAND_OTHER,    /* name: a call prototype, a texture operand and their like */
+} PtxOperandKind;
+
+typedef struct PtxOperand {
+    PtxOperandKind kind;
+    gboolean negated;
+    guint index;
+    gint64 value;
+    const char *name;
+    const PtxVariable *variable;
+    const PtxFunction *function;
+    const struct PtxOperand *items;
+    guint item_count;
+} PtxOperand;
+
+/* `@!%p cvt.rn.f32.s32 d, a` has opcode "cvt", modifiers {"rn"} and types {F32, S32}. */
+typedef struct {
+    const char *opcode;
+    const char *const *modifiers; /* without dots, in order, ending with NULL; all but the types */
+    PtxType types[3];             /* in order; PTX_NO_TYPE after the last */
+    PtxSpace space;               /* from .global, .shared::cta and so on; else PTX_GENERIC */
+    int guard;                    /* the guarding register's index, or -1 */
+    gboolean guard_negated;
+    const PtxOperand *operands;
+    guint operand_count;
+    const PtxLocation *location; /* never NULL; equal locations of one .loc share a pointer */
+    gsize text_start, text_end;  /* in PtxModule.text, from the guard to after the semicolon */
+} PtxInstruction;
+
+gboolean ptx_has_modifier(const PtxInstruction *instruction, const char *modifier);
+
+/* Only registers that some instruction names are listed. */
+typedef struct {
+    const char *name;
+    PtxType type;
+} PtxRegister;
+
+struct PtxFunction {
+    const char *name;        /* as in the PTX */
+    const char *source_name; /* without parameters: "vecadd<float>" */
+    gboolean is_kernel, has_body;
+    const PtxVariable *const *parameters, *const *results;
+    guint parameter_count, result_count;
+    const PtxVariable *const *variables; /* declared in the body: shared, local, call parameters */
+    guint variable_count;
+    const PtxRegister *registers;
+    guint register_count;
+    const PtxInstruction *instructions;
+    guint instruction_count;
+    guint max_threads;         /* the product of .maxntid, or 0 */
+    guint required_threads[3]; /* .reqntid, or zeros */
+    gsize text_start, text_end;
+};
+
+typedef struct {
+    char *text;
+    int target;           /* 75 for sm_75 */
+    gboolean is_debug;    /* the faithful build */
+    GPtrArray *functions; /* PtxFunction; a declaration and its body are one */
+    GPtrArray *variables; /* PtxVariable at module level */
+    GPtrArray *files;     /* PtxFile */
+    PtxDebug *debug;      /* NULL without debug information */
+    GPtrArray *memory;    /* private: what the module owns */
+    GStringChunk *strings;
+} PtxModule;
+
+PtxModule *ptx_parse(const char *text, GError **error);
+PtxModule *ptx_module_ref(PtxModule *module);
+void ptx_module_unref(PtxModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PtxModule, ptx_module_unref)
+
+/* By PTX name, else by source name; NULL if there is none. */
+const PtxFunction *ptx_find_function(const PtxModule *module, const char *name);
+const PtxVariable *ptx_find_variable(const PtxModule *module, const char *name);
+
+/* A source variable that lives in a function's __local_depot. */
+typedef struct {
+    const char *name;
+    gsize offset, size;
+} PtxLocalSlot;
+
+/* The depot's variables (PtxLocalSlot) by rising offset, without overlaps, from the debug
+ * information; empty without it. */
+GArray *ptx_local_slots(const PtxModule *module, const PtxFunction *function);

@@ -1,0 +1,97 @@
+/* sim.h - run a PTX kernel, a warp at a time. */
+#pragma once
+#include "sim/memory.h"
+#include "trace/events.h"
+
+/* The simulated device has an H100's shape. */
+enum {
+    SIM_COMPUTE_CAPABILITY = 90,
+    SIM_SM_COUNT = 132,
+    SIM_THREADS_PER_SM = 2048,
+    SIM_BLOCKS_PER_SM = 32,
+    SIM_THREADS_PER_BLOCK = 1024,
+    SIM_SHARED_PER_BLOCK = 48 * 1024,
+    SIM_SHARED_PER_BLOCK_OPT_IN = 227 * 1024,
+    SIM_SHARED_PER_SM = 228 * 1024,
+    SIM_OUTPUT_LIMIT = 16 << 20, /* bytes of device printf per launch */
+};
+
+/* Steps that a block's warps may take together before the launch "may be endless". */
+#define SIM_DEFAULT_BUDGET G_GUINT64_CONSTANT(500000000)
+
+/* A PTX module in a device's memory: its variables, and its kernels, each decoded on first use.
+ * Free it before the memory. */
+typedef struct SimModule SimModule;
+
+SimModule *sim_module_new(SimMemory *memory, PtxModule *ptx, GError **error);
+void sim_module_free(SimModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimModule, sim_module_free)
+
+/* A __device__ or __constant__ variable's memory. */
+Region *sim_module_variable(SimModule *module, const PtxVariable *variable);
+
+typedef struct {
+    guint shared_size, local_size; /* static bytes per block, and per thread */
+} SimKernelInfo;
+
+/* Fails, naming the feature and its line, if the kernel uses something unsupported. */
+gboolean sim_kernel_info(SimModule *module, const PtxFunction *kernel, SimKernelInfo *info,
+                         GError **error);
+
+/* How many such blocks the device holds at once. */
+guint sim_resident_blocks(guint threads, guint shared_size);
+
+/* Zero is the default of every field after `arguments`. */
+typedef struct {
+    const PtxFunction *kernel;
+    Dim3 grid, block;
+    const void *const *arguments; /* as for cudaLaunchKernel: a pointer to each parameter's bytes */
+    guint dynamic_shared_size;
+    guint shared_limit; /* if raised above SIM_SHARED_PER_BLOCK */
+    gboolean cooperative;
+    guint jobs; /* threads to use; all cores by default */
+    guint64 budget;
+    Observer *const *observers;
+    guint observer_count;
+    /* No checker watches, and the launch runs as on a GPU: the first bad access ends it. The
+     * observers get only mistakes that end a launch, and `clean` is not asked. */
+    gboolean unchecked;
+    gboolean literal; /* for a debugger: every PTX instruction is a step, and registers keep their
+                         values */
+    /* Observers see only these blocks (rising indices), if any are given. With `only_watched` the
+     * others do not run, unless the kernel can wait on other blocks. */
+    const guint64 *watched;
+    guint watched_count;
+    gboolean only_watched;
+    /* Called on the launching thread about ten times a second. */
+    void (*progress)(guint64 blocks_done, guint64 blocks, gboolean redoing, void *data);
+    void *progress_data;
+} SimLaunch;
+
+typedef enum {
+    SIM_FINISHED,
+    SIM_FAULTED,  /* unchecked: a bad access ended it */
+    SIM_ASSERTED, /* a failed assert or a trap ended it */
+    SIM_HUNG,
+    SIM_STOPPED, /* an observer had enough */
+} SimEnd;
+
+typedef struct {
+    SimEnd end;
+    FaultKind fault;        /* with SIM_FAULTED */
+    GString *output;        /* device printf, in block order */
+    guint64 output_dropped; /* bytes past SIM_OUTPUT_LIMIT */
+    double ms;              /* wall time of the passes; never a GPU's time */
+    guint64 steps, blocks_run;
+    gboolean blocks_independent; /* a trial was clean: a block replayed alone does the same */
+} SimResult;
+
+void sim_result_clear(SimResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimResult, sim_result_clear)
+
+/* Why a GPU would refuse this shape, in a sentence (g_free it); NULL if it would not. */
+char *sim_refusal(const SimLaunch *launch, guint static_shared_size);
+
+/* Fails for a refused shape (CUTOR_ERROR_INPUT), an unsupported feature, no memory, or Ctrl-C. A
+ * kernel's mistakes are no failure: observers hear of them, and result->end says how it ended. */
+gboolean sim_launch(SimModule *module, const SimLaunch *launch, SimResult *result, GError **error);

@@ -1,0 +1,320 @@
+/* events.h - what the simulator tells its observers: one event per warp instruction.
+ *
+ * A launch runs in one pass or two. If every observer has a `clean` hook and the kernel cannot
+ * wait on other blocks, a *trial* pass spreads the blocks over the cores. A trial only has to
+ * prove that nothing is wrong: if the simulator meets a mistake, or an observer's `clean` says
+ * FALSE, memory is rolled back and the launch is redone in an *ordered* pass on one thread.
+ * Mistakes are reported only in an ordered pass, so findings never depend on the cores.
+ *
+ * In an ordered pass, blocks start in order; a later one starts before an earlier one ends only
+ * while all running blocks wait. Within a block each warp runs, in order, until it ends, reaches a
+ * barrier or spins. An event and all it points to, but sites and regions, lives only in the hook.
+ */
+#pragma once
+#include "trace/region.h"
+#include "trace/site.h"
+
+typedef struct {
+    const PtxModule *module;
+    const PtxFunction *kernel;
+    Dim3 grid, block;
+    guint threads, warps; /* per block */
+    guint shared_size;    /* static and dynamic */
+    guint dynamic_shared_size;
+    Region *const *shared; /* the block's shared arrays */
+    guint shared_count;
+    Region *const *arguments;            /* per parameter: the array it points into, or NULL */
+    const guint8 *const *argument_bytes; /* per parameter: its value */
+    const Site *const *sites;
+    guint site_count;
+    gboolean trial;
+    guint workers; /* 1 in an ordered pass */
+    gboolean
+        synchronises; /* has fences, volatile or ordered accesses, or uses an atomic's result */
+} LaunchInfo;
+
+typedef struct {
+    guint64 index; /* in the grid */
+    Dim3 place;
+    guint worker;         /* in a trial, a worker runs one block at a time, in rising order */
+    const guint8 *shared; /* its shared memory, valid until block_end; see Region.offset */
+    const guint8 *shared_defined; /* as Region.defined */
+} BlockEvent;
+
+/* How most events begin. Thread `warp * 32 + lane` of the block. */
+typedef struct {
+    const Site *site;
+    guint warp;
+    LaneMask active;
+} WarpEvent;
+
+typedef enum {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_ATOMIC
+} AccessKind;
+typedef enum {
+    ORDER_PLAIN,
+    ORDER_VOLATILE,
+    ORDER_RELAXED,
+    ORDER_ACQUIRE,
+    ORDER_RELEASE,
+    ORDER_ACQ_REL,
+} MemoryOrder;
+typedef enum {
+    SCOPE_BLOCK,
+    SCOPE_DEVICE
+} MemoryScope;
+
+/* 32 lanes of a register. Values of up to 32 bits lie in guint32, wider ones in guint64; a
+ * predicate is one LaneMask. `lanes` is NULL for no value. */
+typedef struct {
+    const void *lanes;
+    guint8 width; /* 4, 8, or 0 for a predicate */
+    guint32 id;   /* names the register within this pass; 0 for a constant or special register */
+} LaneValues;
+
+static inline guint64 lane_value(const LaneValues *values, guint lane) {
+    if (values->width == 0)
+        return *(const LaneMask *)values->lanes >> lane & 1;
+    return values->width == 8 ? ((const guint64 *)values->lanes)[lane]
+                              : ((const guint32 *)values->lanes)[lane];
+}
+
+/* A valid access, sent before it happens. One whose lanes reach several arrays comes in parts.
+ * Lanes whose address is bad are left out and get a FaultEvent. */
+typedef struct {
+    WarpEvent at;
+    const Region *region;
+    AccessKind kind;
+    MemoryOrder order;
+    MemoryScope scope;
+    PtxType type;          /* of one component */
+    guint size;            /* bytes per lane, all components together */
+    gboolean continues;    /* a later part of the same instruction */
+    gint64 start;          /* see access_offset */
+    const gint32 *deltas;  /* NULL if lane k is `step * k` bytes after lane 0 */
+    guint step;            /* then: `size` (contiguous) or 0 (one address, or only one lane) */
+    const guint8 *bytes;   /* the region's present content; NULL for local memory */
+    LaneValues values[4];  /* a store's components; an atomic's operands */
+    const char *operation; /* of an atomic: "add", "cas", "exch", ... */
+    gboolean result_used;  /* of an atomic */
+} AccessEvent;
+
+/* Where an active lane's bytes begin in the region. */
+static inline guint64 access_offset(const AccessEvent *access, guint lane) {
+    return access->start + (access->deltas ? access->deltas[lane] : (gint64)access->step * lane);
+}
+
+/* A bad access. The lanes are skipped: a load gives zero, a store nothing. */
+typedef enum {
+    FAULT_OUT_OF_BOUNDS,
+    FAULT_MISALIGNED,
+    FAULT_FREED,
+    FAULT_NO_ARRAY,    /* null, a host pointer, or wild: region is NULL */
+    FAULT_READ_ONLY,   /* a store to constant memory or a kernel's parameter */
+    FAULT_WRONG_SPACE, /* such as an atomic on local memory */
+    FAULT_BAD_FREE,    /* free() of what malloc did not give */
+    FAULT_BAD_CALL,    /* through a pointer that is no function: the lanes exit */
+    FAULT_STACK,       /* recursion too deep: the lanes exit */
+} FaultKind;
+
+typedef struct {
+    WarpEvent at;
+    FaultKind fault;
+    AccessKind kind;
+    PtxType type;
+    guint size;
+    const Region *region;     /* the array that the addresses belong with */
+    const guint64 *addresses; /* generic; subtract region->address for the offset */
+} FaultEvent;
+
+/* Where an undefined value came from, for the first lane that got it. */
+typedef enum {
+    ORIGIN_MEMORY,   /* loaded from bytes that nothing wrote: region, offset, size */
+    ORIGIN_VARIABLE, /* a register that nothing set: site is its first reader; register_index */
+    ORIGIN_SHUFFLE,  /* from a lane that did not take part: source_lane, mask */
+} OriginKind;
+
+typedef struct {
+    OriginKind kind;
+    const Site *site;
+    guint thread;
+    const Region *region;
+    guint64 offset;
+    guint size;
+    guint register_index; /* in site->function; the reader's destination is often the named one */
+    guint source_lane;
+    LaneMask mask;
+    gboolean source_exited;
+} Origin;
+
+/* Undefined values pass silently through registers, local and shared memory, and struct copies.
+ * They are reported once they matter, and count as defined from there on. */
+typedef enum {
+    USE_BRANCH,
+    USE_ADDRESS,
+    USE_STORE,
+    USE_ATOMIC,
+    USE_PRINTF
+} UndefinedUse;
+
+typedef struct {
+    WarpEvent at; /* active: the lanes with an undefined value */
+    UndefinedUse use;
+    const Origin *origin;
+    const Region *target; /* of a store or atomic; and the first lane's offset in it */
+    guint64 target_offset;
+} UndefinedEvent;
+
+/* A barrier opens. Arrivals with different sites mean that it was divergent. */
+typedef struct {
+    const WarpEvent *arrivals;
+    guint arrival_count;
+    guint id;
+    gboolean counted;     /* waits for a number of threads, so need not include the whole block */
+    gboolean aligned;     /* bar.sync: all threads must be at the same instruction */
+    const LaneMask *live; /* per warp: threads that have not exited */
+} BarrierEvent;
+
+typedef enum {
+    SYNC_WARP, /* __syncwarp */
+    SYNC_INDEX,
+    SYNC_UP,
+    SYNC_DOWN,
+    SYNC_XOR, /* shuffles */
+    SYNC_BALLOT,
+    SYNC_ANY,
+    SYNC_ALL,
+    SYNC_UNIFORM,
+    SYNC_MATCH_ANY,
+    SYNC_MATCH_ALL,
+    SYNC_REDUCE,
+} SyncKind;
+
+/* Lanes meet at a *_sync instruction. Lanes that pass different masks get an event per mask. */
+typedef struct {
+    WarpEvent at;
+    SyncKind kind;
+    LaneMask mask, live;
+    LaneMask undefined;             /* shuffles: lanes whose source did not take part */
+    const guint64 *sent, *received; /* per lane; a vote sends 0 or 1 */
+    const guint8 *source;         /* shuffles: the lane that each read (its own, if out of range) */
+    const guint32 *argument;      /* shuffles: each lane's delta, xor mask or source lane */
+    guint width;                  /* shuffles: 32, or the size of the segments */
+    guint32 sent_id, received_id; /* as LaneValues.id */
+} SyncEvent;
+
+/* A wrong mask. The instruction then runs with the lanes that are there. */
+typedef struct {
+    WarpEvent at;
+    SyncKind kind;
+    LaneMask mask;
+    LaneMask outside;       /* active lanes that their own mask leaves out */
+    LaneMask missing;       /* live lanes of the mask that can never come */
+    const Site *missing_at; /* where the first of those waits */
+} MaskEvent;
+
+typedef struct {
+    WarpEvent at;
+    MemoryScope scope;
+} FenceEvent;
+
+/* A conditional branch. `taken` are the lanes for which the PTX instruction jumps. */
+typedef struct {
+    WarpEvent at;
+    LaneMask taken, live;
+    const Site *target, *next; /* the first instruction on each side; NULL at the kernel's end */
+} BranchEvent;
+
+/* A warp enters a straight run of PTX instructions, as the compiler wrote them. */
+typedef struct {
+    guint warp;
+    LaneMask active, live;
+    const Site *const *sites;
+    guint site_count;
+} RunEvent;
+
+/* A warp has done one step. Steps are the decoded code: moves and dead arithmetic are gone and
+ * address arithmetic is part of the access, unless the launch is `literal`. */
+typedef struct StepEvent {
+    WarpEvent at;
+    LaneMask live;
+    LaneValues results[4];
+    LaneValues sources[4]; /* arithmetic only, as they were before the step */
+    /* Literal launches only. A register of the function that `frame` is in: at.site or a caller. */
+    LaneValues (*read_register)(const struct StepEvent *step, const Site *frame, guint index,
+                                LaneMask *undefined);
+    /* The generic address of a variable, `offset` bytes in, as a lane in `frame` sees it; or 0. */
+    guint64 (*address_of)(const struct StepEvent *step, const Site *frame,
+                          const PtxVariable *variable, gsize offset, guint lane);
+    /* FALSE if the bytes are in no array. */
+    gboolean (*read_memory)(const struct StepEvent *step, guint lane, guint64 address, gsize size,
+                            void *bytes, gboolean *defined);
+    void *context; /* of those three */
+} StepEvent;
+
+/* A failed assert, or a trap (then `condition` is NULL). The launch ends. */
+typedef struct {
+    WarpEvent at;
+    const char *condition, *file;
+    int line;
+} AssertEvent;
+
+typedef enum {
+    STANDS_LOOPING,
+    STANDS_AT_BARRIER,
+    STANDS_AT_SYNC,
+    STANDS_BEHIND
+} Standing;
+
+typedef struct {
+    WarpEvent at;
+    Standing standing; /* BEHIND: ready to run, but other lanes of the warp have not let it */
+} HangPlace;
+
+typedef enum {
+    HANG_REPEATS,  /* the state repeats with memory unchanged: certain */
+    HANG_DEADLOCK, /* every thread waits at a barrier that cannot open: certain */
+    HANG_BUDGET,   /* past the instruction budget: may be endless */
+} HangKind;
+
+/* The launch ends. Sent for one block: the first that is stuck. */
+typedef struct {
+    HangKind kind;
+    const HangPlace *places;
+    guint place_count;
+    guint64 budget;
+    guint64 stuck_blocks, unstarted_blocks; /* resident blocks, and those that cannot start */
+    const Region *polled; /* what the loop keeps reading with an atomic or volatile load, or NULL */
+} HangEvent;
+
+/* Embed an Observer first in a struct of your own. Hooks may be NULL, and cost nothing then.
+ * `state` is what block_begin returned for the block, or the observer itself without that hook. */
+typedef struct Observer {
+    void (*pass_begin)(struct Observer *self,
+                       const LaunchInfo *launch); /* forget any earlier pass */
+    /* Asked after a trial: was there nothing to report? With this hook, the others are called
+     * from several threads at once in a trial. */
+    gboolean (*clean)(struct Observer *self);
+    void (*launch_end)(struct Observer *self); /* once; LaunchInfo is valid until it returns */
+    void *(*block_begin)(struct Observer *self, const BlockEvent *block);
+    void (*block_end)(void *state);                        /* also when the launch is cut short */
+    void (*access)(void *state, const AccessEvent *event); /* global and shared memory */
+    void (*other_access)(void *state, const AccessEvent *event); /* local and constant memory */
+    void (*barrier)(void *state, const BarrierEvent *event);
+    void (*sync)(void *state, const SyncEvent *event);
+    void (*fence)(void *state, const FenceEvent *event);
+    void (*branch)(void *state, const BranchEvent *event);
+    void (*run)(void *state, const RunEvent *event);
+    void (*step)(void *state, const StepEvent *event);
+    /* Mistakes: never in a trial. Definedness is followed only if someone has `undefined`. */
+    void (*fault)(void *state, const FaultEvent *event);
+    void (*undefined)(void *state, const UndefinedEvent *event);
+    void (*wrong_mask)(void *state, const MaskEvent *event);
+    void (*assertion)(void *state, const AssertEvent *event);
+    void (*hang)(void *state, const HangEvent *event);
+    /* Set (g_atomic_int_set) from any hook to end the pass soon: a trial is then redone in order,
+     * and an ordered pass ends as SIM_STOPPED. Cleared before each pass. */
+    gint enough;
+} Observer;
