@@ -1,0 +1,26 @@
+// The transpose, step 3: one unused float per row. Each row then starts a bank
+// further on, so a column is read in one go instead of 32.
+//
+// let rows = 1024
+// let cols = 1024
+// let block = {32, 8}
+// let grid = {(cols + 31) / 32, (rows + 31) / 32}
+// alloc in float[rows, cols] = i
+// alloc out float[cols, rows]
+// require blockDim.x == 32  # a block moves a tile of 32 by 32, a warp per row
+// require rows * cols < 2048M  # every index fits an int
+// expect out == transpose(in)
+__global__ void transpose3_padded(const float *in, float *out, int rows,
+                                  int cols) {
+    __shared__ float tile[32][33];
+    int top = blockIdx.y * 32, left = blockIdx.x * 32, x = threadIdx.x;
+
+    for (int y = threadIdx.y; y < 32; y += blockDim.y)
+        if (top + y < rows && left + x < cols)
+            tile[y][x] = in[(top + y) * cols + left + x];
+    __syncthreads();
+
+    for (int y = threadIdx.y; y < 32; y += blockDim.y)
+        if (left + y < cols && top + x < rows)
+            out[(left + y) * rows + top + x] = tile[x][y];
+}
