@@ -1,0 +1,139 @@
+/* launch.h - one launch: what went in, and what came out.
+ * It is bound (bind.h), run, judged by its kernel's `expect` lines and committed. After that it
+ * never changes, and since it keeps its inputs, any view can replay it. */
+#pragma once
+#include "sim/sim.h"
+#include "workspace/kernel.h"
+
+/* The 8 bytes at `at` are the address of a buffer plus `offset`, on whichever device runs it. */
+typedef struct {
+    gsize at;
+    guint buffer;
+    gint64 offset;
+} Pointer;
+
+/* Device memory that the kernel can reach. */
+typedef struct {
+    char *name;     /* in the workspace */
+    char *label;    /* in the kernel, and of its Region: the first parameter that points here */
+    char *variable; /* if it is a __device__ or __constant__ variable, its source name; else NULL */
+    Array *before;
+    Array *after;      /* NULL until run; the same array as `before` if nothing was stored */
+    GArray *pointers;  /* of Pointer, inside the array; or NULL */
+    gboolean is_input; /* reached only through pointers to const */
+    gboolean made;     /* for this launch, not by the student */
+    char *recipe;      /* how it was made: "= i % 7"; or NULL */
+} Buffer;
+
+typedef enum {
+    ARGUMENT_GIVEN,     /* name=value, or in the parentheses */
+    ARGUMENT_WORKSPACE, /* the student's own of that name */
+    ARGUMENT_LENGTH,    /* n: the length of the student's first array */
+    ARGUMENT_DEFAULT,
+} ArgumentOrigin;
+
+typedef struct {
+    char *name, *type; /* "in", "const float *" */
+    GByteArray *bytes; /* as the kernel gets it, but for the pointers */
+    GArray *pointers;  /* of Pointer: one for an array, any number in a struct */
+    Value value;       /* as expressions see it */
+    ArgumentOrigin origin;
+    char *text; /* what was typed for it, or whose length it is; or NULL */
+} Argument;
+
+/* One of the kernel's `expect` lines, judged. */
+typedef struct {
+    char *text;
+    Verdict verdict;
+} Expectation;
+
+struct Launch {
+    Kernel *kernel;
+    Dim3 grid, block;
+    guint shared; /* dynamic shared memory, in bytes */
+    gboolean cooperative;
+    GPtrArray *arguments, *buffers;
+    Settings settings; /* the workspace's, with this launch's check= and budget= */
+
+    /* Set by launch_run. */
+    gboolean ran;        /* FALSE if it was refused, or held back from the GPU by a finding */
+    int device;          /* DEVICE_SIM or a GPU's number */
+    char *device_name;   /* "simulator", "NVIDIA H100 80GB HBM3" */
+    int capability;      /* 90 */
+    CompileBuild build;  /* the one whose results these are */
+    SimEnd end;          /* on a GPU: SIM_FINISHED or SIM_FAULTED */
+    double ms;           /* a GPU's event time, or the simulator's wall time */
+    GPtrArray *findings; /* of Finding */
+    char *output;        /* device printf */
+    guint64 output_dropped;
+    guint64 blocks_checked;      /* on the simulator, with the checks on */
+    gboolean blocks_independent; /* see SimResult */
+
+    GPtrArray *expectations; /* set by launch_verify */
+    struct Binding *binding; /* private: how it was asked for; NULL for a program's */
+    GData *cache;            /* for views to keep what they worked out (g_datalist) */
+};
+
+/* To make a launch by hand, as for a whole program's: one block of one thread, and no arguments.
+ * Add the buffers and every argument, set the shape, then launch_run and workspace_commit. */
+Launch *launch_new(Kernel *kernel, const Settings *settings);
+Buffer *launch_add_buffer(Launch *launch, const char *name, Array *before); /* takes a reference */
+Argument *launch_add_argument(Launch *launch, const char *name, const char *type, const void *bytes,
+                              gsize size);
+Launch *launch_ref(Launch *launch);
+void launch_unref(Launch *launch); /* accepts NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_unref)
+
+/* The same kernel, shape, settings and inputs, not yet run. */
+Launch *launch_copy(const Launch *launch);
+
+static inline Buffer *launch_buffer(const Launch *launch, guint index) {
+    return g_ptr_array_index(launch->buffers, index);
+}
+
+static inline Argument *launch_argument(const Launch *launch, guint index) {
+    return g_ptr_array_index(launch->arguments, index);
+}
+
+/* By label, else by workspace name; NULL if there is none. */
+Buffer *launch_find_buffer(const Launch *launch, const char *name);
+
+/* Writes each pointer into `bytes`. `addresses` has one entry per buffer. */
+void pointers_resolve(const GArray *pointers, const guint64 *addresses, guint8 *bytes);
+
+/* Runs on launch->settings.device. A kernel's mistakes, and a shape that a GPU would refuse, are
+ * findings. It fails only for an unsupported feature, no memory, a lost device or Ctrl-C. */
+gboolean launch_run(Launch *launch, GError **error);
+
+/* Judges the kernel's `expect` lines on the CPU, unless it was bound with verify=off. */
+gboolean launch_verify(Launch *launch, GError **error);
+
+gboolean launch_has_errors(const Launch *launch); /* among its findings */
+gboolean launch_passed(const Launch *launch);     /* no expectation failed */
+
+/* Makes it the last launch and stores its arrays under their names, as one step for `undo`. One
+ * that was refused or hung changes no array. */
+void workspace_commit(Workspace *workspace, Launch *launch, const char *what);
+
+/* A run on the simulator. Its sites and regions are valid until it is freed. */
+typedef struct {
+    SimMemory *memory;
+    SimModule *module;
+    PtxModule *ptx;
+    const PtxFunction *function;
+    GPtrArray *regions; /* one per buffer, holding what the run left there */
+    SimResult result;
+    Launch *launch;
+} Replay;
+
+/* Runs the launch again from its inputs and changes nothing. In `how`, set the observers and any of
+ * watched, only_watched, literal and unchecked; the rest is filled in. The launch need not have
+ * run. launch->build gives the very results that the student saw. */
+Replay *launch_replay(Launch *launch, CompileBuild build, const SimLaunch *how, GError **error);
+void replay_free(Replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
+
+/* The buffer behind a region of this replay, or NULL. */
+Buffer *replay_buffer(const Replay *replay, const Region *region);
+/* Whether a replay of every block left the launch's outputs, bit for bit. */
+gboolean replay_matches(const Replay *replay);
