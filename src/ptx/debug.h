@@ -1,0 +1,99 @@
+/* debug.h - what the source said: C types, parameter names, and where variables live.
+ * It comes from a faithful build's DWARF, which is read on first use (from any thread). Damaged or
+ * missing information is no error: there is just less of it. All results live as long as the
+ * module.
+ */
+#pragma once
+#include "ptx/module.h"
+
+typedef enum {
+    CTYPE_VOID, /* also anything unknown */
+    CTYPE_BOOL,
+    CTYPE_SIGNED, /* char and enums too */
+    CTYPE_UNSIGNED,
+    CTYPE_FLOAT,
+    CTYPE_POINTER, /* references too */
+    CTYPE_ARRAY,
+    CTYPE_STRUCT, /* classes, unions, float4 and __half too */
+} CTypeKind;
+
+typedef struct CType CType;
+
+typedef struct {
+    const char *name; /* "" for a base class or an anonymous member */
+    const CType *type;
+    gsize offset;
+} CMember;
+
+/* Typedefs are seen through, and leave only their name. Only pointers can lead round in a circle.
+ */
+struct CType {
+    CTypeKind kind;
+    const char *name; /* as C spells it: "const float *", "size_t", "float[16][17]", "Particle" */
+    gsize size;       /* 0 where unknown, as for a struct named only in a mangled name */
+    gboolean is_const, is_volatile, is_reference;
+    const CType *target; /* a pointer's pointee or an array's element; never NULL for those */
+    gsize length;        /* an array's; float[16][17] is 16 of float[17]. 0 for extern __shared__ */
+    const CMember *members;
+    guint member_count;
+};
+
+/* The PTX type that holds a bool, integer, float or pointer; PTX_NO_TYPE for any other. */
+PtxType ctype_scalar(const CType *type);
+/* The element at the bottom of any array dimensions; the type itself if it is no array. */
+const CType *ctype_element(const CType *type);
+/* Appends the way from a value of `type` to its `size` bytes at `offset`, such as "[3][17]" or
+ * ".pos.x", and returns the type found there. An outermost index may lie outside its array. */
+const CType *ctype_append_path(GString *text, const CType *type, gint64 offset, gsize size);
+
+typedef struct {
+    const char *name;  /* NULL without DWARF, or if the source gave none */
+    const CType *type; /* NULL if neither DWARF nor a mangled name tells (extern "C", optimised) */
+} CParameter;
+
+/* Parameter `index` (below kernel->parameter_count), from DWARF or else from the mangled name. */
+CParameter ptx_kernel_parameter(const PtxModule *module, const PtxFunction *kernel, guint index);
+
+/* The type of a __shared__, __device__ or __constant__ variable; NULL where unknown. */
+const CType *ptx_variable_type(const PtxModule *module, const PtxVariable *variable);
+
+typedef enum {
+    HOME_REGISTER, /* the value is in register_index */
+    HOME_MEMORY,   /* it lies `offset` bytes into `variable`: the depot, a parameter, an array */
+    HOME_POINTED,  /* it lies `offset` bytes after the generic address in register_index */
+    HOME_CONSTANT, /* the value is `offset` */
+} HomeKind;
+
+/* Where a variable is while the function is at an instruction from `first` to before `end`. */
+typedef struct {
+    HomeKind kind;
+    guint first, end;
+    guint register_index;
+    const PtxVariable *variable;
+    gint64 offset;
+} VariableHome;
+
+typedef struct {
+    const char *name;
+    const CType *type; /* never NULL */
+    int line;          /* of its declaration */
+    gboolean is_parameter;
+    guint first, end;       /* the instructions of its scope */
+    guint depth;            /* of that scope: of two with one name, the deeper hides the other */
+    const char *inlined_in; /* the inlined function that it belongs to, or NULL */
+    const VariableHome *homes;
+    guint home_count; /* 0: the compiler kept it nowhere */
+} SourceVariable;
+
+/* A function's parameters and variables (shared ones too), in the order declared. */
+const SourceVariable *ptx_source_variables(const PtxModule *module, const PtxFunction *function,
+                                           guint *count);
+/* Where the variable is just before instruction `at` runs; NULL if nowhere. */
+const VariableHome *source_variable_home(const SourceVariable *variable, guint at);
+
+/* The variable that a register holds, at some point of the function; or NULL. */
+const SourceVariable *ptx_register_variable(const PtxModule *module, const PtxFunction *function,
+                                            guint register_index);
+/* The variable that starts `offset` bytes into the function's depot; or NULL. */
+const SourceVariable *ptx_local_variable(const PtxModule *module, const PtxFunction *function,
+                                         gsize offset);

@@ -1,0 +1,35 @@
+/* finding.h - findings as text and as JSON, and the rule behind each kind. */
+#pragma once
+#include "trace/finding.h"
+#include "view/screen.h"
+
+#include <jansson.h>
+
+/* All zero is fine: files are read from disk, and no `next` row is shown. */
+typedef struct {
+    /* The text of a source that is not on disk, or has changed there; NULL for any other. */
+    const char *(*source)(const char *file, gpointer data);
+    gpointer data;
+    gboolean in_shell; /* the `next` row names commands */
+} FindingStyle;
+
+/* `style` may be NULL. */
+void view_finding(Screen *screen, const Finding *finding, const FindingStyle *style);
+/* Every finding, a blank line after each; then the notes, and how many were dropped. */
+void view_findings(Screen *screen, const Findings *findings, const FindingStyle *style);
+void view_finding_note(Screen *screen, const char *note);
+
+json_t *finding_to_json(const Finding *finding);
+json_t *findings_to_json(const Findings *findings);      /* a list, for the field `findings` */
+json_t *finding_notes_to_json(const Findings *findings); /* a list of strings, for `notes` */
+
+/* What `explain KIND` teaches. */
+typedef struct {
+    const char *summary;       /* one line */
+    const char *rule;          /* paragraphs */
+    const char *wrong, *right; /* small examples */
+    const char *on_gpu;        /* what a GPU does with the mistake */
+} Explanation;
+
+const Explanation *finding_explanation(FindingKind kind);
+void view_explanation(Screen *screen, FindingKind kind);
