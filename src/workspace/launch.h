@@ -3,6 +3,7 @@
  * never changes, and since it keeps its inputs, any view can replay it. */
 #pragma once
 #include "sim/sim.h"
+#include "trace/finding.h"
 #include "workspace/kernel.h"
 
 /* The 8 bytes at `at` are the address of a buffer plus `offset`, on whichever device runs it. */
@@ -56,15 +57,15 @@ struct Launch {
     Settings settings; /* the workspace's, with this launch's check= and budget= */
 
     /* Set by launch_run. */
-    gboolean ran;        /* FALSE if it was refused, or held back from the GPU by a finding */
-    int device;          /* DEVICE_SIM or a GPU's number */
-    char *device_name;   /* "simulator", "NVIDIA H100 80GB HBM3" */
-    int capability;      /* 90 */
-    CompileBuild build;  /* the one whose results these are */
-    SimEnd end;          /* on a GPU: SIM_FINISHED or SIM_FAULTED */
-    double ms;           /* a GPU's event time, or the simulator's wall time */
-    GPtrArray *findings; /* of Finding */
-    char *output;        /* device printf */
+    gboolean ran;       /* FALSE if it was refused, or held back from the GPU by a finding */
+    int device;         /* DEVICE_SIM or a GPU's number */
+    char *device_name;  /* "simulator", "NVIDIA H100 80GB HBM3" */
+    int capability;     /* 90 */
+    CompileBuild build; /* the one whose results these are */
+    SimEnd end;         /* on a GPU: SIM_FINISHED or SIM_FAULTED */
+    double ms;          /* a GPU's event time, or the simulator's wall time */
+    Findings *findings;
+    char *output; /* device printf */
     guint64 output_dropped;
     guint64 blocks_checked;      /* on the simulator, with the checks on */
     gboolean blocks_independent; /* see SimResult */
