@@ -1,0 +1,55 @@
+/* partials.h - what each block stored or atomically added to global memory. */
+#pragma once
+#include "analysis/spans.h"
+#include "analysis/subject.h"
+
+enum {
+    PARTIALS_MOST_BLOCKS = 1 << 22
+};
+
+/* One block's writes to one array. */
+typedef struct {
+    guint64 writes;  /* by threads; 0 if it gave nothing */
+    guint64 element; /* the first one written */
+    /* If it wrote one element: the last value stored, or its atomics' operands combined by their
+     * operation. Otherwise the sum of all values. */
+    Scalar value;
+} BlockPart;
+
+typedef struct {
+    ArrayFacts array;
+    CodePlace place;        /* of the commonest kind of write, as are the next two */
+    AccessKind kind;        /* ACCESS_STORE or ACCESS_ATOMIC */
+    const char *operation;  /* of an atomic: "add", "max", ... */
+    gboolean one_per_block; /* no block wrote more than one element */
+    gboolean one_target;    /* and all wrote the same one */
+    guint64 giving_blocks;
+    BlockPart *parts; /* per block */
+} PartialOutput;
+
+typedef struct {
+    ArrayFacts array;
+    gboolean written; /* else read */
+    Spans elements;
+} Coverage;
+
+typedef struct {
+    guint64 block;
+    GArray *arrays; /* Coverage, the most elements first */
+} BlockCoverage;
+
+typedef struct {
+    guint64 blocks;
+    gboolean from_gpu;  /* the outputs were recorded by probes */
+    GPtrArray *outputs; /* PartialOutput, the likeliest to hold partial results first */
+    GArray *covered;    /* BlockCoverage of the blocks asked for */
+} Partials;
+
+/* `detailed` are the blocks (rising) whose elements are wanted too. */
+Partials *partials_find(const Subject *subject, const guint64 *detailed, guint detailed_count,
+                        GError **error);
+void partials_free(Partials *partials);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Partials, partials_free)
+
+/* All blocks' values combined: by the atomic's operation, else summed. */
+Scalar partial_output_total(const PartialOutput *output, guint64 blocks);

@@ -1,0 +1,84 @@
+/* threads.h - which thread touched which element of the global arrays.
+ * A pattern is one load, store or atomic in the source, on one array. A thread's passes are the
+ * times that it ran it, counted from 0. */
+#pragma once
+#include "analysis/subject.h"
+
+typedef enum {
+    TERM_BLOCK_X,
+    TERM_BLOCK_Y,
+    TERM_BLOCK_Z,
+    TERM_THREAD_X,
+    TERM_THREAD_Y,
+    TERM_THREAD_Z,
+    TERM_PASS,
+    TERM_COUNT
+} Term;
+
+/* element = constant + the sum of each term times its factor. */
+typedef struct {
+    gint64 constant, factors[TERM_COUNT];
+    gboolean start_holds;  /* for the first pass of every thread */
+    gboolean stride_holds; /* each later pass of every thread is factors[TERM_PASS] further on */
+} IndexFormula;
+
+typedef struct {
+    ArrayFacts array;
+    CodePlace place;
+    AccessKind kind;
+    guint site;  /* Site.index */
+    guint width; /* elements per access: 4 for a float4 in an array of floats */
+    IndexFormula formula;
+    guint64 accesses, busy_threads;
+    guint64 least_passes, most_passes; /* among the busy threads */
+    guint64 lowest, highest;           /* elements */
+    /* Over all patterns of this kind on this array: elements touched, those touched more than
+     * once, and the first that was not touched (array.length if none). */
+    guint64 touched, repeated, first_untouched;
+} ThreadPattern;
+
+typedef struct {
+    guint pattern;
+    guint thread;
+    guint64 block, pass, element;
+} Touch;
+
+enum {
+    THREADS_MOST_TOUCHES = 64
+};
+
+typedef struct {
+    GArray *patterns; /* ThreadPattern, in the order first run */
+    GArray *touches;  /* Touch: the first THREADS_MOST_TOUCHES of the element asked about */
+    guint64 touch_count;
+} ThreadMap;
+
+/* Also lists who touched `element` of the array called `array`, unless that is NULL. */
+ThreadMap *threads_find(const Subject *subject, const char *array, guint64 element, GError **error);
+void thread_map_free(ThreadMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadMap, thread_map_free)
+
+/* The pattern that says most about the launch: the busiest, and a write before a read. `array` (or
+ * NULL), `kind` (or -1) and `line` (or 0) narrow the choice. NULL if none is left. */
+const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, int kind, int line);
+
+/* What one thread touched in one pattern. */
+typedef struct {
+    guint64 passes;
+    guint64 last;      /* the element of its last pass */
+    guint64 *elements; /* of the first MIN(passes, ThreadTable.kept) */
+} ThreadTrail;
+
+typedef struct {
+    guint64 *blocks;
+    guint block_count, threads, kept;
+    ThreadTrail *trails; /* block_count rows of `threads` */
+} ThreadTable;
+
+/* The first `kept` passes of every thread of some blocks (rising). */
+ThreadTable *threads_tabulate(const Subject *subject, const ThreadPattern *pattern,
+                              const guint64 *blocks, guint block_count, guint kept, GError **error);
+void thread_table_free(ThreadTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadTable, thread_table_free)
+
+gint64 formula_element(const IndexFormula *formula, Dim3 block, Dim3 thread, guint64 pass);
