@@ -46,15 +46,15 @@ typedef struct {
     Observer *observer;
     const guint64 *blocks; /* the only ones to watch, rising; with block_count 0, all */
     guint block_count;
-} Replay;
+} Rerun;
 
 typedef struct Subject {
     const char *kernel;
     Dim3 grid, block;
-    gboolean (*replay)(const struct Subject *self, const Replay *replay, GError **error);
+    gboolean (*replay)(const struct Subject *self, const Rerun *rerun, GError **error);
     /* Runs the kernel on the GPU with probes, and sends the observer what they recorded: `sync`
      * events, and `access` events for global stores and atomics. NULL, or FALSE, if it cannot. */
-    gboolean (*probe)(const struct Subject *self, const Replay *replay);
+    gboolean (*probe)(const struct Subject *self, const Rerun *rerun);
     /* Fills in the type and shape that the student gave a global array; may be NULL. */
     void (*describe)(const struct Subject *self, const Region *region, ArrayFacts *array);
     /* A line of source without its newline, to g_free; NULL if it is not at hand. */
