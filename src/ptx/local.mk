@@ -1,1 +1,9 @@
-libcutor_a_SOURCES += src/ptx/debug.h src/ptx/module.h
+libcutor_a_SOURCES += \
+	src/ptx/arena.c src/ptx/ctype.c src/ptx/debug.c src/ptx/debug.h \
+	src/ptx/dwarf.c src/ptx/dwarf.h src/ptx/dwarf_types.c src/ptx/homes.c \
+	src/ptx/instruction.c src/ptx/lexer.c src/ptx/location.c src/ptx/mangled.c \
+	src/ptx/module.c src/ptx/module.h src/ptx/names.c src/ptx/parser.c src/ptx/parser.h \
+	src/ptx/private.h src/ptx/scope.c src/ptx/variable.c
+
+# The demangler. This library is static, so start-up does not load libstdc++.
+LIBS += -lsupc++

@@ -153,14 +153,14 @@ struct PtxFunction {
 
 typedef struct {
     char *text;
-    int target;           /* 75 for sm_75 */
-    gboolean is_debug;    /* the faithful build */
-    GPtrArray *functions; /* PtxFunction; a declaration and its body are one */
-    GPtrArray *variables; /* PtxVariable at module level */
-    GPtrArray *files;     /* PtxFile */
-    PtxDebug *debug;      /* NULL without debug information */
-    GPtrArray *memory;    /* private: what the module owns */
-    GStringChunk *strings;
+    int target;               /* 75 for sm_75 */
+    gboolean is_debug;        /* the faithful build */
+    GPtrArray *functions;     /* PtxFunction; a declaration and its body are one */
+    GPtrArray *variables;     /* PtxVariable at module level */
+    GPtrArray *files;         /* PtxFile */
+    PtxDebug *debug;          /* NULL without debug information */
+    struct PtxArena *arena;   /* private: what the module owns */
+    struct DebugFacts *facts; /* private: what debug.h has worked out so far */
 } PtxModule;
 
 PtxModule *ptx_parse(const char *text, GError **error);

@@ -1,0 +1,282 @@
+/* debug.c - a function's source variables and parameters, worked out when first asked for.
+ * One lock guards the work; what it yields never changes, and is used without the lock. */
+#include "ptx/dwarf.h"
+
+#include <string.h>
+
+typedef struct DebugFacts {
+    const PtxModule *module;
+    PtxArena *arena;
+    Dwarf *dwarf;
+    GHashTable *labels;    /* PtxLabel by name */
+    GHashTable *globals;   /* the module's PtxVariable by name */
+    GHashTable *entries;   /* Entry by PtxFunction */
+    GHashTable *addressed; /* Entry by the name of the PTX variable that it describes */
+    GHashTable *functions; /* FunctionFacts by PtxFunction */
+} DebugFacts;
+
+typedef struct {
+    const SourceVariable *variables;
+    guint variable_count;
+    CParameter *parameters;
+} FunctionFacts;
+
+static GMutex facts_lock;
+
+static const PtxLabel *label_at(const DebugFacts *facts, guint64 address) {
+    return g_hash_table_lookup(facts->labels, dwarf_symbol(facts->dwarf, address));
+}
+
+static void index_entry(DebugFacts *facts, Entry *entry) {
+    const PtxLabel *start = entry->tag == TAG_FUNCTION ? label_at(facts, entry->low) : NULL;
+    if (start)
+        g_hash_table_insert(facts->entries, (gpointer)start->function, entry);
+    Reader location = entry->location;
+    if (entry->tag == TAG_VARIABLE && !entry->has_list && read_fixed(&location, 1) == OP_ADDRESS) {
+        const char *name = dwarf_symbol(facts->dwarf, read_fixed(&location, 8));
+        if (!reader_has_more(&location))
+            g_hash_table_insert(facts->addressed, (gpointer)name, entry);
+    }
+}
+
+static DebugFacts *module_facts(const PtxModule *module) {
+    if (module->facts)
+        return module->facts;
+    DebugFacts *facts = g_new(DebugFacts, 1);
+    facts->module = module;
+    facts->arena = arena_new();
+    facts->dwarf = dwarf_read(module->debug, facts->arena);
+    facts->labels = g_hash_table_new(g_str_hash, g_str_equal);
+    facts->globals = g_hash_table_new(g_str_hash, g_str_equal);
+    facts->entries = g_hash_table_new(NULL, NULL);
+    facts->addressed = g_hash_table_new(g_str_hash, g_str_equal);
+    facts->functions = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; module->debug && i < module->debug->labels->len; i++) {
+        PtxLabel *label = &g_array_index(module->debug->labels, PtxLabel, i);
+        g_hash_table_insert(facts->labels, (gpointer)label->name, label);
+    }
+    for (guint i = 0; i < module->variables->len; i++) {
+        PtxVariable *variable = module->variables->pdata[i];
+        g_hash_table_insert(facts->globals, (gpointer)variable->name, variable);
+    }
+    for (guint i = 0; i < facts->dwarf->entries->len; i++)
+        index_entry(facts, facts->dwarf->entries->pdata[i]);
+    return ((PtxModule *)module)->facts = facts;
+}
+
+void debug_facts_free(DebugFacts *facts) {
+    if (!facts)
+        return;
+    g_hash_table_unref(facts->labels);
+    g_hash_table_unref(facts->globals);
+    g_hash_table_unref(facts->entries);
+    g_hash_table_unref(facts->addressed);
+    g_hash_table_unref(facts->functions);
+    dwarf_free(facts->dwarf);
+    arena_free(facts->arena);
+    g_free(facts);
+}
+
+/* The walk over one function's entries. */
+typedef struct {
+    DebugFacts *facts;
+    const PtxFunction *function;
+    GHashTable *names; /* the function's PtxRegister and PtxVariable, by name */
+    GArray *variables;
+} Walk;
+
+/* A register's DWARF number is its name, read as a big-endian number. */
+static gboolean read_register(const Walk *walk, Reader *expression, guint *index) {
+    guint64 number = GUINT64_TO_BE(read_unsigned(expression));
+    char text[sizeof number + 1] = "";
+    memcpy(text, &number, sizeof number);
+    const char *name = memchr(text, '%', sizeof number);
+    const PtxRegister *found = name ? g_hash_table_lookup(walk->names, name) : NULL;
+    if (found)
+        *index = found - walk->function->registers;
+    return found != NULL;
+}
+
+static const PtxVariable *read_variable(const Walk *walk, Reader *expression) {
+    const char *name = dwarf_symbol(walk->facts->dwarf, read_fixed(expression, 8));
+    const PtxVariable *own = *name == '%' ? NULL : g_hash_table_lookup(walk->names, name);
+    return own ? own : g_hash_table_lookup(walk->facts->globals, name);
+}
+
+/* FALSE for an expression that says more than a home can. */
+static gboolean read_home(const Walk *walk, Reader expression, VariableHome *home) {
+    guint operation = read_fixed(&expression, 1);
+    gboolean known = TRUE;
+    switch (operation) {
+    case OP_ADDRESS:
+        home->kind = HOME_MEMORY;
+        known = (home->variable = read_variable(walk, &expression)) != NULL;
+        if (reader_has_more(&expression) && read_fixed(&expression, 1) != OP_PLUS)
+            return FALSE;
+        home->offset = (gint64)(read_unsigned(&expression) & G_MAXINT);
+        break;
+    case OP_REGISTER:
+    case OP_REGISTER_PLUS:
+        home->kind = operation == OP_REGISTER ? HOME_REGISTER : HOME_POINTED;
+        known = read_register(walk, &expression, &home->register_index);
+        home->offset = operation == OP_REGISTER ? 0 : read_signed(&expression);
+        break;
+    case OP_UNSIGNED:
+    case OP_SIGNED:
+        home->kind = HOME_CONSTANT;
+        home->offset =
+            operation == OP_SIGNED ? read_signed(&expression) : (gint64)read_unsigned(&expression);
+        if (reader_has_more(&expression) && read_fixed(&expression, 1) != OP_IS_VALUE)
+            return FALSE;
+        break;
+    default:
+        return FALSE;
+    }
+    return known && !reader_has_more(&expression);
+}
+
+/* The instructions between two addresses; FALSE unless both are labels of this function. */
+static gboolean find_span(const Walk *walk, guint64 low, guint64 high, guint *first, guint *end) {
+    const PtxLabel *from = label_at(walk->facts, low), *to = label_at(walk->facts, high);
+    if (!from || !to || from->function != walk->function || to->function != walk->function)
+        return FALSE;
+    *first = from->index;
+    *end = to->index;
+    return TRUE;
+}
+
+static void find_homes(const Walk *walk, const Entry *entry, SourceVariable *variable) {
+    g_autoptr(GArray) homes = g_array_new(FALSE, FALSE, sizeof(VariableHome));
+    VariableHome always = {.kind = HOME_CONSTANT,
+                           .end = walk->function->instruction_count,
+                           .offset = (gint64)entry->place};
+    if (entry->has_constant || (!entry->has_list && read_home(walk, entry->location, &always)))
+        g_array_append_val(homes, always);
+    for (Reader list = entry->location; entry->has_list;) {
+        guint64 low = read_fixed(&list, 8), high = read_fixed(&list, 8);
+        VariableHome home = {0};
+        if (!find_span(walk, low, high, &home.first, &home.end))
+            break;
+        if (read_home(walk, read_block(&list, read_fixed(&list, 2)), &home))
+            g_array_append_val(homes, home);
+    }
+    variable->homes =
+        arena_copy(walk->facts->arena, homes->data, homes->len * sizeof(VariableHome));
+    variable->home_count = homes->len;
+}
+
+/* `scope` has the fields that all variables of the entry share. */
+static void walk_scope(const Walk *walk, const Entry *parent, SourceVariable scope) {
+    Dwarf *dwarf = walk->facts->dwarf;
+    for (const Entry *entry = parent->child; entry; entry = entry->sibling) {
+        const Entry *declared = dwarf_declaration(dwarf, entry);
+        SourceVariable inner = scope;
+        if (entry->tag == TAG_BLOCK || entry->tag == TAG_INLINED) {
+            find_span(walk, entry->low, entry->high, &inner.first, &inner.end);
+            inner.depth++;
+            if (entry->tag == TAG_INLINED)
+                inner.inlined_in = declared->name ? declared->name : "";
+            walk_scope(walk, entry, inner);
+        } else if ((entry->tag == TAG_VARIABLE || entry->tag == TAG_PARAMETER) && declared->name) {
+            inner.name = declared->name;
+            inner.type = dwarf_type(dwarf, entry->type ? entry->type : declared->type);
+            inner.line = (int)declared->line;
+            inner.is_parameter = entry->tag == TAG_PARAMETER;
+            find_homes(walk, entry, &inner);
+            g_array_append_val(walk->variables, inner);
+        }
+    }
+}
+
+static void add_names(GHashTable *names, const PtxVariable *const *variables, guint count) {
+    for (guint i = 0; i < count; i++)
+        if (variables[i]->name[0] != '%')
+            g_hash_table_insert(names, (gpointer)variables[i]->name, (gpointer)variables[i]);
+}
+
+static void find_variables(DebugFacts *facts, const PtxFunction *function, const Entry *entry,
+                           FunctionFacts *found) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(SourceVariable));
+    for (const PtxRegister *each = function->registers;
+         each && each < function->registers + function->register_count; each++)
+        if (each->name[0] == '%')
+            g_hash_table_insert(names, (gpointer)each->name, (gpointer)each);
+    add_names(names, function->variables, function->variable_count);
+    add_names(names, function->parameters, function->parameter_count);
+    walk_scope(&(Walk){facts, function, names, variables}, entry,
+               (SourceVariable){.end = function->instruction_count});
+    found->variables =
+        arena_copy(facts->arena, variables->data, variables->len * sizeof(SourceVariable));
+    found->variable_count = variables->len;
+}
+
+/* DWARF may leave out a parameter that has no name. The others are then known by their homes. */
+static void name_parameters_by_home(const PtxFunction *function, FunctionFacts *found) {
+    for (guint i = 0; i < found->variable_count; i++) {
+        const SourceVariable *variable = &found->variables[i];
+        for (guint p = 0; variable->home_count > 0 && p < function->parameter_count; p++)
+            if (variable->homes[0].variable == function->parameters[p])
+                found->parameters[p] = (CParameter){variable->name, variable->type};
+    }
+}
+
+static void find_parameters(DebugFacts *facts, const PtxFunction *function, const Entry *entry,
+                            FunctionFacts *found) {
+    guint count = function->parameter_count;
+    found->parameters = arena_alloc(facts->arena, count * sizeof(CParameter));
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    for (const Entry *child = entry ? entry->child : NULL; child; child = child->sibling)
+        if (child->tag == TAG_PARAMETER)
+            g_ptr_array_add(listed, (gpointer)dwarf_declaration(facts->dwarf, child));
+    if (listed->len == count) {
+        for (guint i = 0; i < count; i++) {
+            const Entry *parameter = listed->pdata[i];
+            found->parameters[i] =
+                (CParameter){parameter->name, dwarf_type(facts->dwarf, parameter->type)};
+        }
+    } else if (function->is_kernel) {
+        g_autoptr(GPtrArray) types = mangled_parameter_types(function->name, facts->arena);
+        for (guint i = 0; types->len == count && i < count; i++)
+            found->parameters[i].type = types->pdata[i];
+        name_parameters_by_home(function, found);
+    }
+}
+
+static const FunctionFacts *function_facts(const PtxModule *module, const PtxFunction *function) {
+    g_mutex_lock(&facts_lock);
+    DebugFacts *facts = module_facts(module);
+    FunctionFacts *found = g_hash_table_lookup(facts->functions, function);
+    if (!found) {
+        found = ARENA_NEW(facts->arena, FunctionFacts);
+        const Entry *entry = g_hash_table_lookup(facts->entries, function);
+        if (entry)
+            find_variables(facts, function, entry, found);
+        find_parameters(facts, function, entry, found);
+        g_hash_table_insert(facts->functions, (gpointer)function, found);
+    }
+    g_mutex_unlock(&facts_lock);
+    return found;
+}
+
+CParameter ptx_kernel_parameter(const PtxModule *module, const PtxFunction *kernel, guint index) {
+    return function_facts(module, kernel)->parameters[index];
+}
+
+const SourceVariable *ptx_source_variables(const PtxModule *module, const PtxFunction *function,
+                                           guint *count) {
+    const FunctionFacts *facts = function_facts(module, function);
+    *count = facts->variable_count;
+    return facts->variables;
+}
+
+const CType *ptx_variable_type(const PtxModule *module, const PtxVariable *variable) {
+    g_mutex_lock(&facts_lock);
+    DebugFacts *facts = module_facts(module);
+    const Entry *entry = g_hash_table_lookup(facts->addressed, variable->name);
+    const CType *type = NULL;
+    if (entry)
+        type = dwarf_type(facts->dwarf, dwarf_declaration(facts->dwarf, entry)->type);
+    g_mutex_unlock(&facts_lock);
+    return type;
+}
