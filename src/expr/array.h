@@ -4,6 +4,8 @@
 #pragma once
 #include "base/words.h"
 
+#include <stdint.h>
+
 typedef enum {
     ELEMENT_I8,
     ELEMENT_U8,

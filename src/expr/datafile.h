@@ -13,3 +13,7 @@ Array *datafile_decode(const char *name, GBytes *contents, const ElementType *ty
 /* Atomically, in the format that the name's ending asks for. Refuses an array with uninitialised
  * elements, and an image with values that are no pixels. */
 gboolean datafile_write(const char *path, const Array *array, GError **error);
+
+/* Whether saving under this name rounds fractions to whole pixels, which the user should be told.
+ * Nothing else that datafile_write accepts changes a value. */
+gboolean datafile_rounds(const char *path, const Array *array);

@@ -8,6 +8,7 @@
 typedef struct {
     Array *array; /* owned */
     Number number;
+    ElementType type; /* for number_text: ELEMENT_F32 if the number came from a float */
 } Value;
 
 void value_clear(Value *value);
@@ -34,6 +35,7 @@ typedef struct {
     /* Evaluation adds 1 for each rand() or randint() in the text. Keep it from one command to the
      * next, or two arrays of rand() come out the same. */
     guint64 draws;
+    gboolean no_places; /* i, row and col are names like any other, as in a kernel */
 } ExprScope;
 
 typedef struct Expr Expr;
@@ -104,8 +106,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 /* Passes if every element is true. Returns FALSE only for bad input or Ctrl-C. */
 gboolean expr_test(const Expr *expr, ExprScope *scope, Verdict *verdict, GError **error);
 
-/* Names that mean something else in an expression, so that no array can have them: i, row, col
- * and the element types. */
+/* Names that mean something else in an expression, so that no array can have them: i, row, col,
+ * plane and the element types. */
 gboolean expr_is_reserved(const char *name);
 
 /* The built-in functions, for help and completion. */

@@ -1,0 +1,138 @@
+/* allocate.c - what follows the name in `alloc`:
+ *     type? ("[" size, ... "]")* ("=" (file | expression))?
+ * Whatever is left out comes from the value. */
+#include "expr/datafile.h"
+#include "expr/plan.h"
+
+typedef struct {
+    gboolean has_type;
+    ElementType type;
+    int rank;
+    Syntax *trees[SHAPE_MAX_RANK + 1]; /* the sizes, and last the value */
+    char *path;
+} Allocation;
+
+#define VALUE(allocation) ((allocation)->trees[SHAPE_MAX_RANK])
+
+static void allocation_clear(Allocation *allocation) {
+    for (size_t k = 0; k < G_N_ELEMENTS(allocation->trees); k++)
+        syntax_free(allocation->trees[k]);
+    g_free(allocation->path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Allocation, allocation_clear)
+
+static gboolean parse_sizes(Parser *parser, Allocation *allocation) {
+    parser->in_list = TRUE;
+    while (token_take(parser, "[")) {
+        if (allocation->rank == 0 && token_take(parser, "]"))
+            break;
+        do {
+            if (allocation->rank == SHAPE_MAX_RANK)
+                return PARSE_FAIL(parser, "an array has at most %d dimensions", SHAPE_MAX_RANK);
+            if (!(allocation->trees[allocation->rank++] = parse_expression(parser)))
+                return FALSE;
+        } while (token_take(parser, ","));
+        if (!token_expect(parser, "]"))
+            return FALSE;
+    }
+    parser->in_list = FALSE;
+    return TRUE;
+}
+
+/* A file's name in straight or curly quotes, or else an expression. */
+static gboolean parse_value(Parser *parser, Allocation *allocation) {
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    for (size_t k = 0; k < G_N_ELEMENTS(quotes); k++) {
+        if (!token_is(parser, quotes[k][0]))
+            continue;
+        const char *open = parser->text + parser->at, *name = open + strlen(quotes[k][0]);
+        const char *close = strstr(name, quotes[k][1]);
+        if (!close)
+            return PARSE_FAIL(parser, "the file's name has no closing %s", quotes[k][1]);
+        allocation->path = g_strndup(name, close - name);
+        token_skip(parser, close - open + strlen(quotes[k][1]));
+        return TRUE;
+    }
+    return (VALUE(allocation) = parse_expression(parser)) != NULL;
+}
+
+static gboolean unknown_type(Parser *parser) {
+    static const char *const common[] = {"float", "double", "int",   "unsigned", "long",
+                                         "short", "char",   "uchar", NULL};
+    Parser ahead = *parser;
+    g_autofree char *name = token_name(&ahead);
+    const char *nearest = name ? word_nearest(name, common) : NULL;
+    if (nearest)
+        return PARSE_FAIL(parser, "there is no type '%s'. Did you mean %s?", name, nearest);
+    return PARSE_FAIL(parser,
+                      "expected a type and a size, such as float[1000]. The types are "
+                      "float, double, and char, short, int and long long, signed or unsigned");
+}
+
+static gboolean parse_allocation(const char *text, Allocation *allocation, GError **error) {
+    Parser parser;
+    if (!token_start(&parser, text, error))
+        return FALSE;
+    allocation->has_type = token_type(&parser, &allocation->type);
+    if (!allocation->has_type && !token_is(&parser, "="))
+        return unknown_type(&parser);
+    if (!parse_sizes(&parser, allocation))
+        return FALSE;
+    if (token_take(&parser, "="))
+        return parse_value(&parser, allocation) && token_expect_end(&parser);
+    if (allocation->rank == 0)
+        return token_unexpected(&parser, "a size such as [1000], or '=' and a value");
+    return !text[parser.at] || token_unexpected(&parser, "'=' and a value, or the end");
+}
+
+/* A size that works out as 0 is fine, so that n may be 0. A typed 0 is a slip. */
+static gboolean bind_shape(Binder *binder, const Allocation *allocation, Shape *shape) {
+    for (; shape->rank < allocation->rank; shape->rank++) {
+        const Syntax *syntax = allocation->trees[shape->rank];
+        const Node *node = bind_syntax(binder, syntax);
+        gint64 extent;
+        if (!node || !node_integer(binder, node, syntax->kind == SYNTAX_NUMBER, &extent))
+            return FALSE;
+        shape->extent[shape->rank] = extent;
+    }
+    return TRUE;
+}
+
+static Array *fill(Binder *binder, const Allocation *allocation, Shape shape) {
+    const Syntax *syntax = VALUE(allocation);
+    if (syntax->kind == SYNTAX_LIST && syntax_count(syntax) == 1 && shape.rank > 0 &&
+        syntax_part(syntax, 0)->kind == SYNTAX_NUMBER && syntax_part(syntax, 0)->number.bits == 0)
+        syntax = syntax_part(syntax, 0); /* C's {0} */
+    const Node *node = bind_syntax(binder, syntax);
+    if (!node)
+        return NULL;
+    if (shape.rank == 0 && node->shape.rank == 0)
+        return bind_fail(binder, syntax, "this value gives no size. Write one: %s[1000] = ...",
+                         allocation->has_type ? element_name(allocation->type) : "float");
+    if (shape.rank == 0)
+        shape = node->shape;
+    if (!node_fits(node, shape))
+        return bind_fail(binder, syntax, "the array is %s, but this value is %s",
+                         shape_text(shape).text, shape_text(node->shape).text);
+    return node_fill(binder, node, allocation->has_type ? allocation->type : node->type, shape);
+}
+
+Array *expr_allocate(const char *text, ExprScope *scope, GError **error) {
+    g_auto(Allocation) allocation = {0};
+    g_auto(Binder) binder = binder_new(text, scope, error);
+    Shape shape = {0};
+    if (!parse_allocation(text, &allocation, error) || !bind_shape(&binder, &allocation, &shape))
+        return NULL;
+    if (allocation.path)
+        return datafile_read(allocation.path, allocation.has_type ? &allocation.type : NULL,
+                             shape.rank ? &shape : NULL, error);
+    return VALUE(&allocation) ? fill(&binder, &allocation, shape)
+                              : array_new(allocation.type, shape, FALSE, error);
+}
+
+GStrv expr_allocation_names(const char *text, GError **error) {
+    g_auto(Allocation) allocation = {0};
+    if (!parse_allocation(text, &allocation, error))
+        return NULL;
+    return syntax_names(allocation.trees, G_N_ELEMENTS(allocation.trees));
+}

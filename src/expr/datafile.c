@@ -1,0 +1,204 @@
+/* datafile.c - picks a file's format, and fits what it holds to the type and size asked for.
+ * Reading goes by a file's first bytes, so a misnamed one is still read rightly; writing goes by
+ * the name's ending. */
+#include "expr/datafile.h"
+
+#include "expr/format.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <math.h>
+
+enum {
+    LARGEST_FILE = 1 << 30
+};
+
+gboolean element_holds(ElementType type, Number number) {
+    guint64 bytes;
+    element_store(type, &bytes, number);
+    Number stored = element_load(type, &bytes);
+    if (stored.kind == NUMBER_REAL)
+        return isfinite(stored.real) || !isfinite(number_real(number));
+    return number_real(stored) == number_real(number) &&
+           (number.kind == NUMBER_REAL || stored.bits == number.bits);
+}
+
+void swap_bytes(guint8 *bytes, size_t size, size_t element, gboolean file_is_big_endian) {
+    if (file_is_big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN))
+        return;
+    for (size_t at = 0; at < size; at += element)
+        for (guint8 *low = bytes + at, *high = low + element - 1; low < high; low++, high--) {
+            guint8 byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+}
+
+static gboolean ends_in(const char *name, const char *ending) {
+    const char *dot = strrchr(name, '.');
+    return dot && g_ascii_strcasecmp(dot, ending) == 0;
+}
+
+gboolean text_starts_with(Text text, const char *prefix) {
+    return (size_t)(text.end - text.start) >= strlen(prefix) &&
+           memcmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+static gboolean is_netpbm(const char *name, Text text) {
+    if (text.end - text.start < 3 || text.start[0] != 'P' || !g_ascii_isdigit(text.start[1]))
+        return FALSE;
+    gboolean named_as_table = ends_in(name, ".csv") || ends_in(name, ".tsv");
+    return !named_as_table && (g_ascii_isspace(text.start[2]) || text.start[2] == '#');
+}
+
+static Array *read_utf16(Text text, gboolean raw, const ElementType *type, const Shape *shape,
+                         GError **error) {
+    size_t length;
+    g_autofree char *utf8 =
+        g_convert(text.start, text.end - text.start, "UTF-8", "UTF-16", NULL, &length, NULL);
+    if (!utf8)
+        return REFUSE(error, "it starts as UTF-16 text, but does not go on so. Save it as UTF-8");
+    return table_read((Text){utf8, utf8 + length}, raw, type, shape, error);
+}
+
+static Array *read_any(const char *name, Text text, const ElementType *type, const Shape *shape,
+                       GError **error) {
+    if (text_starts_with(text, "\x93NUMPY"))
+        return npy_read(text, error);
+    if (text_starts_with(text, "\x89PNG"))
+        return png_decode(text, error);
+    if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff"))
+        return read_utf16(text, ends_in(name, ".raw"), type, shape, error);
+    if (text_starts_with(text, "\xef\xbb\xbf"))
+        text.start += 3;
+    if (is_netpbm(name, text))
+        return netpbm_read(text, error);
+    if (text_starts_with(text, "PK\3\4"))
+        return REFUSE(error, "it is a zip archive, as .xlsx and .npz are. Save it as CSV or .npy");
+    if (text_starts_with(text, "\xff\xd8\xff"))
+        return REFUSE(error, "it is a JPEG image. Save it as PNG");
+    if (ends_in(name, ".npy") || ends_in(name, ".png") || ends_in(name, ".pgm") ||
+        ends_in(name, ".ppm"))
+        return REFUSE(error, "it does not start as a %s file does", strrchr(name, '.'));
+    return table_read(text, ends_in(name, ".raw"), type, shape, error);
+}
+
+static Array *converted(Array *array, ElementType type, GError **error) {
+    if (array->type == type)
+        return array_ref(array);
+    g_autoptr(Array) result = array_new(type, array->shape, TRUE, error);
+    for (size_t k = 0; result && k < array->length; k++) {
+        Number number = array_get(array, k);
+        if (!element_holds(type, number))
+            return REFUSE(error, "element %s is %s, which %s cannot hold. Leave the type out",
+                          shape_place(array->shape, k).text, number_text(number, array->type).text,
+                          element_name(type));
+        array_set(result, k, number);
+    }
+    return g_steal_pointer(&result);
+}
+
+/* The same number of dimensions must mean the same sizes, or [3, 2] would scramble [2, 3]. */
+static gboolean reshape(Array *array, Shape shape, GError **error) {
+    if (shape_length(shape) != array->length ||
+        (shape.rank == array->shape.rank &&
+         memcmp(shape.extent, array->shape.extent, shape.rank * sizeof *shape.extent) != 0))
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "it holds %s values, not %s. Leave the size out to take the file's",
+                    shape_text(array->shape).text, shape_text(shape).text);
+    array->shape = shape;
+    return TRUE;
+}
+
+Array *datafile_decode(const char *name, GBytes *contents, const ElementType *type,
+                       const Shape *shape, GError **error) {
+    size_t size;
+    const char *data = g_bytes_get_data(contents, &size);
+    g_autoptr(Array) array = size ? read_any(name, (Text){data, data + size}, type, shape, error)
+                                  : REFUSE(error, "it is empty");
+    Array *result = array && (!shape || reshape(array, *shape, error))
+                        ? converted(array, type ? *type : array->type, error)
+                        : NULL;
+    if (!result)
+        g_prefix_error(error, "cannot read %s: ", name);
+    return result;
+}
+
+Array *datafile_read(const char *path, const ElementType *type, const Shape *shape,
+                     GError **error) {
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return REFUSE(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return REFUSE(error, "cannot read %s: it is not an ordinary file", path);
+    if (status.st_size > LARGEST_FILE)
+        return REFUSE(error, "cannot read %s: a data file may be at most 1 GiB", path);
+    char *data;
+    size_t size;
+    if (!g_file_get_contents(path, &data, &size, error))
+        return NULL;
+    g_autoptr(GBytes) contents = g_bytes_new_take(data, size);
+    return datafile_decode(path, contents, type, shape, error);
+}
+
+static gboolean is_image_name(const char *path) {
+    return ends_in(path, ".png") || ends_in(path, ".pgm") || ends_in(path, ".ppm");
+}
+
+gboolean datafile_rounds(const char *path, const Array *array) {
+    for (size_t k = 0; is_image_name(path) && k < array->length; k++)
+        if (!element_holds(ELEMENT_U16, array_get(array, k)))
+            return TRUE;
+    return FALSE;
+}
+
+static GBytes *encode(const char *path, const Array *array, GError **error) {
+    if (ends_in(path, ".npy"))
+        return npy_write(array);
+    if (array->length == 0)
+        return REFUSE(error, "the array is empty, and only .npy can hold that");
+    if (ends_in(path, ".csv") || ends_in(path, ".tsv"))
+        return table_write(array, ends_in(path, ".csv") ? ',' : '\t', FALSE, error);
+    if (ends_in(path, ".txt") || ends_in(path, ".dat") || ends_in(path, ".raw"))
+        return table_write(array, ' ', ends_in(path, ".raw"), error);
+    if (!is_image_name(path))
+        return REFUSE(error, "the name's ending picks the format: .csv, .tsv, .txt, .npy, .raw, "
+                             ".png, .pgm or .ppm");
+    g_autoptr(Array) image = image_from(array, error);
+    if (!image)
+        return NULL;
+    return ends_in(path, ".png") ? png_encode(image, error)
+                                 : netpbm_write(image, ends_in(path, ".ppm") ? 3 : 1, error);
+}
+
+static gboolean check_defined(const Array *array, GError **error) {
+    size_t missing = array->length - array_count_defined(array), first = 0;
+    if (missing == 0)
+        return TRUE;
+    while (array_is_defined(array, first))
+        first++;
+    return fail(error, CUTOR_ERROR_INPUT,
+                "%s of the %s elements are uninitialised, first %s. Save a slice, or "
+                "defined(a) ? a : 0",
+                COUNT(missing), COUNT(array->length), shape_place(array->shape, first).text);
+}
+
+static gboolean replace_file(const char *path, GBytes *contents, GError **error) {
+    GStatBuf status = {.st_mode = S_IFREG | 0666};
+    if (g_stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail(error, CUTOR_ERROR_INPUT, "it is not an ordinary file");
+    size_t size;
+    const char *data = g_bytes_get_data(contents, &size);
+    if (size > LARGEST_FILE)
+        return fail(error, CUTOR_ERROR_INPUT, "a data file may be at most 1 GiB");
+    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                    (int)(status.st_mode & 0777), error);
+}
+
+gboolean datafile_write(const char *path, const Array *array, GError **error) {
+    g_autoptr(GBytes) contents = check_defined(array, error) ? encode(path, array, error) : NULL;
+    if (contents && replace_file(path, contents, error))
+        return TRUE;
+    g_prefix_error(error, "cannot save %s: ", path);
+    return FALSE;
+}

@@ -1,0 +1,52 @@
+/* format.h - the readers and writers of each file format. Private to this folder.
+ * Their messages leave out the file's name, which datafile.c puts in front. */
+#pragma once
+#include "base/error.h"
+#include "expr/array.h"
+
+#define REFUSE(error, ...) (fail(error, CUTOR_ERROR_INPUT, __VA_ARGS__), NULL)
+
+/* A piece of a text, which need not end in a NUL. */
+typedef struct {
+    const char *start, *end;
+} Text;
+
+/* datafile.c */
+gboolean text_starts_with(Text text, const char *prefix);
+
+/* Whether `type` can hold the number, rounding to the nearest real aside. */
+gboolean element_holds(ElementType type, Number number);
+
+/* Reverses the bytes of each element if the file's order is not the machine's. */
+void swap_bytes(guint8 *bytes, size_t size, size_t element, gboolean file_is_big_endian);
+
+/* field.c: one cell of a table as a number. */
+typedef struct {
+    gboolean is_number;
+    char decimal;   /* the decimal mark that it proves the file to use, or 0 */
+    char ambiguous; /* the mark of 1,234 or 1.234, or 0 */
+} Spelling;
+
+Spelling field_spelling(Text field);
+
+/* The value of a field that is a number. *single is whether a float loses none of its digits. */
+Number field_number(Text field, char decimal, gboolean *single);
+
+/* table.c and table_write.c. `raw` is libwb's form, with the size on the first line. */
+Array *table_read(Text text, gboolean raw, const ElementType *type, const Shape *asked,
+                  GError **error);
+GBytes *table_write(const Array *array, char separator, gboolean raw, GError **error);
+
+/* npy.c */
+Array *npy_read(Text text, GError **error);
+GBytes *npy_write(const Array *array);
+
+/* image.c and png.c. An image is unsigned char or unsigned short, [rows, columns] if grey and
+ * [rows, columns, channels] if not. */
+Array *image_new(size_t rows, size_t columns, size_t channels, gboolean wide, GError **error);
+size_t image_channels(const Array *image);
+Array *image_from(const Array *array, GError **error); /* a copy, its samples big-endian */
+Array *netpbm_read(Text text, GError **error);
+GBytes *netpbm_write(const Array *image, size_t channels, GError **error);
+Array *png_decode(Text text, GError **error);
+GBytes *png_encode(const Array *image, GError **error);

@@ -1,0 +1,174 @@
+/* Data files as people and programs write them, and saving that reads back bit for bit. */
+#include "suite.h"
+
+#include "expr/datafile.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define CLEAN "float[2, 2] 1.5 -2 3 4000.25"
+
+static void check_bytes(const char *name, const char *bytes, size_t size, const char *expected) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) contents = g_bytes_new(bytes, size);
+    g_autoptr(Array) array = datafile_decode(name, contents, NULL, NULL, &error);
+    g_autofree char *result = array ? array_as_text(array) : NULL;
+    check_outcome(bytes, expected, result, error);
+}
+#define CHECK_FILE(name, literal, expected)                                                        \
+    check_bytes(name, literal, sizeof(literal) - 1, expected)
+
+static void test_tables(void) {
+    static const char *const cases[][2] = {
+        {"1.5,-2\n3,4000.25\n", CLEAN},
+        {"\xef\xbb\xbf"
+         "1.5, -2\r\n\r\n+3, 4.00025E3",
+         CLEAN},
+        {"Run 7 of 2024,\n,\nx,y\r1.5,-2,\r,,\r3,\"4,000.25\",\r", CLEAN},
+        {"sep=;\ngr\xf6\xdf"
+         "e;y\n1,5;−2\n3;4.000,25\n",
+         CLEAN},
+        {"\t1,5\t-2\n\t3\t4 000,25\n", CLEAN},
+        {"# a comment\n  1.5   -2\n  3  4000.25\n\x1a", CLEAN},
+        {"\"x\"|\"y\"\n\"1.5\"|\"-2\"\n3|4000.25", CLEAN},
+        {"x\n1\n2\n", "int[2] 1 2"},
+        {"1,2,3", "int[3] 1 2 3"},
+        {"1.234\n5.678", "float[2] 1.234 5.678"},
+        {"x\n\"1,5\"\n2", "float[2] 1.5 2"},
+        {"3000000000\n-1", "long long[2] 3000000000 -1"},
+        {"0.1234567891\nNaN\n-inf", "double[3] 0.1234567891 nan -inf"},
+        {"1,2\n3\n", "!line 2 has 1"},
+        {"1,2\n3,x\n", "!line 2: 'x' is not a number"},
+        {"1,,3\n", "!line 1: column 2 is empty"},
+        {",2\n3,4", "!line 1: column 1 is empty"},
+        {"x,2\n3,4\n", "!line 1: 'x'"},
+        {"1O\n2\n", "!line 1: '1O'"},
+        {"1\n#N/A\n3", "!line 2: '#N/A'"},
+        {"ann,1\nbob,2\n", "!line 1: 'ann'"},
+        {",a\n0,5\n1,6\n", "!row numbers"},
+        {"1,234;5\n6;7", "!line 1: 1,234 is ambiguous"},
+        {"5;6\n1.234;7", "!line 2: 1.234 is ambiguous"},
+        {"1,5;2.5", "!decimal point (2.5)"},
+        {"x\n1,5\n2,5\n", "!line 2 is ambiguous"},
+        {"1e999", "!cannot hold"},
+        {"x,y\n", "!no line"},
+        {"", "!empty"},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)
+        check_bytes("a.csv", cases[k][0], strlen(cases[k][0]), cases[k][1]);
+    CHECK_FILE("a.txt",
+               "\xff\xfe"
+               "1\0\t\0"
+               "2\0\r\0\n\0",
+               "int[2] 1 2");
+    CHECK_FILE("a.bin", "\0\0\x80?", "!not text");
+    CHECK_FILE("a.RAW", "2 2\r\n1.5 -2 3\r\n4000.25\r\n", CLEAN);
+    CHECK_FILE("a.raw", "3\n1\n2\n", "!gives the size [3], but 2 values follow");
+}
+
+static void test_asked_type_and_shape(void) {
+    g_autoptr(GBytes) contents = g_bytes_new_static("1,2,3\n4,5,300\n", 14);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(datafile_decode("a.csv", contents, &(ElementType){ELEMENT_U8}, NULL, &error));
+    check_outcome("uchar", "!line 2: unsigned char cannot hold 300", NULL, error);
+    g_clear_error(&error);
+    g_assert_null(datafile_decode("a.csv", contents, NULL, &SHAPE_2D(3, 2), &error));
+    check_outcome("[3, 2]", "!it holds [2, 3] values", NULL, error);
+    g_autoptr(Array) flat =
+        datafile_decode("a.csv", contents, &(ElementType){ELEMENT_F64}, &SHAPE_1D(6), NULL);
+    g_autofree char *text = array_as_text(flat);
+    g_assert_cmpstr(text, ==, "double[6] 1 2 3 4 5 300");
+}
+
+static void test_binary_formats(void) {
+    CHECK_FILE("a.npy",
+               "\x93NUMPY\1\0\x38\0{'descr': '>i2', 'fortran_order': True, 'shape': (2,3)}\n"
+               "\0\1\0\4\0\2\0\5\0\3\xff\xfa",
+               "short[2, 3] 1 2 3 4 5 -6");
+    CHECK_FILE("a.npy",
+               "\x93NUMPY\1\0\x38\0{'descr': '<f2', 'fortran_order': False, 'shape': (2,)}\n"
+               "\0\x3e\0\xc0",
+               "float[2] 1.5 -2");
+    CHECK_FILE("a.npy",
+               "\x93NUMPY\1\0\x38\0{'descr': '<f4', 'fortran_order': False, 'shape': (2,)}\n"
+               "\0\0\0\0",
+               "!holds 1 values");
+    CHECK_FILE("a.pgm", "P2 # grey\r\n2 1\r\n255\r\n7 200\r\n", "unsigned char[1, 2] 7 200");
+    CHECK_FILE("a.pgm", "P5\n1 2\n1023\n\1\2\0\n", "unsigned short[2, 1] 258 10");
+    CHECK_FILE("a.ppm", "P6\r\n1 1\r\n255\r\n\n #", "unsigned char[1, 1, 3] 10 32 35");
+    CHECK_FILE("a.pgm", "P5 2 2 255\nabc", "!calls for 4 bytes");
+    CHECK_FILE("a.png", "\x89PNG\r\n\x1a\n", "!cut short");
+}
+
+static void check_round_trip(const char *path, const Array *array, gboolean keeps_type) {
+    GError *error = NULL;
+    datafile_write(path, array, &error);
+    g_assert_no_error(error);
+    g_autoptr(Array) back = datafile_read(path, keeps_type ? NULL : &array->type, NULL, &error);
+    g_assert_no_error(error);
+    g_assert_cmpstr(shape_text(back->shape).text, ==, shape_text(array->shape).text);
+    g_assert_cmpint(back->type, ==, array->type);
+    g_assert_cmpmem(back->bytes, array_size(back), array->bytes, array_size(array));
+    g_remove(path);
+}
+
+static void test_round_trips(void) {
+    static const char *const names[] = {"a.npy", "a b é.csv", "a.tsv", "a.txt", "a.raw"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (ElementType type = 0; type < ELEMENT_TYPES; type++) {
+        g_autoptr(Array) array = array_new(type, SHAPE_2D(50, 20), TRUE, NULL);
+        for (size_t k = 0; k < array_size(array); k++)
+            array->bytes[k] = g_rand_int(random);
+        for (size_t k = 0; k < array->length; k++)
+            if (k < 3 || isnan(number_real(array_get(array, k))))
+                array_set(array, k, NUMBER_OF_REAL(k == 0 ? -0.0 : k == 1 ? -INFINITY : NAN));
+        for (size_t k = 0; k < G_N_ELEMENTS(names); k++)
+            check_round_trip(names[k], array, k == 0 || element_kind(type) == NUMBER_REAL);
+    }
+    static const char *const images[][2] = {{"a.pgm", "uchar[5, 7] = i * 7"},
+                                            {"a.ppm", "ushort[5, 7, 3] = i * 600"},
+                                            {"a.png", "ushort[5, 7] = i * 1800"},
+                                            {"a.png", "uchar[5, 7, 4] = i"}};
+    for (size_t k = 0; k < G_N_ELEMENTS(images); k++) {
+        g_autoptr(Array) image = allocate(images[k][1]);
+        g_assert_false(datafile_rounds(images[k][0], image));
+        check_round_trip(images[k][0], image, TRUE);
+    }
+}
+
+static void test_refused_save_keeps_the_file(void) {
+    static const char *const cases[][3] = {
+        {"a.csv", "float[4]", "!uninitialised"},
+        {"a.png", "float[2, 2] = i / 4.0", "!Multiply it by 255"},
+        {"a.pgm", "int[2, 2] = i * 100", "![1, 1] is 300"},
+        {"a.ppm", "int[2, 2] = 0", "!PPM holds"},
+        {"a.xlsx", "int[2] = 0", "!ending picks the format"}};
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        g_autoptr(Array) array = allocate(cases[k][1]);
+        g_autoptr(GError) error = NULL;
+        g_autofree char *contents = NULL;
+        g_file_set_contents(cases[k][0], "old", -1, NULL);
+        g_assert_false(datafile_write(cases[k][0], array, &error));
+        check_outcome(cases[k][1], cases[k][2], NULL, error);
+        g_file_get_contents(cases[k][0], &contents, NULL, NULL);
+        g_assert_cmpstr(contents, ==, "old");
+        g_remove(cases[k][0]);
+    }
+}
+
+static void test_saving(void) {
+    g_autofree char *before = g_get_current_dir();
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_assert_no_errno(g_chdir(folder));
+    test_round_trips();
+    test_refused_save_keeps_the_file();
+    g_assert_no_errno(g_chdir(before));
+    g_assert_no_errno(g_rmdir(folder)); /* no temporary file is left behind */
+}
+
+void add_file_tests(void) {
+    g_test_add_func("/datafile/tables", test_tables);
+    g_test_add_func("/datafile/asked-type-and-shape", test_asked_type_and_shape);
+    g_test_add_func("/datafile/binary-formats", test_binary_formats);
+    g_test_add_func("/datafile/saving", test_saving);
+}
