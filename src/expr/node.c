@@ -78,7 +78,7 @@ static void fold(Node *node) {
 Node *node_combine(Binder *binder, Node *node, Node *first, Node *second, Node *third) {
     Node *parts[] = {first, second, third};
     const Node *leader = first;
-    gboolean known = TRUE;
+    gboolean known = !node->varies;
     for (int k = 0; k < 3 && parts[k]; k++) {
         node->parts[k] = parts[k];
         node->varies |= parts[k]->varies;
