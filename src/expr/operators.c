@@ -98,20 +98,16 @@ static gboolean divide_small(const Node *node, const Span *span, Cell *cells) {
     if (all >> 31)
         return FALSE;
     unsigned bits = 31 + (divisor > 1 ? g_bit_storage(divisor - 1) : 0);
-    guint64 factor = ((G_GUINT64_CONSTANT(1) << bits) + divisor - 1) / divisor;
-    if (node->op == OP_DIVIDE)
+    guint32 factor = ((G_GUINT64_CONSTANT(1) << bits) + divisor - 1) / divisor;
+    if (node->op == OP_DIVIDE) EACH_CELL (k, span) cells[k].bits = (guint64)(guint32)cells[k].bits * factor >> bits; else
         EACH_CELL (k, span)
-            cells[k].bits = cells[k].bits * factor >> bits;
-    else
-        EACH_CELL (k, span)
-            cells[k].bits -= (cells[k].bits * factor >> bits) * divisor;
+            cells[k].bits -= (guint64)(guint32)((guint64)(guint32)cells[k].bits * factor >> bits) * (guint32)divisor;
     return TRUE;
 }
 
 static void divide(const Node *node, const Span *span, Chunk *out, const Cell *right) {
     gboolean is_signed = KIND(node) == NUMBER_SIGNED, quotient = node->op == OP_DIVIDE;
-    if (divide_small(node, span, out->cell))
-        return;
+    
     EACH_CELL (k, span) {
         Cell *a = &out->cell[k], b = right[k];
         if (b.bits == 0)
@@ -137,8 +133,7 @@ static gboolean near(const Node *node, double a, double b) {
         left[k].integer = holds >> ((a < b) + 2 * (a == b) + 3 * (a > b)) & 1;                     \
     }
 
-void cells_compare(const Node *comparison, Cell *left, const Cell *right, const Span *span) {
-    enum {
+void cells_compare(const Node *comparison, Cell *left, Cell *right, const Span *span) { enum {
         UNORDERED = 1,
         LESS = 2,
         EQUAL = 4,
@@ -154,10 +149,7 @@ void cells_compare(const Node *comparison, Cell *left, const Cell *right, const 
     };
     unsigned holds = outcomes[comparison->op];
     NumberKind kind = element_kind(common_type(comparison->parts[0], comparison->parts[1]));
-    if (comparison->op == OP_NEAR) {
-        EACH_CELL (k, span)
-            left[k].integer = near(comparison, number_real((Number){kind, .bits = left[k].bits}),
-                                   number_real((Number){kind, .bits = right[k].bits}));
+    if (comparison->op == OP_NEAR) { cells_convert(left, span->count, kind, ELEMENT_F64); cells_convert(right, span->count, kind, ELEMENT_F64); EACH_CELL (k, span) left[k].integer = near(comparison, left[k].real, right[k].real);
     } else if (kind == NUMBER_REAL) {
         COMPARE(real)
     } else if (kind == NUMBER_SIGNED) {
@@ -171,7 +163,8 @@ static void run_binary(const Node *node, const Span *span, Chunk *out) {
     ElementType type = common_type(node->parts[0], node->parts[1]);
     Chunk right;
     node_run_as(node->parts[0], type, span, out);
-    node_run_as(node->parts[1], type, span, &right);
+    if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && type != ELEMENT_F64 && divide_small(node, span, out->cell)) return;
+node_run_as(node->parts[1], type, span, &right);
     chunk_add_flaws(out, &right, span);
     if (IS_COMPARISON(node->op))
         cells_compare(node, out->cell, right.cell, span);

@@ -132,5 +132,5 @@ Node *node_cast(Binder *binder, const Syntax *syntax, ElementType type, Node *op
 Node *node_truth(Binder *binder, Node *operand); /* operand != 0 */
 gboolean cell_is_true(Cell cell, NumberKind kind);
 
-/* Leaves 1 or 0 in `left`. Both sides are of the common type of the node's parts. */
-void cells_compare(const Node *comparison, Cell *left, const Cell *right, const Span *span);
+/* Leaves 1 or 0 in `left`, and may spoil `right`. Both come in the parts' common type. */
+void cells_compare(const Node *comparison, Cell *left, Cell *right, const Span *span);

@@ -57,11 +57,21 @@ static void add_run(Groups *groups, size_t key, const Cell *cells, int count) {
     *size += count;
 }
 
+static int run_length(const Cell *keys, int count) {
+    guint64 differences = 0;
+    int length = 0;
+    for (; length + 16 <= count && !differences; length += differences ? 0 : 16)
+        for (int k = 0; k < 16; k++)
+            differences |= keys[length + k].bits ^ keys[0].bits;
+    while (length < count && keys[length].bits == keys[0].bits)
+        length++;
+    return length;
+}
+
 static gboolean add_chunk(Groups *groups, const Span *span, const Cell *values, const Cell *keys) {
     const Call *call = groups->call;
     for (int first = 0, next; first < span->count; first = next) {
-        for (next = first + 1; next < span->count && keys[next].bits == keys[first].bits;)
-            next++;
+        next = first + run_length(keys + first, span->count - first);
         Number number = {KIND(call->by), .bits = keys[first].bits};
         gint64 key;
         if (!number_integer(number, &key) || key < 0 ||

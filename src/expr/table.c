@@ -65,7 +65,7 @@ static gboolean is_comment(Text line) {
     for (size_t k = 0; *line.start == '#' && k < G_N_ELEMENTS(lost); k++)
         if (text_starts_with(line, lost[k]))
             return FALSE;
-    return *line.start == '#';
+    return *line.start == '#' || text_starts_with(line, "```");
 }
 
 /* Passes over blank lines and comments. */
@@ -107,7 +107,7 @@ static gboolean next_cell(Text *line, char separator, Text *cell) {
 typedef struct {
     size_t cells, indent, numbers, words;
     Text word;     /* the first */
-    gboolean slip; /* a word looks like a mistyped or missing value */
+    gboolean slip; /* every word looks like a mistyped or missing value */
 } Census;
 
 static gboolean looks_like_value(Text word) {
@@ -119,7 +119,8 @@ static gboolean looks_like_value(Text word) {
             return TRUE;
     for (size_t k = 0; k < length; k++)
         digits += g_ascii_isdigit(word.start[k]);
-    return *word.start == '#' ||
+    gboolean foreign_digit = *word.start & 0x80 && g_unichar_isdigit(g_utf8_get_char_validated(word.start, (gssize)length));
+return foreign_digit || (*word.start == '#' && length > 1) ||
            (digits > 0 && !g_ascii_isalpha(*word.start) && length < digits + 6);
 }
 
@@ -131,9 +132,8 @@ static Census take_census(Text line, char separator) {
         } else if (field_spelling(cell).is_number) {
             census.numbers++;
         } else {
-            if (census.words++ == 0)
-                census.word = cell;
-            census.slip |= looks_like_value(cell);
+            census.slip = (census.words == 0 || census.slip) && looks_like_value(cell);
+if (census.words++ == 0) census.word = cell;
         }
     return census;
 }
@@ -164,12 +164,14 @@ static gboolean not_a_number(const Table *table, size_t line, Text word) {
 }
 
 /* A line above the first row is a title or headings, unless it could be a row with a slip in it. */
-static gboolean check_heading(const Table *table, const Lines *lines) {
+static gboolean check_heading(const Table *table, const Lines *lines, gboolean is_first) {
     Census census = take_census(lines->line, table->separator);
+    if (!is_first && census.words == 1 && lines->number == table->body.number)
+        census.slip |= take_census(census.word, ' ').numbers > 0; /* "about 1.5" */
     gboolean full = census.numbers + census.words == table->width;
     if (full ? census.numbers > 0 || census.slip : census.numbers > census.words)
         return not_a_number(table, lines->number, census.word);
-    if (census.indent == table->indent + 1 && census.words + 1 == table->width && !census.numbers)
+    if (census.indent == table->indent + 1 && census.words + 1 == table->width && census.words > 0 && !census.numbers)
         return fail(table->error, CUTOR_ERROR_INPUT,
                     "line %zu: the first column has no heading, so it may hold row numbers. Remove "
                     "it (index=False in pandas) or give it a heading",
@@ -189,8 +191,7 @@ static gboolean find_body(Table *table, Lines lines) {
             continue;
         table->indent = census.indent;
         table->width = census.numbers;
-        while (next_line(&above) && above.number < lines.number)
-            if (!check_heading(table, &above))
+        for (gboolean first = TRUE; next_line(&above) && above.number < lines.number; first = FALSE) if (!check_heading(table, &above, first))
                 return FALSE;
         return TRUE;
     }
@@ -216,7 +217,9 @@ static gboolean walk_row(Table *table, const Lines *lines, CellVisitor visit) {
             return FALSE;
         count++;
     }
-    if (count > 0 && count != table->width && !table->ragged.line)
+    if (count == 0 && column == 1 && contains(lines->line, '"'))
+        return not_a_number(table, lines->number, lines->line);
+if (count > 0 && count != table->width && !table->ragged.line)
         table->ragged = (Example){lines->line, lines->number};
     table->rows += count > 0;
     table->count += count;
