@@ -25,7 +25,7 @@ typedef struct {
     Traffic traffic;
     /* The first of its most wasteful requests. */
     Request example;
-    guint64 example_block;
+    guint64 example_waste, example_block;
     guint example_warp;
     ArrayFacts array; /* that the example's first lane reached */
     guint64 array_address;

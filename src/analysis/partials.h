@@ -11,14 +11,17 @@ enum {
 typedef struct {
     guint64 writes;  /* by threads; 0 if it gave nothing */
     guint64 element; /* the first one written */
+    gboolean spread; /* it wrote others too */
     /* If it wrote one element: the last value stored, or its atomics' operands combined by their
-     * operation. Otherwise the sum of all values. */
+     * operation. Otherwise the sum of all values. Widened to 64 bits. */
     Scalar value;
 } BlockPart;
 
 typedef struct {
     ArrayFacts array;
-    CodePlace place;        /* of the commonest kind of write, as are the next two */
+    CodePlace place;        /* of the first atomic, or else the first store */
+    guint64 first_block;
+    gboolean result_used;
     AccessKind kind;        /* ACCESS_STORE or ACCESS_ATOMIC */
     const char *operation;  /* of an atomic: "add", "max", ... */
     gboolean one_per_block; /* no block wrote more than one element */
@@ -29,6 +32,7 @@ typedef struct {
 
 typedef struct {
     ArrayFacts array;
+    guint64 address;
     gboolean written; /* else read */
     Spans elements;
 } Coverage;
@@ -51,5 +55,8 @@ Partials *partials_find(const Subject *subject, const guint64 *detailed, guint d
 void partials_free(Partials *partials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Partials, partials_free)
 
+const BlockCoverage *partials_coverage(const Partials *partials, guint64 block); /* or NULL */
+
 /* All blocks' values combined: by the atomic's operation, else summed. */
+Combine partial_output_combine(const PartialOutput *output);
 Scalar partial_output_total(const PartialOutput *output, guint64 blocks);

@@ -1,6 +1,6 @@
 /* requests.h - what one warp's load, store or atomic costs the memory system. */
 #pragma once
-#include "trace/events.h"
+#include "analysis/subject.h"
 
 enum {
     SECTOR_SIZE = 32,
@@ -25,10 +25,14 @@ typedef struct {
     guint64 conflicts;     /* shared: passes that bank conflicts added */
 } Traffic;
 
+void request_of(const AccessEvent *access, Request *request);
+
 Traffic request_global_cost(const Request *request);
 Traffic request_shared_cost(const Request *request);
 
 /* How many neighbouring lanes the banks serve together: 32, or 16 or 8 for wide types. */
 guint request_shared_group(const Request *request);
+/* Gives each active lane of such a group its wavefront, from 0, and returns how many there are. */
+guint request_shared_turns(const Request *request, LaneMask lanes, guint8 turns[WARP_SIZE]);
 
 void traffic_add(Traffic *sum, const Traffic *part);

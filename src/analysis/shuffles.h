@@ -11,7 +11,6 @@ enum {
 typedef struct {
     CodePlace place;
     SyncKind kind;
-    const char *operation; /* of SYNC_REDUCE: "add", "min", ... */
     PtxType type;          /* of a vote: PTX_U32, with 0 or 1 sent */
     LaneMask mask, active;
     guint width;
@@ -23,7 +22,7 @@ typedef struct {
     guint64 holds[WARP_SIZE]; /* what the lane made of the two */
     /* The lanes with a defined value in each. has_holds is 0 if the two were never combined. */
     LaneMask has_sent, has_received, has_holds;
-    const char *combine; /* "+", "*", "max", "min", "&", "|", "^"; NULL for anything else */
+    Combine combine; /* COMBINE_NONE if it is none of those; also a SYNC_REDUCE's operation */
     LaneMask combined;   /* the lanes that applied it; the others kept what they sent */
 } ShuffleStage;
 
@@ -32,7 +31,7 @@ typedef struct {
     GPtrArray *stages; /* ShuffleStage, borrowed */
     /* If every stage combines in the same way: how, and for each lane the lanes whose first values
      * its last value is made of. `repeats` are lanes that took in some value more than once. */
-    const char *combine;
+    Combine combine;
     LaneMask gathered[WARP_SIZE], repeats;
 } ShuffleRound;
 

@@ -15,6 +15,11 @@ static inline gboolean code_place_equal(CodePlace a, CodePlace b) {
     return a.line == b.line && a.file == b.file;
 }
 
+/* `count` lanes (at least one) from `first` on. */
+static inline LaneMask lane_range(guint first, guint count) {
+    return ALL_LANES >> (WARP_SIZE - count) << first;
+}
+
 /* A value as the device holds it. */
 typedef struct {
     PtxType type;
@@ -24,6 +29,26 @@ typedef struct {
 Scalar scalar_load(PtxType type, const void *bytes);
 double scalar_real(Scalar scalar);
 gint64 scalar_integer(Scalar scalar); /* of an integer type, with its sign extended */
+Scalar scalar_of_real(PtxType type, double real); /* a double, or else a float */
+Scalar scalar_widen(Scalar scalar);               /* the same value in 64 bits */
+
+/* Ways to make one value of two. */
+typedef enum {
+    COMBINE_NONE, /* the second replaces the first */
+    COMBINE_ADD,
+    COMBINE_MAX,
+    COMBINE_MIN,
+    COMBINE_MULTIPLY,
+    COMBINE_OR,
+    COMBINE_AND,
+    COMBINE_XOR,
+    COMBINE_COUNT
+} Combine;
+
+Scalar scalar_combine(Combine how, Scalar a, Scalar b); /* of one type, and rounded to it */
+Combine combine_of_opcode(const char *opcode);          /* "add", "max", ... */
+const char *combine_symbol(Combine how);                /* "+", "max" */
+const char *combine_noun(Combine how);                  /* "sum", "maximum" */
 
 /* An array in global or shared memory. An array of structs or vectors counts their components. */
 typedef struct {
@@ -31,7 +56,8 @@ typedef struct {
     PtxType type;
     guint element_size;
     guint64 length;
-    int rank;
+    gboolean mixed; /* its structs have members of several types, so `type` may not fit all */
+    int rank;       /* 0 for a single variable */
     guint64 extent[3]; /* outermost first */
 } ArrayFacts;
 
@@ -53,7 +79,7 @@ typedef struct Subject {
     Dim3 grid, block;
     gboolean (*replay)(const struct Subject *self, const Rerun *rerun, GError **error);
     /* Runs the kernel on the GPU with probes, and sends the observer what they recorded: `sync`
-     * events, and `access` events for global stores and atomics. NULL, or FALSE, if it cannot. */
+     * events, the steps that use them, and global accesses. NULL, or FALSE, if it cannot. */
     gboolean (*probe)(const struct Subject *self, const Rerun *rerun);
     /* Fills in the type and shape that the student gave a global array; may be NULL. */
     void (*describe)(const struct Subject *self, const Region *region, ArrayFacts *array);
@@ -62,6 +88,16 @@ typedef struct Subject {
     void *data;
 } Subject;
 
+/* Probes if the subject has them, else a replay; *from_gpu says which. */
+gboolean subject_observe(const Subject *subject, const Rerun *rerun, gboolean *from_gpu, GError **error);
+
 /* What is known of the array that an access reaches: from the student, else from the debug
  * information, else from the access itself. `subject` may be NULL. */
 ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access);
+
+gboolean launch_info_has_shuffles(const LaunchInfo *launch); /* or votes, in its code */
+
+/* The `clean` hook of an observer that judges nothing, and so can watch all cores at once. */
+gboolean observer_is_always_clean(Observer *self);
+/* An `undefined` hook that only makes the simulator follow which values are defined. */
+void observer_ignores_undefined(void *state, const UndefinedEvent *event);

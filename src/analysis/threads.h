@@ -2,30 +2,14 @@
  * A pattern is one load, store or atomic in the source, on one array. A thread's passes are the
  * times that it ran it, counted from 0. */
 #pragma once
+#include "analysis/formula.h"
 #include "analysis/subject.h"
-
-typedef enum {
-    TERM_BLOCK_X,
-    TERM_BLOCK_Y,
-    TERM_BLOCK_Z,
-    TERM_THREAD_X,
-    TERM_THREAD_Y,
-    TERM_THREAD_Z,
-    TERM_PASS,
-    TERM_COUNT
-} Term;
-
-/* element = constant + the sum of each term times its factor. */
-typedef struct {
-    gint64 constant, factors[TERM_COUNT];
-    gboolean start_holds;  /* for the first pass of every thread */
-    gboolean stride_holds; /* each later pass of every thread is factors[TERM_PASS] further on */
-} IndexFormula;
 
 typedef struct {
     ArrayFacts array;
     CodePlace place;
     AccessKind kind;
+    guint64 address; /* of the array */
     guint site;  /* Site.index */
     guint width; /* elements per access: 4 for a float4 in an array of floats */
     IndexFormula formula;
@@ -80,5 +64,3 @@ ThreadTable *threads_tabulate(const Subject *subject, const ThreadPattern *patte
                               const guint64 *blocks, guint block_count, guint kept, GError **error);
 void thread_table_free(ThreadTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadTable, thread_table_free)
-
-gint64 formula_element(const IndexFormula *formula, Dim3 block, Dim3 thread, guint64 pass);

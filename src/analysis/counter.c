@@ -1,0 +1,308 @@
+/* counter.c - the observer behind the profiler's counts.
+ * Each worker of a pass counts on its own, and the workers are added up only when a launch ends, so
+ * a pass that is redone counts once. Examples are chosen by waste and then by block, which makes
+ * them the same for any number of cores. */
+#include "analysis/counter.h"
+
+/* A straight run of instructions, counted as one and shared out afterwards. */
+typedef struct {
+    guint *sites;
+    guint site_count;
+    guint64 warps, lanes, absent_lanes;
+} Run;
+
+typedef struct {
+    Counter *counter;
+    SiteCounts *sites;
+    Run *runs; /* by first site */
+    guint64 blocks, busy_threads, most_accesses;
+    /* The last request, held until it is known that no other part of it follows. */
+    Request request;
+    AccessSite *request_site;
+    guint64 request_block;
+    guint request_warp;
+    const Region *request_region;
+    PtxType request_type;
+} Worker;
+
+typedef struct {
+    Worker *worker;
+    guint64 index;
+    guint32 accesses[]; /* per thread, under COUNT_THREADS */
+} Block;
+
+static guint64 waste(const Traffic *cost) {
+    return cost->conflicts + cost->sectors - cost->least_sectors;
+}
+
+static void count_request(Worker *worker) {
+    AccessSite *site = g_steal_pointer(&worker->request_site);
+    if (!site)
+        return;
+    const Request *request = &worker->request;
+    const Region *region = worker->request_region;
+    gboolean shared = site->space == PTX_SHARED;
+    Traffic cost = shared ? request_shared_cost(request) : request_global_cost(request);
+    if (site->traffic.requests == 0 || waste(&cost) > site->example_waste) {
+        const Counter *counter = worker->counter;
+        site->example = *request;
+        site->example_waste = waste(&cost);
+        site->example_block = worker->request_block;
+        site->example_warp = worker->request_warp;
+        site->array_address = shared ? region->offset : region->address;
+        site->array = array_facts(counter->subject, counter->launch.module,
+                                  &(AccessEvent){.region = region, .type = worker->request_type});
+    }
+    traffic_add(&site->traffic, &cost);
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    Block *block = state;
+    Worker *worker = block->worker;
+    gboolean shared = access->region->space == PTX_SHARED;
+    if (!shared && worker->counter->parts & COUNT_THREADS)
+        FOR_EACH_LANE(lane, access->at.active)
+            block->accesses[access->at.warp * WARP_SIZE + lane]++;
+
+    SiteCounts *counts = &worker->sites[access->at.site->index];
+    AccessSite **site = shared ? &counts->shared : &counts->global;
+    if (!*site) {
+        *site = g_new0(AccessSite, 1);
+        (*site)->space = shared ? PTX_SHARED : PTX_GLOBAL;
+        (*site)->kind = access->kind;
+    }
+    if (access->continues && worker->request_site == *site) {
+        Request part;
+        request_of(access, &part);
+        worker->request.active |= part.active;
+        FOR_EACH_LANE(lane, part.active)
+            worker->request.addresses[lane] = part.addresses[lane];
+        return;
+    }
+    count_request(worker);
+    request_of(access, &worker->request);
+    worker->request_site = *site;
+    worker->request_block = block->index;
+    worker->request_warp = access->at.warp;
+    worker->request_region = access->region;
+    worker->request_type = access->type;
+}
+
+/* The first other line of the branch's file that one side reaches by going straight on. */
+static int line_after_branch(const Site *branch, const Site *side) {
+    enum {
+        LOOK_AHEAD = 64
+    };
+    if (!side || side->line != branch->line)
+        return side ? side->line : 0;
+    const PtxFunction *function = side->function;
+    guint at = side->instruction - function->instructions;
+    for (int steps = 0; steps < LOOK_AHEAD && at < function->instruction_count; steps++) {
+        const PtxInstruction *instruction = &function->instructions[at++];
+        const PtxLocation *location = instruction->location;
+        while (location->inlined_at && location->file && location->file->is_system)
+            location = location->inlined_at;
+        if (location->file && !location->file->is_system && location->line != branch->line)
+            return location->line;
+        gboolean jumps = g_str_equal(instruction->opcode, "bra");
+        if (jumps && instruction->guard < 0)
+            at = instruction->operands[0].index;
+        else if (jumps || g_str_equal(instruction->opcode, "ret"))
+            break;
+    }
+    return branch->line;
+}
+
+static void on_branch(void *state, const BranchEvent *event) {
+    Block *block = state;
+    BranchSite **slot = &block->worker->sites[event->at.site->index].branch;
+    BranchSite *branch = *slot ? *slot : (*slot = g_new0(BranchSite, 1));
+    LaneMask taken = event->taken & event->at.active;
+    branch->executions++;
+    if (taken == 0 || taken == event->at.active)
+        return;
+    branch->divergent_lanes += LANE_COUNT(event->at.active);
+    if (branch->divergent++ > 0)
+        return;
+    branch->example_block = block->index;
+    branch->example_warp = event->at.warp;
+    branch->active = event->at.active;
+    branch->taken = taken;
+    branch->taken_line = line_after_branch(event->at.site, event->target);
+    branch->other_line = line_after_branch(event->at.site, event->next);
+}
+
+static void share_out(Worker *worker, Run *run) {
+    for (guint i = 0; i < run->site_count; i++) {
+        SiteCounts *site = &worker->sites[run->sites[i]];
+        site->warps += run->warps;
+        site->lanes += run->lanes;
+        site->absent_lanes += run->absent_lanes;
+    }
+    g_free(run->sites);
+    *run = (Run){0};
+}
+
+static void on_run(void *state, const RunEvent *event) {
+    Worker *worker = ((Block *)state)->worker;
+    if (event->site_count == 0)
+        return;
+    Run *run = &worker->runs[event->sites[0]->index];
+    if (run->site_count != event->site_count) {
+        share_out(worker, run);
+        run->sites = g_new(guint, run->site_count = event->site_count);
+        for (guint i = 0; i < event->site_count; i++)
+            run->sites[i] = event->sites[i]->index;
+    }
+    guint end = (event->warp + 1) * WARP_SIZE, threads = worker->counter->launch.threads;
+    run->warps++;
+    run->lanes += LANE_COUNT(event->active);
+    run->absent_lanes += end > threads ? end - threads : 0;
+}
+
+static guint counted_threads(const Counter *counter) {
+    return counter->parts & COUNT_THREADS ? counter->launch.threads : 0;
+}
+
+static void *on_block_begin(Observer *self, const BlockEvent *event) {
+    Counter *counter = (Counter *)self;
+    Block *block = g_malloc0(sizeof(Block) + counted_threads(counter) * sizeof(guint32));
+    block->worker = g_ptr_array_index(counter->workers, event->worker);
+    block->index = event->index;
+    return block;
+}
+
+static void on_block_end(void *state) {
+    g_autofree Block *block = state;
+    Worker *worker = block->worker;
+    count_request(worker);
+    worker->blocks++;
+    for (guint thread = 0; thread < counted_threads(worker->counter); thread++) {
+        worker->busy_threads += block->accesses[thread] > 0;
+        worker->most_accesses = MAX(worker->most_accesses, block->accesses[thread]);
+    }
+}
+
+static void site_counts_clear(gpointer data) {
+    SiteCounts *counts = data;
+    g_free(counts->global);
+    g_free(counts->shared);
+    g_free(counts->branch);
+}
+
+static void worker_free(gpointer data) {
+    Worker *worker = data;
+    for (guint i = 0; i < worker->counter->sites->len; i++) {
+        site_counts_clear(&worker->sites[i]);
+        g_free(worker->runs[i].sites);
+    }
+    g_free(worker->sites);
+    g_free(worker->runs);
+    g_free(worker);
+}
+
+static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
+    Counter *counter = (Counter *)self;
+    g_ptr_array_set_size(counter->workers, 0);
+    if (!counter->launch.module) {
+        ptx_module_ref((PtxModule *)launch->module);
+        g_array_set_size(counter->sites, launch->site_count);
+        for (guint i = 0; i < launch->site_count; i++) {
+            const Site *site = launch->sites[i];
+            InstructionSite description = {code_place(site), site->instruction, 0, 0};
+            g_array_append_val(counter->descriptions, description);
+        }
+    }
+    counter->launch = *launch;
+    for (guint i = 0; i < launch->workers; i++) {
+        Worker *worker = g_new0(Worker, 1);
+        worker->counter = counter;
+        worker->sites = g_new0(SiteCounts, launch->site_count);
+        worker->runs = g_new0(Run, launch->site_count);
+        g_ptr_array_add(counter->workers, worker);
+    }
+}
+
+static void merge_access(AccessSite **sum, AccessSite **part) {
+    if (!*sum || !*part) {
+        *sum = *sum ? *sum : g_steal_pointer(part);
+        return;
+    }
+    Traffic traffic = (*sum)->traffic;
+    traffic_add(&traffic, &(*part)->traffic);
+    if ((*part)->example_waste == (*sum)->example_waste
+            ? (*part)->example_block < (*sum)->example_block
+            : (*part)->example_waste > (*sum)->example_waste)
+        **sum = **part;
+    (*sum)->traffic = traffic;
+}
+
+static void merge_branch(BranchSite **sum, BranchSite **part) {
+    if (!*sum || !*part) {
+        *sum = *sum ? *sum : g_steal_pointer(part);
+        return;
+    }
+    BranchSite a = **sum, b = **part;
+    if (b.divergent > 0 && (a.divergent == 0 || b.example_block < a.example_block))
+        **sum = b;
+    (*sum)->executions = a.executions + b.executions;
+    (*sum)->divergent = a.divergent + b.divergent;
+    (*sum)->divergent_lanes = a.divergent_lanes + b.divergent_lanes;
+}
+
+static void merge_worker(Counter *counter, Worker *worker) {
+    for (guint i = 0; i < counter->sites->len; i++)
+        share_out(worker, &worker->runs[i]);
+    for (guint i = 0; i < counter->sites->len; i++) {
+        SiteCounts *sum = &g_array_index(counter->sites, SiteCounts, i), *part = &worker->sites[i];
+        sum->warps += part->warps;
+        sum->lanes += part->lanes;
+        sum->absent_lanes += part->absent_lanes;
+        merge_access(&sum->global, &part->global);
+        merge_access(&sum->shared, &part->shared);
+        merge_branch(&sum->branch, &part->branch);
+    }
+    counter->blocks += worker->blocks;
+    counter->busy_threads += worker->busy_threads;
+    counter->most_accesses = MAX(counter->most_accesses, worker->most_accesses);
+}
+
+static void on_launch_end(Observer *self) {
+    Counter *counter = (Counter *)self;
+    for (guint i = 0; i < counter->workers->len; i++)
+        merge_worker(counter, g_ptr_array_index(counter->workers, i));
+    g_ptr_array_set_size(counter->workers, 0);
+    counter->launches++;
+}
+
+Counter *counter_new(const Subject *subject, CountParts parts) {
+    Counter *counter = g_new0(Counter, 1);
+    counter->observer = (Observer){
+        .pass_begin = on_pass_begin,
+        .clean = observer_is_always_clean,
+        .launch_end = on_launch_end,
+        .block_begin = on_block_begin,
+        .block_end = on_block_end,
+        .access = parts & (COUNT_ACCESSES | COUNT_THREADS) ? on_access : NULL,
+        .branch = parts & COUNT_BRANCHES ? on_branch : NULL,
+        .run = parts & COUNT_INSTRUCTIONS ? on_run : NULL,
+    };
+    counter->subject = subject;
+    counter->parts = parts;
+    counter->workers = g_ptr_array_new_with_free_func(worker_free);
+    counter->sites = g_array_new(FALSE, TRUE, sizeof(SiteCounts));
+    g_array_set_clear_func(counter->sites, site_counts_clear);
+    counter->descriptions = g_array_new(FALSE, FALSE, sizeof(InstructionSite));
+    return counter;
+}
+
+Observer *counter_observer(Counter *counter) {
+    return &counter->observer;
+}
+
+void counter_free(Counter *counter) {
+    g_ptr_array_unref(counter->workers);
+    g_array_unref(counter->sites);
+    g_array_unref(counter->descriptions);
+    g_free(counter);
+}

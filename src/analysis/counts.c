@@ -1,0 +1,125 @@
+/* counts.c - a counter's raw counts, arranged by instruction and by source line. */
+#include "analysis/counter.h"
+
+#include <string.h>
+
+/* Every kind of row begins with its place. The sort is stable, so program order is kept. */
+static int compare_places(gconstpointer first, gconstpointer second) {
+    const CodePlace *a = first, *b = second;
+    return a->file != b->file ? strcmp(a->file, b->file) : a->line - b->line;
+}
+
+static Tally *line_tally(Counts *counts, CodePlace place) {
+    for (guint i = counts->lines->len; i > 0; i--) {
+        LineTally *line = &g_array_index(counts->lines, LineTally, i - 1);
+        if (code_place_equal(line->place, place))
+            return &line->tally;
+    }
+    g_array_append_vals(counts->lines, &(LineTally){.place = place}, 1);
+    return &g_array_index(counts->lines, LineTally, counts->lines->len - 1).tally;
+}
+
+static gboolean is_block_barrier(const PtxInstruction *instruction) {
+    return g_str_has_prefix(instruction->opcode, "bar") && !ptx_has_modifier(instruction, "warp");
+}
+
+static void tally_add(Tally *tally, const SiteCounts *site, const PtxInstruction *instruction) {
+    const char *opcode = instruction->opcode;
+    tally->instructions += site->warps;
+    tally->lanes += site->lanes;
+    tally->absent_lanes += site->absent_lanes;
+    if (is_block_barrier(instruction))
+        tally->barriers += site->warps;
+    else if (g_str_equal(opcode, "shfl") || g_str_equal(opcode, "redux"))
+        tally->shuffles += site->warps;
+    else if (g_str_equal(opcode, "vote") || g_str_equal(opcode, "match"))
+        tally->votes += site->warps;
+    if (site->global)
+        traffic_add(&tally->global[site->global->kind], &site->global->traffic);
+    if (site->shared)
+        traffic_add(&tally->shared[site->shared->kind], &site->shared->traffic);
+    if (site->branch) {
+        tally->branches += site->branch->executions;
+        tally->divergent += site->branch->divergent;
+    }
+}
+
+/* `row` may be NULL. */
+static void add_row(GArray *rows, void *row, CodePlace place) {
+    if (row) {
+        *(CodePlace *)row = place;
+        g_array_append_vals(rows, row, 1);
+    }
+}
+
+static void add_site(Counts *counts, const SiteCounts *site, InstructionSite description) {
+    if (site->warps == 0 && !site->global && !site->shared && !site->branch)
+        return;
+    tally_add(&counts->total, site, description.instruction);
+    tally_add(line_tally(counts, description.place), site, description.instruction);
+    description.warps = site->warps;
+    description.lanes = site->lanes;
+    add_row(counts->instructions, site->warps > 0 ? &description : NULL, description.place);
+    add_row(counts->accesses, site->global, description.place);
+    add_row(counts->accesses, site->shared, description.place);
+    add_row(counts->branches, site->branch, description.place);
+}
+
+Counts *counter_finish(Counter *counter) {
+    Counts *counts = g_new(Counts, 1);
+    *counts = (Counts){
+        .module = (PtxModule *)counter->launch.module,
+        .kernel = counter->launch.kernel,
+        .grid = counter->launch.grid,
+        .block = counter->launch.block,
+        .launches = counter->launches,
+        .blocks = counter->blocks,
+        .lines = g_array_new(FALSE, FALSE, sizeof(LineTally)),
+        .accesses = g_array_new(FALSE, FALSE, sizeof(AccessSite)),
+        .branches = g_array_new(FALSE, FALSE, sizeof(BranchSite)),
+        .instructions = g_array_new(FALSE, FALSE, sizeof(InstructionSite)),
+        .busy_threads = counter->busy_threads,
+        .most_accesses = counter->most_accesses,
+    };
+    for (guint i = 0; i < counter->sites->len; i++)
+        add_site(counts, &g_array_index(counter->sites, SiteCounts, i),
+                 g_array_index(counter->descriptions, InstructionSite, i));
+    g_array_sort(counts->lines, compare_places);
+    g_array_sort(counts->accesses, compare_places);
+    g_array_sort(counts->branches, compare_places);
+    g_array_sort(counts->instructions, compare_places);
+    counter_free(counter);
+    return counts;
+}
+
+Counts *counts_find(const Subject *subject, ReplayBuild build, CountParts parts, GError **error) {
+    Counter *counter = counter_new(subject, parts);
+    Rerun rerun = {.build = build, .observer = counter_observer(counter)};
+    gboolean ran = subject->replay(subject, &rerun, error);
+    g_autoptr(Counts) counts = counter_finish(counter);
+    return ran ? g_steal_pointer(&counts) : NULL;
+}
+
+void counts_free(Counts *counts) {
+    g_clear_pointer(&counts->module, ptx_module_unref);
+    g_array_unref(counts->lines);
+    g_array_unref(counts->accesses);
+    g_array_unref(counts->branches);
+    g_array_unref(counts->instructions);
+    g_free(counts);
+}
+
+Traffic traffic_total(const Traffic by_kind[ACCESS_KINDS]) {
+    Traffic total = {0};
+    for (int kind = 0; kind < ACCESS_KINDS; kind++)
+        traffic_add(&total, &by_kind[kind]);
+    return total;
+}
+
+double tally_lane_use(const Tally *tally) {
+    return tally->instructions ? tally->lanes / (double)(WARP_SIZE * tally->instructions) : 1;
+}
+
+double traffic_bytes_used(const Traffic *traffic) {
+    return traffic->sectors ? traffic->bytes / (double)(SECTOR_SIZE * traffic->sectors) : 1;
+}

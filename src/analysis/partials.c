@@ -1,0 +1,278 @@
+/* partials.c - one record per block and written array, and the elements of a few chosen blocks.
+ * A block's record is touched only by the core that runs the block, so only the list of arrays
+ * needs a lock. Sums are kept in 64 bits: they describe the writes, and are not the device's. */
+#include "analysis/partials.h"
+
+#include "base/error.h"
+#include "base/words.h"
+
+#include <string.h>
+
+typedef struct {
+    Observer observer;
+    const Subject *subject;
+    const PtxModule *module;
+    Partials *partials;
+    GMutex lock;
+    GPtrArray *regions; /* beside partials->outputs */
+} Recorder;
+
+typedef struct {
+    Recorder *recorder;
+    guint64 index;
+    GArray *covered; /* Coverage, or NULL */
+    /* Its last write, which saves looking for the array. */
+    const Region *region;
+    AccessKind kind;
+    PartialOutput *output;
+} Block;
+
+static void output_free(gpointer data) {
+    PartialOutput *output = data;
+    g_free(output->parts);
+    g_free(output);
+}
+
+static PartialOutput *find_output(Recorder *recorder, guint64 block, const AccessEvent *access) {
+    GPtrArray *outputs = recorder->partials->outputs;
+    g_mutex_lock(&recorder->lock);
+    guint index = outputs->len;
+    gboolean known = g_ptr_array_find(recorder->regions, access->region, &index);
+    if (!known) {
+        PartialOutput *output = g_new0(PartialOutput, 1);
+        output->array = array_facts(recorder->subject, recorder->module, access);
+        output->parts = g_new0(BlockPart, recorder->partials->blocks);
+        g_ptr_array_add(outputs, output);
+        g_ptr_array_add(recorder->regions, (gpointer)access->region);
+    }
+    PartialOutput *output = g_ptr_array_index(outputs, index);
+    gboolean atomic = access->kind == ACCESS_ATOMIC;
+    if (!known || (access->kind == output->kind ? block < output->first_block : atomic)) {
+        output->first_block = block;
+        output->place = code_place(access->at.site);
+        output->kind = access->kind;
+        output->operation = atomic ? g_intern_string(access->operation) : NULL;
+        output->result_used = atomic && access->result_used;
+    }
+    g_mutex_unlock(&recorder->lock);
+    return output;
+}
+
+static void add_value(BlockPart *part, Combine how, guint64 element, Scalar value) {
+    value = scalar_widen(value);
+    part->spread |= part->writes > 0 && element != part->element;
+    if (part->writes++ == 0) {
+        part->element = element;
+        part->value = value;
+    } else {
+        part->value = scalar_combine(part->spread ? COMBINE_ADD : how, part->value, value);
+    }
+}
+
+/* The bytes that a lane writes; for an atomic, its operand. */
+static void lane_bytes(const AccessEvent *access, guint lane, guint8 *bytes) {
+    guint size = MIN(ptx_type_size(access->type), sizeof(guint64));
+    gboolean swaps = access->kind == ACCESS_ATOMIC && g_str_equal(access->operation, "cas");
+    for (guint i = 0; i < MIN(access->size / size, G_N_ELEMENTS(access->values) - swaps); i++) {
+        const LaneValues *values = &access->values[i + swaps];
+        guint64 bits = values->lanes ? lane_value(values, lane) : 0;
+        memcpy(bytes + i * size, &bits, size);
+    }
+}
+
+static void add_write(Block *block, const AccessEvent *access) {
+    if (block->region != access->region || block->kind != access->kind)
+        block->output = find_output(block->recorder, block->index, access);
+    block->region = access->region;
+    block->kind = access->kind;
+    const ArrayFacts *array = &block->output->array;
+    BlockPart *part = &block->output->parts[block->index];
+    Combine how = access->kind == ACCESS_ATOMIC ? combine_of_opcode(access->operation) : 0;
+    guint size = array->element_size, shift = g_bit_nth_lsf(size, -1);
+    FOR_EACH_LANE(lane, access->at.active) {
+        guint8 bytes[4 * sizeof(guint64)] = {0};
+        lane_bytes(access, lane, bytes);
+        guint64 element = access_offset(access, lane) >> shift;
+        for (guint at = 0; at < MIN(access->size, sizeof bytes); at += size)
+            add_value(part, how, element++, scalar_load(array->type, bytes + at));
+    }
+}
+
+static void add_coverage(Block *block, const AccessEvent *access) {
+    gboolean written = access->kind != ACCESS_LOAD;
+    Coverage *found = NULL;
+    for (guint i = 0; i < block->covered->len && !found; i++) {
+        Coverage *coverage = &g_array_index(block->covered, Coverage, i);
+        if (coverage->address == access->region->address && coverage->written == written)
+            found = coverage;
+    }
+    if (!found) {
+        const Recorder *recorder = block->recorder;
+        g_array_set_size(block->covered, block->covered->len + 1);
+        found = &g_array_index(block->covered, Coverage, block->covered->len - 1);
+        found->array = array_facts(recorder->subject, recorder->module, access);
+        found->address = access->region->address;
+        found->written = written;
+        spans_init(&found->elements);
+    }
+    spans_add_access(&found->elements, access, found->array.element_size);
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    Block *block = state;
+    /* A kernel may malloc an array per thread; those are no results. */
+    if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
+        return;
+    if (access->kind != ACCESS_LOAD)
+        add_write(block, access);
+    if (block->covered)
+        add_coverage(block, access);
+}
+
+static void *on_block_begin(Observer *self, const BlockEvent *event) {
+    Block *block = g_new0(Block, 1);
+    block->recorder = (Recorder *)self;
+    block->index = event->index;
+    const BlockCoverage *covered = partials_coverage(block->recorder->partials, event->index);
+    block->covered = covered ? covered->arrays : NULL;
+    return block;
+}
+
+static int compare_coverage(gconstpointer first, gconstpointer second) {
+    guint64 a = spans_size(&((const Coverage *)first)->elements);
+    guint64 b = spans_size(&((const Coverage *)second)->elements);
+    return (a < b) - (a > b);
+}
+
+static void on_block_end(void *state) {
+    g_autofree Block *block = state;
+    if (!block->covered)
+        return;
+    for (guint i = 0; i < block->covered->len; i++)
+        spans_tidy(&g_array_index(block->covered, Coverage, i).elements);
+    g_array_sort(block->covered, compare_coverage);
+}
+
+static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
+    Recorder *recorder = (Recorder *)self;
+    Partials *partials = recorder->partials;
+    recorder->module = launch->module;
+    g_ptr_array_set_size(recorder->regions, 0);
+    g_ptr_array_set_size(partials->outputs, 0);
+    for (guint i = 0; i < partials->covered->len; i++)
+        g_array_set_size(g_array_index(partials->covered, BlockCoverage, i).arrays, 0);
+}
+
+static void summarise(PartialOutput *output, guint64 blocks) {
+    output->one_per_block = output->one_target = TRUE;
+    const BlockPart *first = NULL;
+    for (const BlockPart *part = output->parts; part < output->parts + blocks; part++) {
+        if (part->writes == 0)
+            continue;
+        first = first ? first : part;
+        output->giving_blocks++;
+        output->one_per_block &= !part->spread;
+        output->one_target &= !part->spread && part->element == first->element;
+    }
+}
+
+/* A counter that blocks draw tickets from is one value per block too, but hardly their result. */
+static int compare_outputs(gconstpointer first, gconstpointer second) {
+    const PartialOutput *a = *(PartialOutput *const *)first, *b = *(PartialOutput *const *)second;
+    if (a->result_used != b->result_used)
+        return a->result_used - b->result_used;
+    if (a->giving_blocks != b->giving_blocks)
+        return a->giving_blocks > b->giving_blocks ? -1 : 1;
+    if (a->one_per_block != b->one_per_block)
+        return b->one_per_block - a->one_per_block;
+    return a->place.line != b->place.line ? a->place.line - b->place.line
+                                          : strcmp(a->array.name, b->array.name);
+}
+
+static void coverage_clear(gpointer data) {
+    spans_clear(&((Coverage *)data)->elements);
+}
+
+static void block_coverage_clear(gpointer data) {
+    g_array_unref(((BlockCoverage *)data)->arrays);
+}
+
+static Partials *partials_new(guint64 blocks, const guint64 *detailed, guint detailed_count) {
+    Partials *partials = g_new0(Partials, 1);
+    partials->blocks = blocks;
+    partials->outputs = g_ptr_array_new_with_free_func(output_free);
+    partials->covered = g_array_new(FALSE, FALSE, sizeof(BlockCoverage));
+    g_array_set_clear_func(partials->covered, block_coverage_clear);
+    for (guint i = 0; i < detailed_count; i++) {
+        BlockCoverage covered = {detailed[i], g_array_new(FALSE, TRUE, sizeof(Coverage))};
+        g_array_set_clear_func(covered.arrays, coverage_clear);
+        g_array_append_val(partials->covered, covered);
+    }
+    return partials;
+}
+
+Partials *partials_find(const Subject *subject, const guint64 *detailed, guint detailed_count,
+                        GError **error) {
+    guint64 blocks = dim3_volume(subject->grid);
+    if (blocks > PARTIALS_MOST_BLOCKS) {
+        fail(error, CUTOR_ERROR_INPUT,
+             "partials follows at most %s blocks, and this launch has %s; try a smaller grid",
+             COUNT(PARTIALS_MOST_BLOCKS), COUNT(blocks));
+        return NULL;
+    }
+    g_autoptr(Partials) partials = partials_new(blocks, detailed, detailed_count);
+    g_autoptr(GPtrArray) regions = g_ptr_array_new();
+    Recorder recorder = {
+        .observer = {.pass_begin = on_pass_begin,
+                     .clean = observer_is_always_clean,
+                     .block_begin = on_block_begin,
+                     .block_end = on_block_end,
+                     .access = on_access},
+        .subject = subject,
+        .partials = partials,
+        .regions = regions,
+    };
+    Rerun rerun = {.observer = &recorder.observer};
+    g_mutex_init(&recorder.lock);
+    gboolean ran = subject_observe(subject, &rerun, &partials->from_gpu, error);
+    g_mutex_clear(&recorder.lock);
+    if (!ran)
+        return NULL;
+    for (guint i = 0; i < partials->outputs->len; i++)
+        summarise(g_ptr_array_index(partials->outputs, i), blocks);
+    g_ptr_array_sort(partials->outputs, compare_outputs);
+    return g_steal_pointer(&partials);
+}
+
+void partials_free(Partials *partials) {
+    g_ptr_array_unref(partials->outputs);
+    g_array_unref(partials->covered);
+    g_free(partials);
+}
+
+static int compare_blocks(gconstpointer first, gconstpointer second) {
+    const BlockCoverage *a = first, *b = second;
+    return (a->block > b->block) - (a->block < b->block);
+}
+
+const BlockCoverage *partials_coverage(const Partials *partials, guint64 block) {
+    guint index;
+    if (!g_array_binary_search(partials->covered, &(BlockCoverage){.block = block}, compare_blocks,
+                               &index))
+        return NULL;
+    return &g_array_index(partials->covered, BlockCoverage, index);
+}
+
+Combine partial_output_combine(const PartialOutput *output) {
+    Combine how = output->one_per_block ? combine_of_opcode(output->operation) : COMBINE_NONE;
+    return how == COMBINE_NONE ? COMBINE_ADD : how;
+}
+
+Scalar partial_output_total(const PartialOutput *output, guint64 blocks) {
+    Combine how = partial_output_combine(output);
+    Scalar total = {PTX_NO_TYPE, 0};
+    for (const BlockPart *part = output->parts; part < output->parts + blocks; part++)
+        if (part->writes > 0)
+            total = total.type ? scalar_combine(how, total, part->value) : part->value;
+    return total;
+}

@@ -1,0 +1,307 @@
+/* threads.c - follows every global access of the faithful build, where each access in the source is
+ * one instruction. It keeps two bits per element and a few words per thread of the running blocks,
+ * never the accesses themselves. */
+#include "analysis/threads.h"
+
+#include <string.h>
+
+/* The elements of one array that were read, or written. */
+typedef struct {
+    guint64 address;
+    gboolean written;
+    guint64 *once, *again; /* bitmaps */
+} Marks;
+
+typedef struct Tracked {
+    ThreadPattern pattern;
+    guint index;
+    Marks *marks;
+    gboolean is_wanted;   /* on the array that was asked about */
+    struct Tracked *next; /* of the same site, on another array */
+} Tracked;
+
+typedef struct {
+    Observer observer;
+    const Subject *subject;
+    const PtxModule *module;
+    guint threads;
+    Dim3 *places; /* per thread of a block */
+    Tracked **by_site;
+    GPtrArray *tracked, *marks;
+    const char *array;
+    guint64 element;
+    ThreadMap *map;
+} Mapper;
+
+typedef struct {
+    guint64 passes, last;
+} Progress;
+
+typedef struct {
+    Mapper *mapper;
+    guint64 index;
+    Dim3 place;
+    GPtrArray *progress; /* per pattern, or NULL: a Progress per thread */
+} Block;
+
+static void marks_free(gpointer data) {
+    Marks *marks = data;
+    g_free(marks->once);
+    g_free(marks->again);
+    g_free(marks);
+}
+
+static Marks *find_marks(Mapper *mapper, const ThreadPattern *pattern) {
+    gboolean written = pattern->kind != ACCESS_LOAD;
+    for (guint i = 0; i < mapper->marks->len; i++) {
+        Marks *marks = g_ptr_array_index(mapper->marks, i);
+        if (marks->address == pattern->address && marks->written == written)
+            return marks;
+    }
+    gsize words = pattern->array.length / 64 + 1;
+    Marks marks = {pattern->address, written, g_new0(guint64, words), g_new0(guint64, words)};
+    g_ptr_array_add(mapper->marks, g_memdup2(&marks, sizeof marks));
+    return g_ptr_array_index(mapper->marks, mapper->marks->len - 1);
+}
+
+static Tracked *find_tracked(Mapper *mapper, const AccessEvent *access) {
+    Tracked **slot = &mapper->by_site[access->at.site->index];
+    while (*slot && (*slot)->pattern.address != access->region->address)
+        slot = &(*slot)->next;
+    if (*slot)
+        return *slot;
+    Tracked *tracked = *slot = g_new0(Tracked, 1);
+    ArrayFacts array = array_facts(mapper->subject, mapper->module, access);
+    tracked->pattern = (ThreadPattern){
+        .array = array,
+        .place = code_place(access->at.site),
+        .kind = access->kind,
+        .address = access->region->address,
+        .site = access->at.site->index,
+        .width = MAX(access->size / array.element_size, 1),
+        .formula = INDEX_FORMULA_INIT,
+        .least_passes = G_MAXUINT64,
+        .lowest = G_MAXUINT64,
+    };
+    tracked->index = mapper->tracked->len;
+    tracked->marks = find_marks(mapper, &tracked->pattern);
+    tracked->is_wanted = g_strcmp0(array.name, mapper->array) == 0;
+    g_ptr_array_add(mapper->tracked, tracked);
+    return tracked;
+}
+
+static void mark(Marks *marks, guint64 element, guint width) {
+    for (guint64 at = element; at < element + width; at++) {
+        guint64 bit = G_GUINT64_CONSTANT(1) << at % 64;
+        if (marks->once[at / 64] & bit)
+            marks->again[at / 64] |= bit;
+        marks->once[at / 64] |= bit;
+    }
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    Block *block = state;
+    Mapper *mapper = block->mapper;
+    if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
+        return;
+    Tracked *tracked = find_tracked(mapper, access);
+    ThreadPattern *pattern = &tracked->pattern;
+    if (block->progress->len <= tracked->index)
+        g_ptr_array_set_size(block->progress, (int)tracked->index + 1);
+    Progress **progress = (Progress **)&block->progress->pdata[tracked->index];
+    if (!*progress)
+        *progress = g_new0(Progress, mapper->threads);
+    guint shift = g_bit_nth_lsf(pattern->array.element_size, -1);
+    FOR_EACH_LANE(lane, access->at.active) {
+        guint thread = access->at.warp * WARP_SIZE + lane;
+        guint64 element = access_offset(access, lane) >> shift;
+        Progress *own = &(*progress)[thread];
+        if (own->passes == 0)
+            formula_see_start(&pattern->formula, block->place, mapper->places[thread], element);
+        else
+            formula_see_step(&pattern->formula, (gint64)(element - own->last));
+        if (tracked->is_wanted && mapper->element - element < pattern->width &&
+            mapper->map->touch_count++ < THREADS_MOST_TOUCHES) {
+            Touch touch = {tracked->index, thread, block->index, own->passes, element};
+            g_array_append_val(mapper->map->touches, touch);
+        }
+        *own = (Progress){own->passes + 1, element};
+        mark(tracked->marks, element, pattern->width);
+        pattern->lowest = MIN(pattern->lowest, element);
+        pattern->highest = MAX(pattern->highest, element);
+    }
+}
+
+static void *on_block_begin(Observer *self, const BlockEvent *event) {
+    Block *block = g_new(Block, 1);
+    *block = (Block){(Mapper *)self, event->index, event->place,
+                     g_ptr_array_new_with_free_func(g_free)};
+    return block;
+}
+
+static void on_block_end(void *state) {
+    g_autofree Block *block = state;
+    g_autoptr(GPtrArray) all = block->progress;
+    for (guint i = 0; i < all->len; i++) {
+        ThreadPattern *pattern = g_ptr_array_index(block->mapper->tracked, i);
+        const Progress *progress = g_ptr_array_index(all, i);
+        for (guint thread = 0; progress && thread < block->mapper->threads; thread++) {
+            guint64 passes = progress[thread].passes;
+            if (passes == 0)
+                continue;
+            pattern->accesses += passes;
+            pattern->busy_threads++;
+            pattern->least_passes = MIN(pattern->least_passes, passes);
+            pattern->most_passes = MAX(pattern->most_passes, passes);
+        }
+    }
+}
+
+static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
+    Mapper *mapper = (Mapper *)self;
+    mapper->module = launch->module;
+    mapper->threads = launch->threads;
+    mapper->by_site = g_new0(Tracked *, launch->site_count);
+    mapper->places = g_new(Dim3, launch->threads);
+    for (guint thread = 0; thread < launch->threads; thread++)
+        mapper->places[thread] = dim3_at(launch->block, thread);
+}
+
+static ThreadPattern finished_pattern(const Tracked *tracked) {
+    ThreadPattern pattern = tracked->pattern;
+    pattern.first_untouched = pattern.array.length;
+    for (gsize word = 0; word <= pattern.array.length / 64; word++) {
+        guint64 once = tracked->marks->once[word];
+        pattern.touched += __builtin_popcountll(once);
+        pattern.repeated += __builtin_popcountll(tracked->marks->again[word]);
+        if (~once)
+            pattern.first_untouched =
+                MIN(pattern.first_untouched, word * 64 + __builtin_ctzll(~once));
+    }
+    return pattern;
+}
+
+ThreadMap *threads_find(const Subject *subject, const char *array, guint64 element,
+                        GError **error) {
+    g_autoptr(ThreadMap) map = g_new0(ThreadMap, 1);
+    map->patterns = g_array_new(FALSE, FALSE, sizeof(ThreadPattern));
+    map->touches = g_array_new(FALSE, FALSE, sizeof(Touch));
+    g_autoptr(GPtrArray) tracked = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) marks = g_ptr_array_new_with_free_func(marks_free);
+    Mapper mapper = {
+        .observer = {.pass_begin = on_pass_begin,
+                     .block_begin = on_block_begin,
+                     .block_end = on_block_end,
+                     .access = on_access},
+        .subject = subject,
+        .tracked = tracked,
+        .marks = marks,
+        .array = array,
+        .element = element,
+        .map = map,
+    };
+    Rerun rerun = {.build = REPLAY_FAITHFUL, .observer = &mapper.observer};
+    gboolean ran = subject->replay(subject, &rerun, error);
+    g_free(mapper.by_site);
+    g_free(mapper.places);
+    if (!ran)
+        return NULL;
+    for (guint i = 0; i < tracked->len; i++) {
+        ThreadPattern pattern = finished_pattern(g_ptr_array_index(tracked, i));
+        g_array_append_val(map->patterns, pattern);
+    }
+    return g_steal_pointer(&map);
+}
+
+void thread_map_free(ThreadMap *map) {
+    g_array_unref(map->patterns);
+    g_array_unref(map->touches);
+    g_free(map);
+}
+
+/* Reads say more only where writes are few, as in a sum: a stencil's or a product's output still
+ * tells best which thread has which element. */
+static gboolean says_more(const ThreadPattern *a, const ThreadPattern *b) {
+    enum {
+        WRITE_WEIGHT = 2
+    };
+    guint64 busy_a = a->busy_threads * (a->kind == ACCESS_STORE ? WRITE_WEIGHT : 1);
+    guint64 busy_b = b->busy_threads * (b->kind == ACCESS_STORE ? WRITE_WEIGHT : 1);
+    if (busy_a != busy_b)
+        return busy_a > busy_b;
+    return a->accesses != b->accesses ? a->accesses > b->accesses : a->touched > b->touched;
+}
+
+const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, int kind,
+                                       int line) {
+    const ThreadPattern *best = NULL;
+    for (guint i = 0; i < map->patterns->len; i++) {
+        const ThreadPattern *pattern = &g_array_index(map->patterns, ThreadPattern, i);
+        gboolean kind_fits = kind < 0 || (kind == ACCESS_LOAD) == (pattern->kind == ACCESS_LOAD);
+        if (kind_fits && (!array || strcmp(array, pattern->array.name) == 0) &&
+            (line == 0 || line == pattern->place.line) && (!best || says_more(pattern, best)))
+            best = pattern;
+    }
+    return best;
+}
+
+typedef struct {
+    Observer observer;
+    const ThreadPattern *pattern;
+    ThreadTable *table;
+} Tabulator;
+
+typedef struct {
+    const Tabulator *tabulator;
+    ThreadTrail *trails;
+} Row;
+
+static void *on_row_begin(Observer *self, const BlockEvent *event) {
+    const Tabulator *tabulator = (Tabulator *)self;
+    const ThreadTable *table = tabulator->table;
+    guint index = 0;
+    while (table->blocks[index] != event->index)
+        index++;
+    return g_memdup2(&(Row){tabulator, &table->trails[index * table->threads]}, sizeof(Row));
+}
+
+static void on_row_access(void *state, const AccessEvent *access) {
+    const Row *row = state;
+    const ThreadPattern *pattern = row->tabulator->pattern;
+    if (access->at.site->index != pattern->site || access->region->address != pattern->address)
+        return;
+    FOR_EACH_LANE(lane, access->at.active) {
+        ThreadTrail *trail = &row->trails[access->at.warp * WARP_SIZE + lane];
+        trail->last = access_offset(access, lane) / pattern->array.element_size;
+        if (trail->passes < row->tabulator->table->kept) {
+            if ((trail->passes & (trail->passes - 1)) == 0)
+                trail->elements = g_renew(guint64, trail->elements, MAX(2 * trail->passes, 1));
+            trail->elements[trail->passes] = trail->last;
+        }
+        trail->passes++;
+    }
+}
+
+ThreadTable *threads_tabulate(const Subject *subject, const ThreadPattern *pattern,
+                              const guint64 *blocks, guint block_count, guint kept,
+                              GError **error) {
+    guint threads = dim3_volume(subject->block);
+    g_autoptr(ThreadTable) table = g_new(ThreadTable, 1);
+    *table = (ThreadTable){g_memdup2(blocks, block_count * sizeof *blocks), block_count, threads,
+                           kept, g_new0(ThreadTrail, block_count * threads)};
+    Tabulator tabulator = {
+        {.block_begin = on_row_begin, .block_end = g_free, .access = on_row_access},
+        pattern,
+        table,
+    };
+    Rerun rerun = {REPLAY_FAITHFUL, &tabulator.observer, blocks, block_count};
+    return subject->replay(subject, &rerun, error) ? g_steal_pointer(&table) : NULL;
+}
+
+void thread_table_free(ThreadTable *table) {
+    for (guint i = 0; i < table->block_count * table->threads; i++)
+        g_free(table->trails[i].elements);
+    g_free(table->trails);
+    g_free(table->blocks);
+    g_free(table);
+}
