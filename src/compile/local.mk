@@ -1,1 +1,23 @@
-libcutor_a_SOURCES += src/compile/compile.h src/compile/scan.h
+libcutor_a_SOURCES += \
+	src/compile/cache.c src/compile/cache.h \
+	src/compile/compile.c src/compile/compile.h \
+	src/compile/flags.c src/compile/flags.h \
+	src/compile/log.c src/compile/log.h \
+	src/compile/process.c src/compile/process.h \
+	src/compile/scan.c src/compile/scan.h \
+	src/compile/source.c \
+	src/compile/tokens.c src/compile/tokens.h \
+	src/compile/toolchain.c src/compile/toolchain.h
+
+# Without the sanitizers, which would fight it for fopen and cannot run under a memory limit.
+cutor_PROGRAMS += cutor-nvrtc
+cutor_nvrtc_SOURCES = src/compile/nvrtc.c
+cutor_nvrtc_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+cutor_nvrtc_LDFLAGS = -rdynamic
+cutor_nvrtc_LDADD = $(DEPS_LIBS) -ldl
+
+nobase_dist_cutor_DATA += include/nvrtc/prelude.h
+
+check_PROGRAMS += tests/compile/test
+tests_compile_test_SOURCES = tests/compile/test.c tests/compile/scan.c tests/compile/scan.h
+TESTS += tests/compile/test

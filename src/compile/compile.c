@@ -1,0 +1,295 @@
+/* compile.c - NVRTC is tried first because it is ten times quicker, but it has no host headers.
+ * Whatever it refuses goes to nvcc, which has the last word. Without a toolkit clang does it all.
+ * Each reads a copy of the source in a scratch folder, named by a #line, so no path of the user's
+ * stands on a command line but the include folder, which is reached through a link. */
+#include "compile/compile.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "compile/log.h"
+#include "compile/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STORED_TYPE "(ayayayaay)"
+#define INSTANCE "cutor_instance"
+
+typedef struct {
+    const CompileRequest *request;
+    const char *text;
+    const Toolchain *toolchain;
+    const Flags *flags;
+    char *source, *output, *folder; /* in the scratch folder */
+    Process process;
+    CacheInputs inputs;
+} Job;
+
+void compiled_free(Compiled *compiled) {
+    g_free(compiled->ptx);
+    g_free(compiled->warnings);
+    g_free(compiled->symbol);
+    g_strfreev(compiled->files);
+    g_free(compiled);
+}
+
+static gboolean is_faithful(const Job *job) {
+    return job->request->build == COMPILE_FAITHFUL;
+}
+
+/* Taking a kernel's address instantiates it, and leaves its symbol in the PTX. */
+static gboolean write_source(const Job *job, gboolean name_instance, GError **error) {
+    g_autoptr(GString) text = g_string_new("#line 1 \"");
+    for (const char *c = job->request->path; *c; c++)
+        g_string_append_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c == '\n' ? ' ' : *c);
+    g_string_append_printf(text, "\"\n%s\n", job->text);
+    if (name_instance && job->request->instance)
+        g_string_append_printf(text, "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
+                               job->request->instance, job->request->instance);
+    return g_file_set_contents_full(job->source, text->str, (gssize)text->len,
+                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+static void add_common_flags(const Job *job, GPtrArray *command) {
+    g_ptr_array_add(command, g_strconcat("-I", job->folder, NULL));
+    flags_add_for_kernels(job->flags, job->toolchain->kind, command);
+    if (job->toolchain->kind == TOOLCHAIN_NVCC) {
+        g_ptr_array_add(command, g_strdup_printf("-arch=compute_%d", job->flags->arch));
+        command_add(command, is_faithful(job) ? "-G" : "-lineinfo", NULL);
+    }
+}
+
+static GPtrArray *nvrtc_command(const Job *job, const char *helper, const char *prelude) {
+    GPtrArray *command = command_new(helper);
+    const char *instance = job->request->instance;
+    command_add(command, job->toolchain->nvrtc, job->source, job->output, instance ? instance : "",
+                NULL);
+    g_ptr_array_add(command, g_strconcat("--pre-include=", prelude, NULL));
+    add_common_flags(job, command);
+    g_ptr_array_add(command, g_strdup_printf("-I%s/include", job->toolchain->root));
+    g_ptr_array_add(command, g_strdup_printf("-I%s/include/cccl", job->toolchain->root));
+    return command;
+}
+
+static GPtrArray *full_command(const Job *job) {
+    GPtrArray *command = toolchain_command(job->toolchain);
+    add_common_flags(job, command);
+    if (job->toolchain->kind == TOOLCHAIN_NVCC) {
+        command_add(command, "-ptx", "-Xcompiler", "-H", NULL);
+    } else {
+        toolchain_add_clang_cuda(command, job->flags->arch);
+        toolchain_add_clang_device(command, is_faithful(job));
+        command_add(command, "-H", NULL);
+    }
+    command_add(command, job->source, "-o", job->output, NULL);
+    return command;
+}
+
+/* Paths through the scratch folder's link become the user's own again. */
+static void restore_folder(const Job *job, GString *text) {
+    g_autofree char *link = g_strconcat(job->folder, "/", NULL);
+    g_autofree char *own = g_strdup(job->request->path);
+    char *slash = strrchr(own, '/');
+    *(slash ? slash + 1 : own) = '\0';
+    g_string_replace(text, link, own, 0);
+}
+
+static gboolean run(Job *job, const GPtrArray *command, GError **error) {
+    g_string_truncate(job->process.log, 0);
+    g_ptr_array_set_size(job->inputs.own, 0);
+    g_ptr_array_set_size(job->inputs.other, 0);
+    if (!process_run(&job->process, command, error))
+        return FALSE;
+    restore_folder(job, job->process.log);
+    log_take_headers(job->process.log, job->toolchain, &job->inputs);
+    return TRUE;
+}
+
+static gboolean try_nvrtc(Job *job, GError **error) {
+    g_autofree char *helper = paths_find("cutor-nvrtc");
+    if (!job->toolchain->nvrtc || !g_file_test(helper, G_FILE_TEST_IS_EXECUTABLE))
+        return TRUE;
+    g_autofree char *prelude = paths_source("include/nvrtc/prelude.h");
+    g_autoptr(GPtrArray) command = nvrtc_command(job, helper, prelude);
+    if (!write_source(job, FALSE, error) || !run(job, command, error))
+        return FALSE;
+    /* Had the helper missed the prelude, its list of headers could not be trusted. */
+    job->process.succeeded &=
+        g_ptr_array_find_with_equal_func(job->inputs.other, prelude, g_str_equal, NULL);
+    return TRUE;
+}
+
+static gboolean run_compilers(Job *job, GError **error) {
+    if (!try_nvrtc(job, error))
+        return FALSE;
+    if (job->process.succeeded)
+        return TRUE;
+    g_autoptr(GPtrArray) command = full_command(job);
+    return write_source(job, TRUE, error) && run(job, command, error);
+}
+
+static gboolean refuse_outside(const Job *job, GError **error) {
+    return fail(error, CUTOR_ERROR_COMPILE,
+                "%s refers to a file outside its own folder; only its own headers and those of "
+                "CUDA and the system may be included",
+                job->request->path);
+}
+
+static gboolean check_includes(const Job *job, GError **error) {
+    for (guint i = 0; job->request->confine && i < job->inputs.own->len; i++)
+        if (!path_is_within(job->inputs.own->pdata[i], job->request->confine))
+            return refuse_outside(job, error);
+    return TRUE;
+}
+
+static gboolean is_main_source(const Job *job, const char *file) {
+    g_autofree char *wanted = g_canonicalize_filename(job->request->path, NULL);
+    g_autofree char *found = g_canonicalize_filename(file, NULL);
+    return g_str_equal(wanted, found) || g_str_equal(file, job->source);
+}
+
+/* Views show the text of the files that the PTX names, and #line can make it name any. */
+static gboolean may_be_named(const Job *job, const char *file) {
+    g_autofree char *real = realpath(file, NULL);
+    return !job->request->confine || !real || toolchain_owns_header(job->toolchain, real) ||
+           path_is_within(real, job->request->confine);
+}
+
+/* Copies the PTX, giving the main source the name it was asked for by. */
+static char *name_files(const Job *job, const char *ptx, GError **error) {
+    g_autoptr(GRegex) directive = g_regex_new(
+        "\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\"\\n]*)\"(?=[,\\n])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (const char *found; (found = strstr(ptx, ".file"));) {
+        g_string_append_len(out, ptx, found - ptx);
+        g_autoptr(GMatchInfo) match = NULL;
+        gssize line = (gssize)strcspn(found, "\n");
+        if (!g_regex_match_full(directive, found, line + !!found[line], 0, G_REGEX_MATCH_ANCHORED,
+                                &match, NULL)) {
+            if (job->request->confine && !g_ascii_isalpha(found[5]))
+                return refuse_outside(job, error), NULL;
+            g_string_append(out, ".file");
+            ptx = found + strlen(".file");
+            continue;
+        }
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        g_autofree char *joined =
+            g_build_filename(*parts[3] == '/' ? "" : parts[2], parts[3], NULL);
+        g_autofree char *file = g_strcompress(joined);
+        gboolean is_main = is_main_source(job, file);
+        if (!is_main && !may_be_named(job, file))
+            return refuse_outside(job, error), NULL;
+        g_autofree char *name = g_strdup(is_main ? job->request->path : file);
+        g_string_append_printf(out, ".file\t%s \"%s\"", parts[1], g_strdelimit(name, "\"\\\n", '_'));
+        ptx = found + strlen(parts[0]);
+    }
+    return g_string_free(g_string_append(g_steal_pointer(&out), ptx), FALSE);
+}
+
+/* Reads `cutor_instance = SYMBOL;` and blanks out the initialiser, which has done its work. */
+static char *take_symbol(char *ptx) {
+    char *found = strstr(ptx, INSTANCE " = ");
+    if (!found)
+        return NULL;
+    char *value = found + strlen(INSTANCE);
+    gsize length = strcspn(value, ";");
+    char *symbol = g_strndup(value + strlen(" = "), length - strlen(" = "));
+    memset(value, ' ', length);
+    return symbol;
+}
+
+static Compiled *collect(Job *job, GError **error) {
+    LogSources sources = {job->toolchain, job->request->path, job->text, job->request->confine};
+    g_autoptr(Compiled) compiled = g_new0(Compiled, 1);
+    compiled->warnings = log_explain(job->process.log->str, !job->process.succeeded, &sources);
+    g_autofree char *raw = NULL;
+    if (!job->process.succeeded) {
+        fail(error, CUTOR_ERROR_COMPILE, "%s does not compile\n%s",
+             job->request->instance ? job->request->instance : job->request->path,
+             compiled->warnings);
+        return NULL;
+    }
+    if (!g_file_get_contents(job->output, &raw, NULL, error))
+        return NULL;
+    g_autoptr(GString) ptx = g_string_new(raw);
+    restore_folder(job, ptx);
+    compiled->ptx = name_files(job, ptx->str, error);
+    if (!compiled->ptx)
+        return NULL;
+    compiled->symbol = take_symbol(compiled->ptx);
+    compiled->files = g_new0(char *, job->inputs.own->len + 1);
+    for (guint i = 0; i < job->inputs.own->len; i++)
+        compiled->files[i] = g_strdup(job->inputs.own->pdata[i]);
+    return g_steal_pointer(&compiled);
+}
+
+static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    /* Hidden names, so that no #include means them. */
+    g_autofree char *source = job->source = g_build_filename(scratch, ".source.cu", NULL);
+    g_autofree char *output = job->output = g_build_filename(scratch, ".output.ptx", NULL);
+    g_autofree char *link = job->folder = g_build_filename(scratch, ".folder", NULL);
+    g_autofree char *spelt = g_path_get_dirname(job->request->path);
+    g_autofree char *folder = realpath(spelt, NULL);
+    if (folder && symlink(folder, link))
+        job->folder = folder;
+    g_autoptr(GString) log = g_string_new(NULL);
+    job->process = (Process){.scratch = scratch, .limited = !!job->request->confine, .log = log};
+    g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();
+
+    Compiled *compiled =
+        run_compilers(job, error) && check_includes(job, error) ? collect(job, error) : NULL;
+    if (!compiled)
+        return NULL;
+    log_add_rivals(&inputs, job->flags, job->request->path);
+    cache_store(key,
+                g_variant_new("(^ay^ay^ay^aay)", compiled->ptx, compiled->warnings,
+                              compiled->symbol ? compiled->symbol : "", compiled->files),
+                &inputs, NULL);
+    return compiled;
+}
+
+static Compiled *recall(const char *key) {
+    g_autoptr(GVariant) stored = cache_lookup(key, STORED_TYPE);
+    if (!stored)
+        return NULL;
+    Compiled *compiled = g_new0(Compiled, 1);
+    g_variant_get(stored, "(^ay^ay^ay^aay)", &compiled->ptx, &compiled->warnings, &compiled->symbol,
+                  &compiled->files);
+    if (!*compiled->symbol)
+        g_clear_pointer(&compiled->symbol, g_free);
+    return compiled;
+}
+
+static char *key_of(const Job *job) {
+    const CompileRequest *request = job->request;
+    g_autoptr(GPtrArray) words = command_new(request->path);
+    command_add(words, is_faithful(job) ? "faithful" : "optimised",
+                request->instance ? request->instance : "",
+                request->confine ? request->confine : "", NULL);
+    for (const char *const *flag = request->flags; flag && *flag; flag++)
+        command_add(words, *flag, NULL);
+    return cache_key(job->toolchain->identity, words, job->text);
+}
+
+Compiled *compile_ptx(const CompileRequest *request, GError **error) {
+    if (!compile_check_flags(request->flags, error))
+        return NULL;
+    if (request->instance && strpbrk(request->instance, "\"\\\n#;{}")) {
+        fail(error, CUTOR_ERROR_INPUT, "template arguments are types or constants, as in vecadd<int>");
+        return NULL;
+    }
+    g_autofree char *text =
+        request->text ? g_strdup(request->text) : compile_read_source(request->path, error);
+    const Toolchain *toolchain = text ? toolchain_find(error) : NULL;
+    if (!toolchain)
+        return NULL;
+    g_autoptr(Flags) flags = flags_parse(request->flags, NULL);
+    Job job = {.request = request, .text = text, .toolchain = toolchain, .flags = flags};
+    g_autofree char *key = key_of(&job);
+    Compiled *compiled = recall(key);
+    return compiled ? compiled : compile_afresh(&job, key, error);
+}

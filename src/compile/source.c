@@ -1,0 +1,51 @@
+/* source.c - reads CUDA source as editors really save it. */
+#include "base/error.h"
+#include "compile/compile.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum {
+    MAX_SOURCE_MIB = 16,
+};
+
+static gboolean check_file(const char *path, GError **error) {
+    GStatBuf status;
+    if (g_stat(path, &status))
+        return fail(error, CUTOR_ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail(error, CUTOR_ERROR_INPUT, "%s is %s", path,
+                    S_ISDIR(status.st_mode) ? "a folder; name a .cu file in it" : "not a file");
+    if (status.st_size > MAX_SOURCE_MIB << 20)
+        return fail(error, CUTOR_ERROR_INPUT, "%s is larger than %d MiB, the limit for source",
+                    path, MAX_SOURCE_MIB);
+    return TRUE;
+}
+
+static char *decode(const char *bytes, gsize size) {
+    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))
+        return g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    if (strlen(bytes) < size)
+        return NULL;
+    if (g_utf8_validate(bytes, (gssize)size, NULL))
+        return g_strdup(bytes + (g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0));
+    return g_convert(bytes, (gssize)size, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+}
+
+char *compile_read_source(const char *path, GError **error) {
+    g_autofree char *bytes = NULL;
+    gsize size;
+    if (!check_file(path, error) || !g_file_get_contents(path, &bytes, &size, error))
+        return NULL;
+    char *text = decode(bytes, size), *out = text;
+    if (!text) {
+        fail(error, CUTOR_ERROR_INPUT, "%s is not text; CUDA source is a .cu file", path);
+        return NULL;
+    }
+    for (const char *in = text; *in; in++)
+        if (in[0] != '\r' || in[1] != '\n')
+            *out++ = *in == '\r' ? '\n' : *in;
+    *out = '\0';
+    return text;
+}

@@ -1,0 +1,170 @@
+/* toolchain.c - finds the compiler by looking at files alone. Nothing is run, so a command that
+ * is answered from the cache costs a few stat calls. */
+#include "compile/toolchain.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "compile/cache.h"
+#include "compile/process.h"
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NEWEST_CLANG = 30,
+    OLDEST_CLANG = 13,
+    NEWEST_CUDA = 20,
+    OLDEST_CUDA = 12,
+};
+
+static char *find_nvcc(void) {
+    char *found = g_find_program_in_path("nvcc");
+    const char *homes[] = {g_getenv("CUDA_HOME"), CUDA_HOME, "/usr/local/cuda", "/opt/cuda"};
+    for (gsize i = 0; !found && i < G_N_ELEMENTS(homes); i++) {
+        if (!homes[i] || !*homes[i])
+            continue;
+        g_autofree char *path = g_build_filename(homes[i], "bin", "nvcc", NULL);
+        found = g_find_program_in_path(path);
+    }
+    return found;
+}
+
+static char *find_clang(void) {
+    char *found = g_find_program_in_path("clang++");
+    for (int version = NEWEST_CLANG; !found && version >= OLDEST_CLANG; version--) {
+        g_autofree char *name = g_strdup_printf("clang++-%d", version);
+        found = g_find_program_in_path(name);
+    }
+    return found;
+}
+
+static char *find_compiler(void) {
+    const char *chosen = g_getenv("CUTOR_COMPILER");
+    if (chosen && *chosen)
+        return g_str_equal(chosen, "none") ? NULL : g_find_program_in_path(chosen);
+    char *nvcc = find_nvcc();
+    return nvcc ? nvcc : find_clang();
+}
+
+static char *find_nvrtc(const char *root) {
+    const char *folders[] = {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"};
+    for (int version = NEWEST_CUDA; version >= OLDEST_CUDA; version--)
+        for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+            g_autofree char *path =
+                g_strdup_printf("%s/%s/libnvrtc.so.%d", root, folders[i], version);
+            if (g_file_test(path, G_FILE_TEST_EXISTS))
+                return g_steal_pointer(&path);
+        }
+    return NULL;
+}
+
+/* The compiler includes cutor's headers before it starts to list what it reads. */
+static void stamp_headers(GString *identity, const char *relative) {
+    g_autofree char *folder = paths_source(relative);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        cache_append_stamp(identity, path);
+    }
+}
+
+static char *identify(const Toolchain *toolchain) {
+    GString *identity = g_string_new(PACKAGE_VERSION);
+    cache_append_stamp(identity, toolchain->compiler);
+    if (toolchain->nvrtc)
+        cache_append_stamp(identity, toolchain->nvrtc);
+    stamp_headers(identity, "include/compat");
+    stamp_headers(identity, toolchain->kind == TOOLCHAIN_NVCC ? "include/nvrtc" : "include/clang");
+    return g_string_free(identity, FALSE);
+}
+
+static gpointer search(gpointer storage) {
+    Toolchain *toolchain = storage;
+    g_autofree char *found = find_compiler();
+    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    if (!real)
+        return NULL;
+    g_autofree char *name = g_path_get_basename(found);
+    toolchain->kind = strstr(name, "clang") ? TOOLCHAIN_CLANG : TOOLCHAIN_NVCC;
+    /* nvcc finds its parts from where it really lies; clang reads its language from its name. */
+    gboolean is_nvcc = toolchain->kind == TOOLCHAIN_NVCC && g_str_has_suffix(real, "/nvcc");
+    toolchain->compiler = g_strdup(is_nvcc ? real : found);
+    toolchain->root = g_canonicalize_filename("../..", real);
+    if (toolchain->kind == TOOLCHAIN_NVCC)
+        toolchain->nvrtc = find_nvrtc(toolchain->root);
+    toolchain->identity = identify(toolchain);
+    return toolchain;
+}
+
+const Toolchain *toolchain_find(GError **error) {
+    static GOnce once = G_ONCE_INIT;
+    static Toolchain storage;
+    const Toolchain *toolchain = g_once(&once, search, &storage);
+    const char *chosen = g_getenv("CUTOR_COMPILER");
+    if (!toolchain && chosen && *chosen)
+        fail(error, CUTOR_ERROR_MISSING,
+             "there is no CUDA compiler: CUTOR_COMPILER is '%s'. Unset it, or name nvcc or "
+             "clang++ there",
+             chosen);
+    else if (!toolchain)
+        fail(error, CUTOR_ERROR_MISSING,
+             "there is no CUDA compiler, so only the built-in kernels can run. Install clang "
+             "(sudo apt install clang) or the CUDA Toolkit; `cutor doctor` says more");
+    return toolchain;
+}
+
+char *toolchain_find_tool(const char *name) {
+    const Toolchain *toolchain = toolchain_find(NULL);
+    if (!toolchain || toolchain->kind != TOOLCHAIN_NVCC)
+        return NULL;
+    g_autofree char *path = g_build_filename(toolchain->root, "bin", name, NULL);
+    return g_find_program_in_path(path);
+}
+
+static void add_include_folder(GPtrArray *command, const char *flag, const char *relative) {
+    g_autofree char *folder = paths_source(relative);
+    command_add(command, flag, folder, NULL);
+}
+
+GPtrArray *toolchain_command(const Toolchain *toolchain) {
+    GPtrArray *command = command_new(toolchain->compiler);
+    add_include_folder(command, "-I", "include/compat");
+    if (toolchain->kind == TOOLCHAIN_CLANG) {
+        add_include_folder(command, "-isystem", "include/clang");
+        command_add(command, "-fno-color-diagnostics", "-Qunused-arguments", NULL);
+    } else {
+        command_add(command, "-Wno-deprecated-gpu-targets", NULL);
+    }
+    return command;
+}
+
+void toolchain_add_clang_cuda(GPtrArray *command, int arch) {
+    /* No toolkit is wanted, even where there is one: clang refuses those newer than itself. */
+    command_add(command, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
+                "-include", "cuda_runtime.h", NULL);
+    g_ptr_array_add(command, g_strdup_printf("--cuda-gpu-arch=sm_%d", arch >= 80 ? 80 : 75));
+}
+
+void toolchain_add_clang_device(GPtrArray *command, gboolean faithful) {
+    /* Without a toolkit to ask, clang assumes a PTX from before the *_sync instructions. */
+    command_add(command, "--cuda-device-only", "-S", "-Xclang", "-target-feature", "-Xclang",
+                "+ptx70", faithful ? "-O0" : "-O3", faithful ? "-g" : "-gline-tables-only", NULL);
+}
+
+static gboolean is_header_under(const char *path, const char *root) {
+    gsize length = strlen(root);
+    return g_str_has_prefix(path, root) && path[length] == '/' &&
+           (strstr(path + length, "/include/") || strstr(path + length, "/include-fixed/"));
+}
+
+gboolean toolchain_owns_header(const Toolchain *toolchain, const char *path) {
+    g_autofree char *shipped = paths_source("include");
+    g_autofree char *cutor = g_path_get_dirname(shipped);
+    /* nvcc of the conda packages lies a level or two below the host compiler's headers. */
+    const char *targets = strstr(toolchain->root, "/targets/");
+    g_autofree char *prefix =
+        targets ? g_strndup(toolchain->root, targets - toolchain->root) : g_strdup(toolchain->root);
+    return is_header_under(path, prefix) || is_header_under(path, "/usr") ||
+           (g_str_has_prefix(path, shipped) && is_header_under(path, cutor));
+}
