@@ -1,0 +1,27 @@
+libcutor_a_SOURCES += \
+	src/sim/alu/alu.h src/sim/alu/lane.h src/sim/alu/handler.h \
+	src/sim/alu/integer.h src/sim/alu/real.h src/sim/alu/video.h \
+	src/sim/alu/rows.def src/sim/alu/integer.def src/sim/alu/bits.def src/sim/alu/real.def \
+	src/sim/alu/compare.def src/sim/alu/convert.def src/sim/alu/video.def \
+	src/sim/alu/rows.c src/sim/alu/rows.h \
+	src/sim/alu/plan.c src/sim/alu/plan.h \
+	src/sim/alu/narrow.c src/sim/alu/narrow.h \
+	src/sim/alu/approximate.c src/sim/alu/approximate.h \
+	src/sim/alu/translate.c src/sim/alu/scalar.c src/sim/alu/atomic.c \
+	src/sim/alu/printf.c src/sim/alu/library.c
+
+# vector.c is built once for each kind of processor, and its objects join libcutor.a.
+VECTOR_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-trapping-math -frounding-math
+
+noinst_LIBRARIES += libportable.a
+libportable_a_SOURCES = src/sim/alu/vector.c
+libportable_a_CFLAGS = $(VECTOR_CFLAGS)
+libcutor_a_LIBADD += $(libportable_a_OBJECTS)
+EXTRA_libcutor_a_DEPENDENCIES = $(libcutor_a_LIBADD)
+
+if X86_64
+noinst_LIBRARIES += libavx2.a
+libavx2_a_SOURCES = src/sim/alu/vector.c
+libavx2_a_CFLAGS = $(VECTOR_CFLAGS) -mavx2 -mfma -DHANDLERS=alu_avx2_handlers
+libcutor_a_LIBADD += $(libavx2_a_OBJECTS)
+endif

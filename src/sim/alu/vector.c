@@ -1,0 +1,77 @@
+/* vector.c - the handlers of the VECTOR rows.
+ * This file is compiled twice, for any processor and for AVX2 with FMA. Both give the same bits:
+ * nothing is contracted or reordered, and every NaN is chosen explicitly. */
+#include "sim/alu/handler.h"
+
+#include <fenv.h>
+
+#ifndef HANDLERS
+#define HANDLERS alu_portable_handlers
+#endif
+
+/* Unrolled after it is vectorised, the loop leaves its result in registers. */
+#if defined __clang__ || defined __SANITIZE_ADDRESS__ || !defined __AVX2__
+#define EVERY_LANE for (int lane = 0; lane < WARP_SIZE; lane++)
+#else
+#define EVERY_LANE _Pragma("GCC unroll 8") for (int lane = 0; lane < WARP_SIZE; lane++)
+#endif
+
+#define VECTOR(id, spelling, kinds, expression, meaning)                                           \
+    APPLY(LANE_HANDLER, run_##id, EVERY_LANE, (expression), ALL_KINDS kinds)
+#define SCALAR(...)
+#define MASK(...)
+#include "sim/alu/rows.def"
+
+static void flush_lanes(f32 *flushed, const f32 *lanes) {
+#pragma GCC ivdep
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        flushed[lane] = flush(lanes[lane]);
+}
+
+static void saturate_lanes(void *lanes, Kind kind) {
+    f32 *singles = lanes;
+    f64 *doubles = lanes;
+    if (kind == KIND_f32)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            singles[lane] = SATURATE(singles[lane]);
+    else if (kind == KIND_f64)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            doubles[lane] = SATURATE(doubles[lane]);
+}
+
+/* Directed rounding, .ftz and .sat wrap a row's plain handler, which so never tests for them. */
+HANDLER(run_adjusted) {
+    static const int roundings[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
+    const Mode mode = {.bits = mode_bits};
+    const Row *row = &alu_rows[mode.row];
+    _Alignas(32) f32 flushed[ALU_MAX_SOURCES][WARP_SIZE];
+    guint8 *inputs[ALU_MAX_SOURCES] = {NULL};
+    for (guint i = 0; i < ALU_MAX_SOURCES && row->sources[i] != KIND_none; i++) {
+        inputs[i] = (guint8 *)ALU_SOURCE(banks, sources, i);
+        if (mode.flush && row->sources[i] == KIND_f32) {
+            flush_lanes(flushed[i], (const f32 *)inputs[i]);
+            inputs[i] = (guint8 *)flushed[i];
+        }
+    }
+    AluHandler plain = HANDLERS.rows[mode.row];
+    gboolean directed = plain && mode_is_directed(mode);
+    if (directed)
+        fesetround(roundings[mode.rounding]);
+    (plain ? plain : alu_scalar_handlers[mode.row])(result, own_banks, inputs, active, mode_bits);
+    if (directed)
+        fesetround(FE_TONEAREST);
+    if (mode.flush && row->result == KIND_f32)
+        flush_lanes(result, result);
+    if (mode.saturate)
+        saturate_lanes(result, row->result);
+}
+
+const Handlers HANDLERS = {
+    .adjusted = run_adjusted,
+    .rows = {
+#define VECTOR(id, ...) [ROW_##id] = run_##id,
+#define SCALAR(...)
+#define MASK(...)
+#include "sim/alu/rows.def"
+    }};
