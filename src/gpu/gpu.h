@@ -35,7 +35,8 @@ typedef struct {
     GpuKernel kernel;
     Dim3 grid, block;
     guint dynamic_shared_size;
-    const GByteArray *parameters; /* made with gpu_add_parameter */
+    gboolean cooperative;
+    GByteArray *parameters; /* made with gpu_add_parameter */
 } GpuLaunch;
 
 void gpu_add_parameter(GByteArray *parameters, const void *value, guint32 size);

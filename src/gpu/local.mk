@@ -1,7 +1,12 @@
 libcutor_a_SOURCES += \
 	src/gpu/channel.c src/gpu/channel.h \
 	src/gpu/gpu.c src/gpu/gpu.h \
-	src/gpu/protocol.h
+	src/gpu/probes.c src/gpu/probes.h \
+	src/gpu/protocol.h \
+	src/gpu/recording.c \
+	src/workspace/gpu.c src/workspace/gpu.h \
+	src/workspace/gpu_bench.c src/workspace/gpu_probe.c \
+	src/workspace/gpu_stage.c src/workspace/gpu_stage.h
 
 # cudart is linked statically, so the worker starts, and says what is missing, on any machine.
 # The driver cannot run under AddressSanitizer, whose shadow memory takes the addresses it needs.

@@ -45,7 +45,7 @@ typedef enum {
 typedef struct {
     uint64_t target, source, size;
     uint32_t operation;
-    uint32_t grid[3], block[3], shared;
+    uint32_t grid[3], block[3], shared, cooperative;
 } GpuRequest;
 
 typedef enum {

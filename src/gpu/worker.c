@@ -151,7 +151,7 @@ static cudaError_t launch(const GpuRequest *request, GpuReply *reply) {
     dim3 block = {request->block[0], request->block[1], request->block[2]};
     TRY(cudaDeviceSynchronize());
     TRY(cudaEventRecord(started, NULL));
-    TRY(cudaLaunchKernel(POINTER(request->target), grid, block, parameters, request->shared, NULL));
+    TRY((request->cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(POINTER(request->target), grid, block, parameters, request->shared, NULL));
     return stop_clock(reply);
 }
 

@@ -1,6 +1,7 @@
 /* gpu.h - a bound launch on a real GPU, and what it would cost on one. */
 #pragma once
 #include "analysis/timing/estimate.h"
+#include "analysis/timing/timeline.h"
 #include "gpu/gpu.h"
 #include "workspace/launch.h"
 
@@ -9,13 +10,31 @@
  * launch->findings, which must exist, and leaves each `after` the same as `before`. */
 gboolean launch_run_on_gpu(Launch *launch, int device, GError **error);
 
-/* For a launch that ran on a GPU: runs it there again with probes, and tells how->observers what
- * the hardware recorded in the blocks how->watched (all, if there are none), as one ordered pass
- * over the optimised build. The events are `access` (global memory), `sync`, and `step` for
- * arithmetic on what a shuffle gave. Each warp's are in order, and a block's warps come one after
- * the other. The result holds the sites and regions; its own run is empty. *same says whether
- * this run left the launch's outputs, bit for bit. */
-Replay *launch_probe(Launch *launch, const SimLaunch *how, gboolean *same, GError **error);
+/* For a launch that ran on a GPU: runs it there again with probes, and tells the observer what the
+ * hardware recorded in `blocks` (rising; all, if there are none), as one ordered pass over the
+ * optimised build. The events are `sync`, and `access` for global stores and atomics. A block's
+ * warps come one after the other. If it fails, the observer has heard nothing. */
+gboolean launch_probe(Launch *launch, Observer *observer, const guint64 *blocks, guint block_count,
+                      GError **error);
+
+/* The same run, with probes that record where and when each block ran. */
+Timeline *launch_timeline(Launch *launch, GError **error);
+
+typedef struct {
+    double median, least, most; /* milliseconds */
+    double low, high;           /* the middle half of the runs lies between these */
+    int runs;
+} Timing;
+
+/* Warms up, then times the launch many times, each from its inputs. It need not have run. */
+gboolean launch_bench(Launch *launch, int device, Timing *timing, GError **error);
+
+/* What a large copy within the GPU moves, read plus written. It is measured once. */
+gboolean gpu_copy_rate(int device, double *gbps, GError **error);
+
+/* What the driver made of the kernel, for blocks of `block` and `shared` dynamic bytes. */
+gboolean kernel_describe_on_gpu(Kernel *kernel, int device, Dim3 block, guint shared,
+                                GpuKernelInfo *info, GError **error);
 
 /* Counts a few blocks of the optimised build on the simulator, once per launch, which need not
  * have run. Give the result to estimate_time. It fails for a kernel that faults or hangs. */

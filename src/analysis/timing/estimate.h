@@ -29,8 +29,15 @@ typedef struct {
     double limit_ms[LIMIT_COUNT]; /* what each would take, were it the only one */
     Limit binding;                /* the largest of them */
     gboolean in_cache;            /* the data fits in L2 */
+    int resident_blocks;          /* per SM */
     double waves;
 } Estimate;
 
 /* `gpu` NULL is the H100. The time is that of a repeated launch, with the caches warm. */
 Estimate estimate_time(const Workload *workload, const GpuModel *gpu);
+
+/* What takes most of the time: the binding limit's name, or "the launch itself". */
+const char *estimate_bound(const Estimate *estimate);
+
+/* Whether repeated launches find that much data in an L2 cache of that size. */
+gboolean fits_in_cache(double bytes, double l2_size);

@@ -6,23 +6,29 @@ enum {
     WORKLOAD_SAMPLES = 6
 };
 
+/* Steps that must each wait for the one before. */
+typedef struct {
+    double cycles; /* without the waits for what L1 does not hold */
+    double misses; /* how many of those waits there are */
+} Chain;
+
+/* What keeps each part of an SM busy, in its cycles. */
+typedef struct {
+    double l2, l1, instructions;
+    double doubles; /* warp instructions on doubles, whose cost depends on the GPU */
+    Chain chain;
+} BlockWork;
+
 typedef struct {
     guint64 blocks, sampled_blocks;
     guint threads, shared_size; /* per block */
+    BlockWork mean;
+    Chain longest;
 
-    double bytes;     /* of global memory read plus written, each byte once: the "B" of GB/s */
-    double footprint; /* bytes in the sectors that are touched at all */
-    double dram_bytes; /* in the sectors read, plus in those written */
-    double l2_sectors, l2_requests; /* what leaves the SMs: stores, and a block's first reads */
-    double wavefronts;              /* passes through L1 and shared memory */
-    double instructions;            /* warp instructions, slow ones counted several times */
-    double doubles;                 /* of those, on doubles */
-    double hottest_atomics;         /* on the busiest sector of global memory */
-
-    /* The chain of steps in a block that must each wait for the one before. */
-    double chain_cycles; /* without the waits for global memory */
-    double chain_loads;  /* how many of those waits there are */
-    double longest_block; /* the slowest block's share of work, against the mean */
+    double bytes;           /* of global memory read plus written, each once: the B of GB/s */
+    double dram_bytes;      /* the same in the whole pieces that device memory moves */
+    double footprint;       /* what the caches would have to hold */
+    double hottest_atomics; /* turns taken at the busiest line of global memory */
 } Workload;
 
 /* An observer that counts. It picks its blocks itself, so it can watch any launch, trials too. */

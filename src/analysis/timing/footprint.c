@@ -1,0 +1,180 @@
+/* footprint.c - the samples' footprints, and the whole grid's from them.
+ * Each block after the first is taken to add as much new ground as the later samples did on
+ * average, until an array is covered. That is exact where blocks split an array between them, and
+ * where all read the same part. */
+#include "analysis/timing/footprint.h"
+
+#include "analysis/timing/costs.h"
+
+enum {
+    LINE_SIZE = 128,
+    SECTORS = LINE_SIZE / SECTOR_SIZE,
+    READ = 0,
+    WRITTEN = 1
+};
+
+typedef struct {
+    gint64 number; /* first, as the key */
+    guint64 array, array_size;
+    guint32 bytes[2][SECTORS]; /* read and written: a bit for each */
+    guint32 turns;             /* of atomics */
+    guint32 samples;           /* once merged: how many made atomics here */
+} Line;
+
+struct Footprint {
+    GHashTable *lines;
+};
+
+Footprint *footprint_new(void) {
+    Footprint *footprint = g_new(Footprint, 1);
+    footprint->lines = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    return footprint;
+}
+
+void footprint_free(Footprint *footprint) {
+    if (footprint)
+        g_hash_table_unref(footprint->lines);
+    g_free(footprint);
+}
+
+static Line *find_line(Footprint *footprint, gint64 number, guint64 array, guint64 array_size) {
+    Line *line = g_hash_table_lookup(footprint->lines, &number);
+    if (!line) {
+        line = g_new(Line, 1);
+        *line = (Line){.number = number, .array = array, .array_size = array_size};
+        g_hash_table_add(footprint->lines, line);
+    }
+    return line;
+}
+
+static guint most_at_one_address(const Request *request, LaneMask lanes) {
+    guint8 counts[LINE_SIZE] = {0}, most = 0;
+    FOR_EACH_LANE(lane, lanes) {
+        guint8 count = ++counts[request->addresses[lane] % LINE_SIZE];
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+Fetch footprint_add(Footprint *footprint, const Region *region, const Request *request,
+                    gboolean combined) {
+    Fetch fetch = {0};
+    guint32 run = G_MAXUINT32 >> (SECTOR_SIZE - MIN(request->size, SECTOR_SIZE));
+    for (LaneMask left = request->active, here; left; left &= ~here) {
+        guint64 number = request->addresses[FIRST_LANE(left)] / LINE_SIZE;
+        guint32 bytes[SECTORS] = {0};
+        here = 0;
+        FOR_EACH_LANE(lane, left) {
+            guint64 offset = request->addresses[lane] - number * LINE_SIZE;
+            if (offset < LINE_SIZE) {
+                here |= LANE_BIT(lane);
+                bytes[offset / SECTOR_SIZE] |= run << offset % SECTOR_SIZE;
+            }
+        }
+        Line *line = find_line(footprint, number, region->address, region->size);
+        guint32 *known = line->bytes[request->kind == ACCESS_LOAD ? READ : WRITTEN];
+        guint sectors = 0;
+        for (guint sector = 0; sector < SECTORS; sector++) {
+            sectors += bytes[sector] && (request->kind != ACCESS_LOAD || !known[sector]);
+            known[sector] |= bytes[sector];
+        }
+        if (request->kind == ACCESS_ATOMIC)
+            line->turns += combined ? 1 : most_at_one_address(request, here);
+        fetch.lines_asked++;
+        fetch.lines += sectors > 0;
+        fetch.sectors += sectors;
+    }
+    return fetch;
+}
+
+enum {
+    BYTES_READ,
+    BYTES_WRITTEN,
+    PIECES_READ,
+    PIECES_WRITTEN,
+    SECTORS_HELD,
+    MEASURES
+};
+
+/* Bytes of one array, by each measure. */
+typedef struct {
+    guint64 array; /* first, as the key */
+    double size, first[MEASURES], merged[MEASURES];
+} Ground;
+
+static void measure_line(const Line *line, double *measures) {
+    const guint per_piece = DRAM_PIECE / SECTOR_SIZE;
+    for (guint way = READ; way <= WRITTEN; way++)
+        for (guint start = 0; start < SECTORS; start += per_piece) {
+            guint bytes = 0;
+            for (guint sector = start; sector < start + per_piece; sector++)
+                bytes += __builtin_popcount(line->bytes[way][sector]);
+            measures[BYTES_READ + way] += bytes;
+            measures[PIECES_READ + way] += bytes ? DRAM_PIECE : 0;
+        }
+    for (guint sector = 0; sector < SECTORS; sector++)
+        if (line->bytes[READ][sector] | line->bytes[WRITTEN][sector])
+            measures[SECTORS_HELD] += SECTOR_SIZE;
+}
+
+static void measure(const Footprint *footprint, GHashTable *grounds, gboolean merged) {
+    GHashTableIter lines;
+    g_hash_table_iter_init(&lines, footprint->lines);
+    for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);) {
+        Ground *ground = g_hash_table_lookup(grounds, &line->array);
+        if (!ground) {
+            ground = g_new(Ground, 1);
+            *ground = (Ground){.array = line->array, .size = line->array_size};
+            g_hash_table_add(grounds, ground);
+        }
+        measure_line(line, merged ? ground->merged : ground->first);
+    }
+}
+
+static void merge(Footprint *all, const Footprint *sample) {
+    GHashTableIter lines;
+    g_hash_table_iter_init(&lines, sample->lines);
+    for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);) {
+        Line *sum = find_line(all, line->number, line->array, line->array_size);
+        for (guint sector = 0; sector < SECTORS; sector++) {
+            sum->bytes[READ][sector] |= line->bytes[READ][sector];
+            sum->bytes[WRITTEN][sector] |= line->bytes[WRITTEN][sector];
+        }
+        sum->turns += line->turns;
+        sum->samples += line->turns > 0;
+    }
+}
+
+/* A line that only one sample went to is taken to be that block's own. */
+static double hottest(const Footprint *all, double scale) {
+    double most = 0;
+    GHashTableIter lines;
+    g_hash_table_iter_init(&lines, all->lines);
+    for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);)
+        most = MAX(most, line->turns * (line->samples > 1 ? scale : 1));
+    return most;
+}
+
+void footprints_scale(Footprint *const *samples, Workload *workload) {
+    guint64 count = workload->sampled_blocks;
+    Footprint *all = footprint_new();
+    for (guint sample = 0; sample < count; sample++)
+        merge(all, samples[sample]);
+    g_autoptr(GHashTable) grounds = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    measure(samples[0], grounds, FALSE);
+    measure(all, grounds, TRUE);
+    workload->hottest_atomics = hottest(all, (double)workload->blocks / count);
+    footprint_free(all);
+
+    double total[MEASURES] = {0}, scale = count > 1 ? (workload->blocks - 1.0) / (count - 1) : 0;
+    GHashTableIter arrays;
+    g_hash_table_iter_init(&arrays, grounds);
+    for (const Ground *ground; g_hash_table_iter_next(&arrays, (gpointer *)&ground, NULL);)
+        for (guint way = 0; way < MEASURES; way++) {
+            double added = (ground->merged[way] - ground->first[way]) * scale;
+            total[way] += (guint64)MIN(ground->size, ground->first[way] + added + 0.5);
+        }
+    workload->bytes = total[BYTES_READ] + total[BYTES_WRITTEN];
+    workload->dram_bytes = total[PIECES_READ] + total[PIECES_WRITTEN];
+    workload->footprint = total[SECTORS_HELD];
+}

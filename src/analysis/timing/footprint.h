@@ -1,0 +1,24 @@
+/* footprint.h - which bytes of global memory a block has read and written, by 128-byte line. */
+#pragma once
+#include "analysis/requests.h"
+#include "analysis/timing/workload.h"
+
+typedef struct Footprint Footprint;
+
+Footprint *footprint_new(void);
+void footprint_free(Footprint *footprint);
+
+/* What a request has to fetch from L2 or send there. A block's second read of a sector is taken to
+ * find it in L1. */
+typedef struct {
+    guint lines_asked;
+    guint lines, sectors;
+} Fetch;
+
+/* With `combined`, lanes that share an address take one turn at it and not one each. */
+Fetch footprint_add(Footprint *footprint, const Region *region, const Request *request,
+                    gboolean combined);
+
+/* Fills in the workload's bytes, dram_bytes, footprint and hottest_atomics from the footprints of
+ * its samples, the first of which is block 0's. */
+void footprints_scale(Footprint *const *samples, Workload *workload);

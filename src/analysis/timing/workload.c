@@ -1,0 +1,213 @@
+/* workload.c - counts what the sampled blocks ask of an SM.
+ * The samples are block 0, which often has work of its own and so stands only for itself, and five
+ * spread over the rest. Each has its own counts, so the result does not depend on the cores. */
+#include "analysis/timing/workload.h"
+
+#include "analysis/timing/costs.h"
+#include "analysis/timing/footprint.h"
+#include "analysis/timing/runcost.h"
+
+enum {
+    MOST_WARPS = 32
+};
+
+typedef struct {
+    guint site_count; /* of the run that was costed; 0: none yet */
+    RunCost cost;
+} KnownRun;
+
+typedef struct {
+    gboolean ran;
+    BlockWork work;
+    Footprint *footprint;
+    KnownRun *runs; /* by the index of their first site */
+    Chain chains[MOST_WARPS];
+    double loads_ahead[MOST_WARPS]; /* the waits that the warp's present run has, if it misses L1 */
+} Sample;
+
+struct WorkloadCounter {
+    Observer observer;
+    Workload shape;
+    guint site_count;
+    guint64 blocks[WORKLOAD_SAMPLES];
+    Sample samples[WORKLOAD_SAMPLES];
+};
+
+guint workload_samples(guint64 blocks, guint64 samples[WORKLOAD_SAMPLES]) {
+    /* Uneven places within the fifths, so that a 2D grid's samples fall in different columns. */
+    static const double places[WORKLOAD_SAMPLES - 1] = {0.618, 1.236, 2.854, 3.472, 4.390};
+    samples[0] = 0;
+    for (guint index = 1; index < MIN(blocks, WORKLOAD_SAMPLES); index++) {
+        guint64 spread = 1 + (blocks - 1) * places[index - 1] / G_N_ELEMENTS(places);
+        samples[index] = blocks <= WORKLOAD_SAMPLES ? index : MAX(spread, samples[index - 1] + 1);
+    }
+    return MIN(blocks, WORKLOAD_SAMPLES);
+}
+
+static void forget(WorkloadCounter *counter) {
+    for (guint index = 0; index < WORKLOAD_SAMPLES; index++) {
+        footprint_free(counter->samples[index].footprint);
+        g_free(counter->samples[index].runs);
+        counter->samples[index] = (Sample){0};
+    }
+}
+
+static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
+    WorkloadCounter *counter = (WorkloadCounter *)self;
+    forget(counter);
+    guint64 blocks = dim3_volume(launch->grid);
+    counter->site_count = launch->site_count;
+    counter->shape = (Workload){.blocks = blocks,
+                                .sampled_blocks = workload_samples(blocks, counter->blocks),
+                                .threads = launch->threads,
+                                .shared_size = launch->shared_size};
+}
+
+static gboolean on_clean(G_GNUC_UNUSED Observer *self) {
+    return TRUE;
+}
+
+static void *on_block_begin(Observer *self, const BlockEvent *block) {
+    WorkloadCounter *counter = (WorkloadCounter *)self;
+    for (guint index = 0; index < counter->shape.sampled_blocks; index++)
+        if (counter->blocks[index] == block->index) {
+            counter->samples[index] = (Sample){.ran = TRUE,
+                                               .footprint = footprint_new(),
+                                               .runs = g_new0(KnownRun, counter->site_count)};
+            return &counter->samples[index];
+        }
+    return NULL;
+}
+
+static Chain longer(Chain a, Chain b) {
+    return a.cycles + a.misses * L2_LATENCY >= b.cycles + b.misses * L2_LATENCY ? a : b;
+}
+
+/* At a barrier, as at the block's end, every warp waits for the slowest. */
+static void join_warps(void *state) {
+    Sample *sample = state;
+    if (!sample)
+        return;
+    for (guint warp = 0; warp < MOST_WARPS; warp++)
+        sample->work.chain = longer(sample->work.chain, sample->chains[warp]);
+    for (guint warp = 0; warp < MOST_WARPS; warp++)
+        sample->chains[warp] = sample->work.chain;
+}
+
+static void on_barrier(void *state, G_GNUC_UNUSED const BarrierEvent *event) {
+    join_warps(state);
+}
+
+static void on_run(void *state, const RunEvent *event) {
+    Sample *sample = state;
+    if (!sample || event->site_count == 0)
+        return;
+    KnownRun *run = &sample->runs[event->sites[0]->index];
+    if (run->site_count != event->site_count)
+        *run = (KnownRun){event->site_count, run_cost(event)};
+    sample->work.instructions += run->cost.instructions;
+    sample->work.doubles += run->cost.doubles;
+    sample->work.l1 += run->cost.shuffles;
+    sample->chains[event->warp].cycles += run->cost.cycles;
+    sample->loads_ahead[event->warp] = run->cost.loads;
+}
+
+/* Lanes of a shared atomic take turns at their bank, even at one address. */
+static double shared_atomic_cycles(const AccessEvent *event, const Request *request) {
+    guint turns[BANK_COUNT] = {0}, most = 0;
+    FOR_EACH_LANE(lane, request->active) {
+        guint turn = ++turns[request->addresses[lane] / BANK_WIDTH % BANK_COUNT];
+        most = MAX(most, turn);
+    }
+    return most * (ptx_type_is_float(event->type) ? SHARED_FLOAT_ATOMIC : 1);
+}
+
+static void count_global(Sample *sample, const AccessEvent *event, const Request *request) {
+    /* The compiler adds up a warp's integers for one address before the atomic; not its floats. */
+    gboolean combined = !ptx_type_is_float(event->type) && !event->deltas && event->step == 0;
+    Fetch fetch = footprint_add(sample->footprint, event->region, request, combined);
+    double banks = request_shared_cost(request).wavefronts; /* L1 has shared memory's banks */
+    sample->work.l1 += MAX(MAX(L1_REQUEST, banks), fetch.lines_asked * L1_LINE);
+    sample->work.l2 += event->kind == ACCESS_LOAD
+                           ? MAX(fetch.sectors * L2_LOAD_SECTOR, fetch.lines * L2_LOAD_LINE)
+                           : MAX(fetch.sectors * L2_STORE_SECTOR, fetch.lines * L2_STORE_LINE);
+    if (fetch.sectors > 0 && event->kind != ACCESS_STORE) {
+        sample->chains[event->at.warp].misses += sample->loads_ahead[event->at.warp];
+        sample->loads_ahead[event->at.warp] = 0;
+    }
+}
+
+static void on_access(void *state, const AccessEvent *event) {
+    Sample *sample = state;
+    if (!sample)
+        return;
+    const Region *region = event->region;
+    gboolean is_shared = region->space == PTX_SHARED;
+    Request request = {.kind = event->kind, .active = event->at.active, .size = event->size};
+    FOR_EACH_LANE(lane, request.active)
+        request.addresses[lane] =
+            (is_shared ? region->offset : region->address) + access_offset(event, lane);
+    if (!is_shared)
+        count_global(sample, event, &request);
+    else if (event->kind == ACCESS_ATOMIC)
+        sample->work.l1 += shared_atomic_cycles(event, &request);
+    else
+        sample->work.l1 += request_shared_cost(&request).wavefronts;
+}
+
+static void on_other_access(void *state, const AccessEvent *event) {
+    if (state && event->region->space == PTX_LOCAL)
+        ((Sample *)state)->work.l1 += L1_REQUEST;
+}
+
+WorkloadCounter *workload_counter_new(void) {
+    WorkloadCounter *counter = g_new0(WorkloadCounter, 1);
+    counter->observer = (Observer){.pass_begin = on_pass_begin,
+                                   .clean = on_clean,
+                                   .block_begin = on_block_begin,
+                                   .block_end = join_warps,
+                                   .access = on_access,
+                                   .other_access = on_other_access,
+                                   .barrier = on_barrier,
+                                   .run = on_run};
+    return counter;
+}
+
+void workload_counter_free(WorkloadCounter *counter) {
+    forget(counter);
+    g_free(counter);
+}
+
+Observer *workload_observer(WorkloadCounter *counter) {
+    return &counter->observer;
+}
+
+static void add_work(BlockWork *sum, const BlockWork *work, double weight) {
+    sum->l2 += work->l2 * weight;
+    sum->l1 += work->l1 * weight;
+    sum->instructions += work->instructions * weight;
+    sum->doubles += work->doubles * weight;
+    sum->chain.cycles += work->chain.cycles * weight;
+    sum->chain.misses += work->chain.misses * weight;
+}
+
+Workload workload_counted(const WorkloadCounter *counter) {
+    Workload workload = counter->shape;
+    /* A launch that was cut short has not run them all. */
+    guint count = 0;
+    while (count < workload.sampled_blocks && counter->samples[count].ran)
+        count++;
+    workload.sampled_blocks = count;
+    if (count == 0)
+        return workload;
+    Footprint *footprints[WORKLOAD_SAMPLES];
+    for (guint index = 0; index < count; index++) {
+        const Sample *sample = &counter->samples[index];
+        double stands_for = index == 0 ? 1 : (workload.blocks - 1.0) / (count - 1);
+        add_work(&workload.mean, &sample->work, stands_for / workload.blocks);
+        workload.longest = longer(workload.longest, sample->work.chain);
+        footprints[index] = sample->footprint;
+    }
+    footprints_scale(footprints, &workload);
+    return workload;
+}
