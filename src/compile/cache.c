@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 #define FORMAT "1"
 #define ENTRY_TYPE "(a(aybs)v)"

@@ -45,7 +45,8 @@ static gboolean write_source(const Job *job, gboolean name_instance, GError **er
         g_string_append_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c == '\n' ? ' ' : *c);
     g_string_append_printf(text, "\"\n%s\n", job->text);
     if (name_instance && job->request->instance)
-        g_string_append_printf(text, "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
+        g_string_append_printf(text,
+                               "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
                                job->request->instance, job->request->instance);
     return g_file_set_contents_full(job->source, text->str, (gssize)text->len,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
@@ -158,8 +159,9 @@ static gboolean may_be_named(const Job *job, const char *file) {
 
 /* Copies the PTX, giving the main source the name it was asked for by. */
 static char *name_files(const Job *job, const char *ptx, GError **error) {
-    g_autoptr(GRegex) directive = g_regex_new(
-        "\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\"\\n]*)\"(?=[,\\n])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) directive =
+        g_regex_new("\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\"\\n]*)\"(?=[,\\n])",
+                    G_REGEX_RAW, 0, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *found; (found = strstr(ptx, ".file"));) {
         g_string_append_len(out, ptx, found - ptx);
@@ -181,7 +183,8 @@ static char *name_files(const Job *job, const char *ptx, GError **error) {
         if (!is_main && !may_be_named(job, file))
             return refuse_outside(job, error), NULL;
         g_autofree char *name = g_strdup(is_main ? job->request->path : file);
-        g_string_append_printf(out, ".file\t%s \"%s\"", parts[1], g_strdelimit(name, "\"\\\n", '_'));
+        g_string_append_printf(out, ".file\t%s \"%s\"", parts[1],
+                               g_strdelimit(name, "\"\\\n", '_'));
         ptx = found + strlen(parts[0]);
     }
     return g_string_free(g_string_append(g_steal_pointer(&out), ptx), FALSE);
@@ -279,7 +282,8 @@ Compiled *compile_ptx(const CompileRequest *request, GError **error) {
     if (!compile_check_flags(request->flags, error))
         return NULL;
     if (request->instance && strpbrk(request->instance, "\"\\\n#;{}")) {
-        fail(error, CUTOR_ERROR_INPUT, "template arguments are types or constants, as in vecadd<int>");
+        fail(error, CUTOR_ERROR_INPUT,
+             "template arguments are types or constants, as in vecadd<int>");
         return NULL;
     }
     g_autofree char *text =

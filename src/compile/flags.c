@@ -44,7 +44,8 @@ typedef struct {
     Purpose purpose;
 } Rule;
 
-#define RULE(name, long_name, value, purpose) {name, long_name, VALUE_##value, FOR_##purpose}
+#define RULE(name, long_name, value, purpose)                                                      \
+    { name, long_name, VALUE_##value, FOR_##purpose }
 
 static const Rule rules[] = {
     RULE("-D", "--define-macro", JOINED, SOURCE),

@@ -80,8 +80,8 @@ static void append_clean(GString *out, const char *text) {
     gsize length = strcspn(text, "\n");
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(length, MAX_LINE_BYTES));
     for (const char *c = valid; *c; c = g_utf8_next_char(c))
-        g_string_append_unichar(out, g_unichar_iscntrl(g_utf8_get_char(c)) ? ' '
-                                                                           : g_utf8_get_char(c));
+        g_string_append_unichar(out,
+                                g_unichar_iscntrl(g_utf8_get_char(c)) ? ' ' : g_utf8_get_char(c));
     g_string_append(out, length > MAX_LINE_BYTES ? "…\n" : "\n");
 }
 
@@ -129,7 +129,8 @@ static void append_diagnostic(GString *out, const GMatchInfo *match, char **line
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     int number = (int)g_ascii_strtoll(parts[2], NULL, 10);
     int column = (int)g_ascii_strtoll(parts[3], NULL, 10);
-    g_autofree char *heading = g_strdup_printf("%s:%d: %s: %s", parts[1], number, parts[4], parts[5]);
+    g_autofree char *heading =
+        g_strdup_printf("%s:%d: %s: %s", parts[1], number, parts[4], parts[5]);
     append_clean(out, heading);
     g_autofree char *source = source_line(sources, parts[1], number);
     if (source)
@@ -175,7 +176,8 @@ char *log_advice(const char *log, const Toolchain *toolchain) {
         const char *pattern, *advice;
         gboolean clang_only;
     } known[] = {
-        {"requires separate compilation mode|reference to __global__ function .* in __(global|device)",
+        {"requires separate compilation mode|reference to __global__ function .* in "
+         "__(global|device)",
          "a kernel that launches a kernel is dynamic parallelism, which cutor does not support",
          FALSE},
         {"texture is not a template|no template named 'texture'|\"cudaBindTexture",
@@ -188,8 +190,10 @@ char *log_advice(const char *log, const Toolchain *toolchain) {
          "atomicAdd on double is built in since sm_60; delete your own", FALSE},
         {"(helper_\\w+|cutil\\w*)\\.h.*(No such file|not found)",
          "that header comes with NVIDIA's samples, not with CUDA; name its folder with -I", FALSE},
-        {"undefined reference to .main'", "a program needs main(); for kernels alone, start cutor "
-         "and `load` the file", FALSE},
+        {"undefined reference to .main'",
+         "a program needs main(); for kernels alone, start cutor "
+         "and `load` the file",
+         FALSE},
         {"(gcc|g\\+\\+): (No such file|not found)",
          "nvcc needs a host compiler: sudo apt install g++", FALSE},
         {"'(thrust/|cub/|cuda/|cooperative_groups|cuda_[a-z]|cu[a-z]+[._]|cuComplex|mma\\.h|nv).*' "

@@ -26,9 +26,13 @@ static struct {
 
 /* NVRTC has no C library. What kernels use of these is built in, or is in the prelude. */
 static const char *const empty_headers[] = {
-    "assert.h", "cassert",  "float.h",  "cfloat",  "limits.h", "climits",        "math.h",
-    "cmath",    "stddef.h", "cstddef",  "stdint.h", "cstdint", "stdio.h",        "cstdio",
-    "stdlib.h", "cstdlib",  "string.h", "cstring", "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h"};
+    "assert.h", "cassert",        "float.h",
+    "cfloat",   "limits.h",       "climits",
+    "math.h",   "cmath",          "stddef.h",
+    "cstddef",  "stdint.h",       "cstdint",
+    "stdio.h",  "cstdio",         "stdlib.h",
+    "cstdlib",  "string.h",       "cstring",
+    "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h"};
 
 static gboolean listing;
 

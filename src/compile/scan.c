@@ -65,9 +65,8 @@ static gboolean is_among(const Token *token, const char *const *words) {
 
 /* The declared name: the last word, if a type stands before it. */
 static const Token *parameter_name(const Token *first, const Token *end) {
-    static const char *const qualifiers[] = {"const",      "volatile",          "__restrict__",
-                                             "__restrict", "__grid_constant__", "struct",
-                                             NULL};
+    static const char *const qualifiers[] = {
+        "const", "volatile", "__restrict__", "__restrict", "__grid_constant__", "struct", NULL};
     static const char *const types[] = {"int",    "long",     "short",  "char", "float",
                                         "double", "unsigned", "signed", NULL};
     const Token *name = NULL;

@@ -44,10 +44,10 @@ static const char *word_end(const char *at) {
     return at;
 }
 
-/* The word after the # of a directive at `line`, or "" if it is no directive. */
+/* The word after the # of a directive at `line`, or the line's end if it is no directive. */
 static const char *directive_name(const char *line) {
     line += strspn(line, " \t");
-    return *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
+    return *line == '#' ? line + 1 + strspn(line + 1, " \t") : line + strcspn(line, "\n");
 }
 
 static gboolean is_if_zero(const char *name) {

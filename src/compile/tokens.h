@@ -3,9 +3,9 @@
 #include <glib.h>
 
 typedef enum {
-    TOKEN_WORD,      /* an identifier, keyword or number */
-    TOKEN_LITERAL,   /* a string or character */
-    TOKEN_MARK,      /* one character of punctuation */
+    TOKEN_WORD,    /* an identifier, keyword or number */
+    TOKEN_LITERAL, /* a string or character */
+    TOKEN_MARK,    /* one character of punctuation */
     TOKEN_COMMENT,
     TOKEN_DIRECTIVE, /* a whole preprocessor line; for #if 0, all that it leaves out */
 } TokenKind;

@@ -23,7 +23,8 @@ static void test_signatures(void) {
          "x::a;b;"},
         {"__global__ void declared(int); template <> __global__ void t<int>(int *p) {}", ""},
         {"// __global__ void a() {}\nconst char *s = R\"(\"__global__ void b() {})\";", ""},
-        {"#if 0\n#if 1\n#endif\n__global__ void a() {\n#else\n__global__ void b() {}\n#endif", "b;"},
+        {"#if 0\n#if 1\n#endif\n__global__ void a() {\n#else\n__global__ void b() {}\n#endif",
+         "b;"},
         {"#define K __global__ void a() { \\\n }\n__global__ void b() { char c = '}'; 1'000; }",
          "b;"},
         {"__global__ void a(", ""},
@@ -74,9 +75,10 @@ static void test_completeness(void) {
 }
 
 static void test_random_text(void) {
-    static const char *const pieces[] = {"__global__ ", "template", "namespace ", "extern", "k ",
-                                         "(", ")", "{", "}", "<", ">", ",", "=", "[", "/*", "*/",
-                                         "\"", "R\"", "\n", "#if 0", "\\", "//", "void "};
+    static const char *const pieces[] = {
+        "__global__ ", "template", "namespace ", "extern", "k ", "(",  ")",    "{",
+        "}",           "<",        ">",          ",",      "=",  "[",  "/*",   "*/",
+        "\"",          "R\"",      "\n",         "#if 0",  "\\", "//", "void "};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 20000; round++) {
         g_autoptr(GString) text = g_string_new(round % 2 ? "__global__ void k(" : "");

@@ -74,8 +74,8 @@ static void test_diagnostics(void) {
                 CUTOR_ERROR_COMPILE);
     ASSERT_HAS(message, "e.cu:2: error: ");
     ASSERT_HAS(message, "    2 │ *a = nme; //  [2J\n      │      ^");
-    g_autoptr(Compiled) compiled =
-        compiles((CompileRequest){.path = "w.cu", .text = "\n__global__ void k(int a) { a == 1; }"});
+    g_autoptr(Compiled) compiled = compiles(
+        (CompileRequest){.path = "w.cu", .text = "\n__global__ void k(int a) { a == 1; }"});
     ASSERT_HAS(compiled->warnings, "w.cu:2: warning: ");
 }
 
@@ -134,13 +134,29 @@ static void test_confinement(void) {
 }
 
 static void test_flags(void) {
-    const char *refused[][3] = {{"-ccbin", "/bin/sh"}, {"-Xcompiler=-fplugin=x.so"}, {"-run"},
-                                {"-DA=$(id)"}, {"-D", "A=`id`"}, {"-I\";id;\""}, {"-o", "x"},
-                                {"--options-file=x"}, {"@x"}, {"-include", "x"}, {"-D"}};
+    const char *refused[][3] = {{"-ccbin", "/bin/sh"},
+                                {"-Xcompiler=-fplugin=x.so"},
+                                {"-run"},
+                                {"-DA=$(id)"},
+                                {"-D", "A=`id`"},
+                                {"-I\";id;\""},
+                                {"-o", "x"},
+                                {"--options-file=x"},
+                                {"@x"},
+                                {"-include", "x"},
+                                {"-D"}};
     for (gsize i = 0; i < G_N_ELEMENTS(refused); i++)
         g_assert_false(compile_check_flags(refused[i], NULL));
-    const char *allowed[] = {"-DT=(1<<4)", "--std", "c++17", "-O3", "--fmad=false", "-gencode",
-                             "arch=compute_52,code=sm_52", "-I", "my headers", NULL};
+    const char *allowed[] = {"-DT=(1<<4)",
+                             "--std",
+                             "c++17",
+                             "-O3",
+                             "--fmad=false",
+                             "-gencode",
+                             "arch=compute_52,code=sm_52",
+                             "-I",
+                             "my headers",
+                             NULL};
     g_assert_true(compile_check_flags(allowed, NULL));
 }
 
