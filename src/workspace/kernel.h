@@ -21,7 +21,12 @@ typedef struct {
     GStrv flags;
     char *confine;        /* see CompileRequest; or NULL */
     GPtrArray *kernels;   /* ScanKernel */
-    char *warnings;       /* the compiler's, once a build was made; or NULL */
+    gboolean on_disk; /* read from `path`, so reloaded when that changes */
+
+    /* News for the student; whoever shows it clears it. */
+    char *warnings; /* the compiler's; or NULL */
+    gboolean reloaded;
+
     GHashTable *builds;   /* private */
     GHashTable *includes; /* private: path to text, of the headers that were read */
 } Source;
@@ -40,6 +45,15 @@ typedef struct {
     GStrv template_arguments; /* NULL for a plain kernel */
     char *symbol;             /* private */
 } Kernel;
+
+/* Whether the file or a header that it includes now reads differently. */
+gboolean source_is_stale(const Source *source);
+/* Compiles the source and names its kernels, templates without their arguments. */
+GStrv source_kernel_names(Source *source, GError **error);
+const ScanKernel *source_find_scan(const Source *source, const char *name); /* or NULL */
+
+/* `template_arguments` is NULL for a plain kernel. Compiles nothing yet. */
+Kernel *kernel_new(Source *source, const char *name, const char *const *template_arguments);
 
 /* A kernel of a whole program. `symbol` is its .entry, and `path` its source file, read if it is
  * there. Either text may be NULL; the other then stands in for it. */
@@ -61,8 +75,19 @@ char *kernel_line(Kernel *kernel, const char *file, int line);
 /* Compiles the source and adds its kernels, which hide older ones of the same name. */
 gboolean workspace_load(Workspace *workspace, Source *source, GError **error);
 
-/* A loaded or built-in kernel, reloaded first if its file changed. A template is named with its
- * arguments: "vecadd<int>". */
+/* CUDA typed at the prompt. A kernel is compiled with every helper (function, macro, type,
+ * variable) typed so far, and a helper replaces an earlier one of its name. Returns the source that
+ * was compiled. `confine` is as in CompileRequest. */
+Source *workspace_type(Workspace *workspace, const char *text, const char *confine, GError **error);
+/* The function, macro, type or variable that a piece of CUDA defines; or NULL. */
+char *definition_name(const char *text);
+
+/* Where a loaded or built-in kernel stands, borrowed; reloaded first if its file changed. */
+Source *workspace_source(Workspace *workspace, const char *name, GError **error);
+/* The same without reloading; NULL for an unknown name. */
+Source *workspace_peek_source(const Workspace *workspace, const char *name);
+
+/* A template is named with its arguments, "vecadd<int>", or else is taken for float. */
 Kernel *workspace_kernel(Workspace *workspace, const char *name, GError **error);
 /* The student's kernels, then the built-in ones that they do not hide. */
 GStrv workspace_kernel_names(const Workspace *workspace);

@@ -24,6 +24,9 @@ typedef struct {
     gboolean is_input; /* reached only through pointers to const */
     gboolean made;     /* for this launch, not by the student */
     char *recipe;      /* how it was made: "= i % 7"; or NULL */
+    gboolean by_default; /* as Entry.by_default: it never replaces an array of the student's */
+    gboolean left_over;  /* last written by an earlier launch of the same kernel */
+    guint declaration;   /* see Entry.variable */
 } Buffer;
 
 typedef enum {
@@ -53,6 +56,7 @@ struct Launch {
     Dim3 grid, block;
     guint shared; /* dynamic shared memory, in bytes */
     gboolean cooperative;
+    char *grid_covers; /* if the grid was worked out, from what: "n = 50,000"; else NULL */
     GPtrArray *arguments, *buffers;
     Settings settings; /* the workspace's, with this launch's check= and budget= */
 
@@ -96,6 +100,9 @@ static inline Argument *launch_argument(const Launch *launch, guint index) {
     return g_ptr_array_index(launch->arguments, index);
 }
 
+/* "blocksum(const float *in, float *partial, int n)" */
+char *launch_signature(const Launch *launch);
+
 /* By label, else by workspace name; NULL if there is none. */
 Buffer *launch_find_buffer(const Launch *launch, const char *name);
 
@@ -109,6 +116,7 @@ gboolean launch_run(Launch *launch, GError **error);
 /* Judges the kernel's `expect` lines on the CPU, unless it was bound with verify=off. */
 gboolean launch_verify(Launch *launch, GError **error);
 
+gboolean launch_is_refused(const Launch *launch); /* no device would start it */
 gboolean launch_has_errors(const Launch *launch); /* among its findings */
 gboolean launch_passed(const Launch *launch);     /* no expectation failed */
 
@@ -136,5 +144,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
 /* The buffer behind a region of this replay, or NULL. */
 Buffer *replay_buffer(const Replay *replay, const Region *region);
+/* Hands over what the run left in a buffer. Call it once for each. */
+Array *replay_take(Replay *replay, guint index);
 /* Whether a replay of every block left the launch's outputs, bit for bit. */
 gboolean replay_matches(const Replay *replay);

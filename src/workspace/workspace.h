@@ -38,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
 Settings *workspace_settings(Workspace *workspace); /* may be changed in place */
 
+/* Turns DEVICE_AUTO into a GPU or the simulator, and returns the device. */
+int settings_device(Settings *settings);
+
 /* A snapshot with the same settings and nothing to undo. */
 Workspace *workspace_copy(const Workspace *workspace);
 /* Gives `workspace` the names, kernels and last launch of `snapshot`. */
@@ -55,6 +58,7 @@ typedef struct {
     Value value;
     gboolean by_default; /* a kernel's defaults made it, not the student */
     char *history;       /* "= i % 7", "written by blocksum"; or NULL */
+    guint variable;      /* if it is what a __device__ variable holds, a hash of its declaration */
 } Entry;
 
 const Entry *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
@@ -70,3 +74,6 @@ ExprScope *workspace_scope(Workspace *workspace);
 /* The last launch, borrowed. With none: NULL, and an error that suggests one. */
 Launch *workspace_last(const Workspace *workspace, GError **error);
 void workspace_set_last(Workspace *workspace, Launch *launch);
+
+/* The last launch that was asked for, even if it was refused; or NULL. */
+Launch *workspace_attempt(const Workspace *workspace);

@@ -1,0 +1,316 @@
+/* argument.c - a value checked against a parameter's C type, and laid out as the kernel gets it. */
+#include "base/error.h"
+#include "workspace/binding.h"
+#include "workspace/syntax.h"
+
+#include <string.h>
+
+enum {
+    DEEPEST_BRACES = 16
+};
+
+/* One number or pointer inside an argument. */
+typedef struct {
+    const CType *type;
+    gsize at;
+} Leaf;
+
+/* The parameter being bound. */
+typedef struct {
+    Binding *binding;
+    Parameter *parameter;
+    Sight sight;
+} Target;
+
+static gboolean scalar_type(const CType *type, ElementType *element) {
+    NumberKind kind = type->kind == CTYPE_FLOAT && type->size >= 4 ? NUMBER_REAL : NUMBER_SIGNED;
+    if (type->kind < CTYPE_BOOL || type->kind > CTYPE_FLOAT)
+        return FALSE;
+    for (*element = 0; *element < ELEMENT_TYPES; (*element)++)
+        if (element_size(*element) == type->size &&
+            (element_kind(*element) == NUMBER_REAL
+                 ? kind == NUMBER_REAL
+                 : kind != NUMBER_REAL && element_is_signed(*element) == (type->kind == CTYPE_SIGNED)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A bit for each ElementType that the type is made of. */
+static guint element_types(const CType *type) {
+    ElementType element;
+    type = ctype_element(type);
+    guint types = scalar_type(type, &element) ? 1u << element : 0;
+    for (guint i = 0; i < type->member_count; i++)
+        types |= element_types(type->members[i].type);
+    return types;
+}
+
+gboolean ctype_element_type(const CType *type, ElementType *element) {
+    guint types = element_types(type);
+    if (types)
+        *element = __builtin_popcount(types) == 1 ? __builtin_ctz(types) : ELEMENT_U8;
+    return types != 0;
+}
+
+static gboolean can_point_to(const CType *target, ElementType element) {
+    guint types = element_types(target);
+    /* A bool is a byte, and whether a plain char has a sign depends on the machine. */
+    if (target->size == 1 && (target->kind == CTYPE_BOOL || !strstr(target->name, "signed")))
+        types |= 1u << ELEMENT_I8 | 1u << ELEMENT_U8;
+    if (__builtin_popcount(types) > 1)
+        types |= 1u << ELEMENT_U8;
+    return types == 0 || types >> element & 1;
+}
+
+/* Of a union's members only the first counts, as in C's initialisers. */
+static void add_leaves(GArray *leaves, const CType *type, gsize at, gsize limit) {
+    gsize used = 0;
+    if (at + type->size > limit)
+        return;
+    if (type->kind == CTYPE_ARRAY)
+        for (gsize i = 0; i < MIN(type->length, limit); i++)
+            add_leaves(leaves, type->target, at + i * type->target->size, limit);
+    else if (type->kind != CTYPE_STRUCT)
+        g_array_append_vals(leaves, &(Leaf){type, at}, 1);
+    for (guint i = 0; i < type->member_count; i++)
+        if (type->members[i].offset >= used) {
+            guint before = leaves->len;
+            add_leaves(leaves, type->members[i].type, at + type->members[i].offset, limit);
+            if (leaves->len > before)
+                used = type->members[i].offset + type->members[i].type->size;
+        }
+}
+
+G_GNUC_PRINTF(3, 4) static gboolean refuse(const Target *target, GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const Argument *argument = target->parameter->argument;
+    return fail(error, CUTOR_ERROR_INPUT, "%s takes `%s%s%s`, but %s",
+                target->binding->launch->kernel->name, argument->type,
+                g_str_has_suffix(argument->type, "*") ? "" : " ", argument->name, reason);
+}
+
+Array *array_converted(Array *array, ElementType type, GError **error) {
+    if (array->type == type)
+        return array_ref(array);
+    Array *other = array_new(type, array->shape, FALSE, error);
+    for (gsize i = 0; other && i < array->length; i++)
+        if (array_is_defined(array, i))
+            array_set(other, i, array_get(array, i));
+    return other;
+}
+
+static gboolean put_number(const Target *target, Leaf leaf, Number number, GError **error) {
+    ElementType element;
+    Word text = number_text(number, ELEMENT_F64);
+    if (!scalar_type(leaf.type, &element) || (leaf.type->kind == CTYPE_FLOAT && leaf.type->size < 4))
+        return refuse(target, error, "the shell cannot make a %s", leaf.type->name);
+    guint8 *bytes = target->parameter->argument->bytes->data + leaf.at;
+    if (leaf.type->kind == CTYPE_BOOL)
+        number = NUMBER_OF_INTEGER(number_real(number) != 0);
+    element_store(element, bytes, number);
+    Number stored = element_load(element, bytes);
+    if (leaf.at == 0 && leaf.type == target->parameter->type)
+        target->parameter->argument->value.number = stored;
+    if (leaf.type->kind == CTYPE_FLOAT || number_real(stored) == number_real(number))
+        return TRUE;
+    gint64 whole;
+    if (number_integer(number, &whole) || ABS(number_real(number)) > 1e18)
+        return refuse(target, error, "%s does not fit in %s", text.text, element_name(element));
+    return refuse(target, error, "%s is not a whole number", text.text);
+}
+
+/* An array that two parameters name is one buffer, so they alias as they would in CUDA. */
+static guint buffer_for(const Target *target, Array *array, const Entry *entry) {
+    Launch *launch = target->binding->launch;
+    for (guint i = 0; entry && i < launch->buffers->len; i++)
+        if (!launch_buffer(launch, i)->made && g_str_equal(launch_buffer(launch, i)->name, entry->name))
+            return i;
+    const char *name = target->parameter->argument->name;
+    Buffer *buffer = launch_add_buffer(launch, entry ? entry->name : name, array);
+    g_autofree char *same_kernel = written_by(launch->kernel);
+    if (target->parameter->type->kind == CTYPE_POINTER) {
+        g_free(buffer->label);
+        buffer->label = g_strdup(name);
+    }
+    buffer->is_input = TRUE;
+    buffer->made = !entry;
+    buffer->by_default = !entry || entry->by_default;
+    buffer->left_over = entry && g_strcmp0(entry->history, same_kernel) == 0;
+    return launch->buffers->len - 1;
+}
+
+static gboolean refuse_type(const Target *target, const Entry *entry, ElementType wanted,
+                            GError **error) {
+    gboolean by_name = !target->parameter->given;
+    return refuse(target, error, "%s is an array of %s\ntry: alloc %s %s = %s%s", entry->name,
+                  element_name(entry->value.array->type), entry->name, element_name(wanted),
+                  entry->name, by_name ? " · add `fresh` to the launch to use the defaults" : "");
+}
+
+static gboolean put_array(const Target *target, Leaf leaf, Array *given, const Entry *entry,
+                          gint64 index, GError **error) {
+    const CType *pointee = leaf.type->target;
+    if (ctype_element(pointee)->kind == CTYPE_POINTER)
+        return refuse(target, error,
+                      "the shell's arrays hold numbers, not pointers\ntry: cutor run FILE.cu");
+    ElementType type = given->type;
+    if (!can_point_to(pointee, type) && ctype_element_type(pointee, &type) && entry)
+        return refuse_type(target, entry, type, error);
+    g_autoptr(Array) array = array_converted(given, type, error);
+    if (!array)
+        return FALSE;
+    Argument *argument = target->parameter->argument;
+    Pointer pointer = {leaf.at, buffer_for(target, array, entry), index * (gint64)element_size(type)};
+    launch_buffer(target->binding->launch, pointer.buffer)->is_input &= pointee->is_const;
+    g_array_append_val(argument->pointers, pointer);
+    if (leaf.type == target->parameter->type)
+        argument->value.array = array_ref(array);
+    return TRUE;
+}
+
+static gboolean put_value(const Target *target, Leaf leaf, const Value *value, const Entry *entry,
+                          GError **error) {
+    const char *given = target->parameter->given;
+    const char *name = entry ? entry->name : given ? given : "its default";
+    if (leaf.type->kind != CTYPE_POINTER)
+        return value->array ? refuse(target, error, "%s is an array, not one number", name)
+                            : put_number(target, leaf, value->number, error);
+    return value->array ? put_array(target, leaf, value->array, entry, 0, error)
+                        : refuse(target, error, "%s is a number, not an array", name);
+}
+
+/* `&a[4]` and, in parentheses as in C, `a + 4`: the array, and the text of the index. */
+static const Entry *find_pointer(const Target *target, const char *text, char **index) {
+    const char *name = *text == '&' ? skip_spaces(text + 1) : text;
+    const char *rest = skip_spaces(name + name_length(name)), *end = skip_group(rest);
+    g_autofree char *word = g_strndup(name, name_length(name));
+    const Entry *entry = workspace_find(target->binding->inputs, word);
+    if (!entry || !entry->value.array)
+        return NULL;
+    if (*text == '&' && *rest == '[' && !*end && end[-1] == ']')
+        *index = trimmed(rest + 1, end - 1);
+    else if (*text != '&' && target->parameter->in_parentheses && *rest && strchr("+-", *rest))
+        *index = g_strconcat("0 ", rest, NULL);
+    return *index ? entry : NULL;
+}
+
+static gboolean put_text(const Target *target, Leaf leaf, const char *text, GError **error) {
+    static const char *const nulls[] = {"0", "NULL", "nullptr", NULL};
+    gboolean is_pointer = leaf.type->kind == CTYPE_POINTER;
+    if (is_pointer && g_strv_contains(nulls, text))
+        return TRUE;
+    if (!is_pointer && (g_str_equal(text, "true") || g_str_equal(text, "false")))
+        return put_number(target, leaf, NUMBER_OF_INTEGER(*text == 't'), error);
+    const Entry *entry = workspace_find(target->binding->inputs, text);
+    if (entry)
+        return put_value(target, leaf, &entry->value, entry, error);
+    if (is_pointer && is_name(text)) {
+        g_auto(GStrv) names = workspace_scope(target->binding->inputs)->names(target->binding->inputs);
+        const char *nearest = word_nearest(text, (const char *const *)names);
+        ElementType type = ELEMENT_F32;
+        ctype_element_type(leaf.type->target, &type);
+        return nearest ? refuse(target, error, "there is no array %s; did you mean %s?", text, nearest)
+                       : refuse(target, error, "there is no array %s\ntry: alloc %s %s[1000]%s", text,
+                                text, element_name(type), leaf.type->target->is_const ? " = i" : "");
+    }
+
+    g_autofree char *index_text = NULL;
+    entry = is_pointer ? find_pointer(target, text, &index_text) : NULL;
+    g_auto(Value) value = {0};
+    if (!binding_compute(target->binding, target->sight, entry ? index_text : text, &value, error))
+        return FALSE;
+    gint64 index;
+    if (!entry)
+        return put_value(target, leaf, &value, NULL, error);
+    if (value.array || !number_integer(value.number, &index) || index < 0 ||
+        (guint64)index > entry->value.array->length)
+        return refuse(target, error, "%s points outside %s, which has %s elements", text,
+                      entry->name, COUNT(entry->value.array->length));
+    return put_array(target, leaf, entry->value.array, entry, index, error);
+}
+
+static GArray *leaves_of(const Parameter *parameter) {
+    GArray *leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
+    add_leaves(leaves, parameter->type, 0, parameter->argument->bytes->len);
+    return leaves;
+}
+
+static gboolean refuse_count(const Target *target, guint wanted, gsize given, GError **error) {
+    return refuse(target, error,
+                  "that has %u member%s and %s %s given\ntry: list them in order, as in %s={1, 2}",
+                  wanted, PLURAL(wanted), COUNT(given), given == 1 ? "was" : "were",
+                  target->parameter->argument->name);
+}
+
+/* A __half is a struct around its bits, and a number put there would be another number. */
+static gboolean can_fill(const Target *target, GError **error) {
+    const char *name = target->parameter->type->name;
+    if (target->parameter->type->is_reference)
+        return refuse(target, error, "a reference would lead into the host's memory");
+    return !g_regex_match_simple("\\b_*(nv_)?(half|bfloat16|fp8)", name, 0, 0) ||
+           target->parameter->type->kind == CTYPE_POINTER ||
+           refuse(target, error, "the shell cannot make one\ntry: pass a float and convert it");
+}
+
+gboolean argument_from_value(Binding *binding, Parameter *parameter, const Value *value,
+                             const Entry *entry, GError **error) {
+    const Target target = {binding, parameter, SEES_INPUTS};
+    if (!can_fill(&target, error))
+        return FALSE;
+    if (parameter->type->kind != CTYPE_STRUCT)
+        return put_value(&target, (Leaf){parameter->type, 0}, value, entry, error);
+    g_autoptr(GArray) leaves = leaves_of(parameter);
+    gsize count = value->array ? value->array->length : 1;
+    if (count != leaves->len)
+        return refuse_count(&target, leaves->len, count, error);
+    for (guint i = 0; i < leaves->len; i++) {
+        if (value->array && !array_is_defined(value->array, i))
+            return refuse(&target, error, "its member %u would be uninitialised", i + 1);
+        Value member = {.number = value->array ? array_get(value->array, i) : value->number};
+        if (!put_value(&target, g_array_index(leaves, Leaf, i), &member, entry, error))
+            return FALSE;
+    }
+    parameter->argument->value = value_copy(value);
+    return TRUE;
+}
+
+/* {1, {2, 3}} and make_float2(1, 2) as their members' texts, in order. */
+static void flatten(GPtrArray *members, const char *text, int depth) {
+    g_autofree char *inside = *text == '(' || depth == 0 ? NULL : group_contents(text);
+    g_autoptr(GPtrArray) parts = inside ? split_commas(inside) : NULL;
+    if (!parts)
+        g_ptr_array_add(members, g_strdup(text));
+    for (guint i = 0; parts && i < parts->len; i++)
+        flatten(members, parts->pdata[i], depth - 1);
+}
+
+gboolean argument_from_text(Binding *binding, Parameter *parameter, Sight sight, const char *text,
+                            GError **error) {
+    const Target target = {binding, parameter, sight};
+    if (!can_fill(&target, error))
+        return FALSE;
+    if (parameter->type->kind != CTYPE_STRUCT)
+        return put_text(&target, (Leaf){parameter->type, 0}, text, error);
+    g_autofree char *inside = group_contents(text);
+    if (!inside) {
+        g_auto(Value) value = {0};
+        return binding_compute(binding, sight, text, &value, error) &&
+               argument_from_value(binding, parameter, &value, NULL, error);
+    }
+    g_autoptr(GArray) leaves = leaves_of(parameter);
+    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(g_free);
+    flatten(members, text, DEEPEST_BRACES);
+    while (g_str_has_suffix(parameter->type->name, "dim3") && members->len < leaves->len)
+        g_ptr_array_add(members, g_strdup("1"));
+    if (members->len != leaves->len)
+        return refuse_count(&target, leaves->len, members->len, error);
+    for (guint i = 0; i < leaves->len; i++)
+        if (!put_text(&target, g_array_index(leaves, Leaf, i), members->pdata[i], error))
+            return FALSE;
+    if (!parameter->argument->text)
+        parameter->argument->text = g_strdup(text);
+    return TRUE;
+}

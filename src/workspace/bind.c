@@ -1,0 +1,342 @@
+#include "workspace/bind.h"
+
+#include "base/error.h"
+#include "workspace/binding.h"
+#include "workspace/state.h"
+
+#include <string.h>
+
+static void helper_free(gpointer value) {
+    if (value)
+        value_clear(value);
+    g_free(value);
+}
+
+/* Takes the request. The launch owns the result. */
+static Binding *binding_new(Launch *launch, Request *request, const Workspace *inputs) {
+    Binding *binding = launch->binding = g_new0(Binding, 1);
+    binding->launch = launch;
+    binding->request = request;
+    binding->inputs = workspace_copy(inputs);
+    /* Otherwise every launch would keep all earlier ones alive. */
+    workspace_set_last(binding->inputs, NULL);
+    binding->rules = rules_new();
+    binding->parameters = g_array_new(FALSE, TRUE, sizeof(Parameter));
+    binding->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, helper_free);
+    binding->verify = TRUE;
+    binding->draws = inputs->scope.draws + (G_GUINT64_CONSTANT(1) << 31);
+    return binding;
+}
+
+void binding_free(Binding *binding) {
+    request_free(binding->request);
+    workspace_free(binding->inputs);
+    g_ptr_array_unref(binding->rules);
+    g_array_unref(binding->parameters);
+    g_hash_table_unref(binding->helpers);
+    g_free(binding);
+}
+
+static const ScanParameter *scan_at(const GArray *list, guint index) {
+    return index < list->len ? &g_array_index(list, ScanParameter, index) : NULL;
+}
+
+static gboolean add_parameters(Binding *binding, GError **error) {
+    Kernel *kernel = binding->launch->kernel;
+    PtxModule *module;
+    const PtxFunction *function = kernel_build(kernel, COMPILE_FAITHFUL, &module, error);
+    for (guint i = 0; function && i < function->parameter_count; i++) {
+        CParameter declared = ptx_kernel_parameter(module, function, i);
+        const ScanParameter *scan = kernel->scan ? scan_at(kernel->scan->parameters, i) : NULL;
+        g_autofree char *unnamed = g_strdup_printf("arg%u", i + 1);
+        const char *name = declared.name ? declared.name : scan && *scan->name ? scan->name : unnamed;
+        if (!declared.type)
+            return fail(error, CUTOR_ERROR_UNSUPPORTED,
+                        "the compiler did not say what type the parameter %s of %s has", name,
+                        kernel->name);
+        g_autofree guint8 *zeros = g_malloc0(function->parameters[i]->size);
+        Parameter parameter = {.argument = launch_add_argument(binding->launch, name,
+                                                               declared.type->name, zeros,
+                                                               function->parameters[i]->size),
+                               .type = declared.type,
+.is_length = g_str_equal(name, "n"),
+                               .fallback = scan ? scan->fallback : NULL};
+        g_array_append_val(binding->parameters, parameter);
+    }
+    return function != NULL;
+}
+
+char *launch_signature(const Launch *launch) {
+    GString *text = g_string_new(launch->kernel->name);
+    g_string_append_c(text, '(');
+    for (guint i = 0; i < launch->arguments->len; i++) {
+        const Argument *argument = launch_argument(launch, i);
+        g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", argument->type,
+                               g_str_has_suffix(argument->type, "*") ? "" : " ", argument->name);
+    }
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
+static gboolean assign_given(Binding *binding, GError **error) {
+    const GPtrArray *positional = binding->request->positional;
+    guint count = binding->parameters->len;
+    if (positional && positional->len != count &&
+        (positional->len > count || !binding_parameter(binding, positional->len)->fallback)) {
+        g_autofree char *signature = launch_signature(binding->launch);
+        return fail(error, CUTOR_ERROR_INPUT, "%s takes %u argument%s, but %u %s given", signature,
+                    count, PLURAL(count), positional->len, positional->len == 1 ? "was" : "were");
+    }
+    for (guint i = 0; i < count; i++) {
+        Parameter *parameter = binding_parameter(binding, i);
+        if (!g_strv_contains(launch_keys, parameter->argument->name))
+            parameter->given = request_value(binding->request, parameter->argument->name);
+        parameter->in_parentheses = positional && !parameter->given;
+        if (parameter->in_parentheses)
+            parameter->given = i < positional->len ? positional->pdata[i] : parameter->fallback;
+    }
+    return TRUE;
+}
+
+static GHashTable *renames_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, NULL);
+}
+
+static void add_own_rules(Binding *binding) {
+    const Kernel *kernel = binding->launch->kernel;
+    g_autoptr(GHashTable) renames = renames_new();
+    guint given = kernel->template_arguments ? g_strv_length(kernel->template_arguments) : 0;
+    for (guint i = 0; kernel->template_arguments && kernel->scan && i < kernel->scan->templates->len; i++) {
+        const ScanParameter *parameter = scan_at(kernel->scan->templates, i);
+        g_hash_table_insert(renames, parameter->name,
+                            i < given ? kernel->template_arguments[i] : parameter->fallback);
+    }
+    rules_add(binding->rules, kernel->source, kernel->scan, renames, binding->launch->findings);
+}
+
+static gboolean has_parameter(const ScanKernel *scan, const char *name) {
+    for (guint i = 0; i < scan->parameters->len; i++)
+        if (g_str_equal(scan_at(scan->parameters, i)->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+/* The parameter that plays the part of the model's: the one of its name, else the one in its place. */
+static Parameter *counterpart(const Binding *binding, const ScanKernel *model, guint index) {
+    const ScanParameter *theirs = scan_at(model->parameters, index);
+    Parameter *parameter = binding_find_parameter(binding, theirs->name);
+    if (parameter || index >= binding->parameters->len)
+        return parameter;
+    parameter = binding_parameter(binding, index);
+    gboolean same_kind = (parameter->type->kind == CTYPE_POINTER) == (strchr(theirs->type, '*') != NULL);
+    return same_kind && !has_parameter(model, parameter->argument->name) ? parameter : NULL;
+}
+
+static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name, GError **error) {
+    g_autoptr(Kernel) model = workspace_kernel(workspace, name, error);
+    if (!model)
+        return FALSE;
+    g_autoptr(GHashTable) renames = renames_new();
+    for (guint i = 0; model->scan && model->template_arguments && model->template_arguments[i] &&
+                      i < model->scan->templates->len; i++)
+        g_hash_table_insert(renames, scan_at(model->scan->templates, i)->name, model->template_arguments[i]);
+    for (guint i = 0; model->scan && i < model->scan->parameters->len; i++) {
+        const ScanParameter *theirs = scan_at(model->scan->parameters, i);
+        Parameter *parameter = counterpart(binding, model->scan, i);
+        if (!parameter && strchr(theirs->type, '*'))
+            return fail(error, CUTOR_ERROR_INPUT,
+                        "%s cannot be launched like %s: it has no parameter in the part of `%s%s`\n"
+                        "try: source %s",
+                        binding->launch->kernel->name, model->name, theirs->type, theirs->name, name);
+        if (!parameter)
+            continue;
+        g_hash_table_insert(renames, theirs->name, parameter->argument->name);
+        parameter->as_input = g_str_has_prefix(theirs->type, "const ");
+        parameter->is_length |= g_str_equal(theirs->name, "n");
+    }
+    guint before = binding->rules->len;
+    rules_add(binding->rules, model->source, model->scan, renames, binding->launch->findings);
+    return binding->rules->len > before ||
+           fail(error, CUTOR_ERROR_INPUT,
+                "%s has no defaults or checks to borrow\ntry: help defaults", model->name);
+}
+
+static gboolean check_keys(const Binding *binding, GError **error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_autoptr(GPtrArray) variables = kernel_variables(binding->launch->kernel);
+    for (guint i = 0; i < binding->parameters->len; i++)
+        g_ptr_array_add(known, binding_parameter(binding, i)->argument->name);
+    for (const char *const *key = launch_keys; *key; key++)
+        g_ptr_array_add(known, (gpointer)*key);
+    for (guint i = 0; i < variables->len; i++)
+        g_ptr_array_add(known, (gpointer)((PtxVariable *)variables->pdata[i])->source_name);
+    g_ptr_array_add(known, NULL);
+    for (guint i = 0; i < binding->request->keys->len; i++) {
+        const char *key = binding->request->keys->pdata[i];
+        gboolean sizes_grid = g_str_equal(key, "n") && !request_value(binding->request, "grid");
+        if (g_strv_contains((const char *const *)known->pdata, key) || sizes_grid ||
+            rules_find(binding->rules, key))
+            continue;
+        const char *nearest = g_str_has_prefix(key, "thread") ? "block"
+                              : g_str_equal(key, "blocks")    ? "grid"
+                                  : word_nearest(key, (const char *const *)known->pdata);
+        g_autofree char *signature = launch_signature(binding->launch);
+        return nearest ? fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s; did you mean %s=?",
+                              binding->launch->kernel->name, key, nearest)
+                       : fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s\ntry: help launch",
+                              signature, key);
+    }
+    return TRUE;
+}
+
+/* A rule about the shape alone is judged before any default array is made. */
+static gboolean names_an_array(const Binding *binding, const Expr *expr) {
+    g_auto(GStrv) names = expr_names(expr);
+    for (char **name = names; *name; name++) {
+        const Parameter *parameter = binding_find_parameter(binding, *name);
+        if (parameter && parameter->type->kind == CTYPE_POINTER)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *values_in(Binding *binding, const Expr *expr) {
+    GString *text = g_string_new(NULL);
+    g_auto(GStrv) names = expr_names(expr);
+    for (char **name = names; *name; name++) {
+        g_auto(Value) value = {0};
+        if (binding_lookup(binding, *name, &value, NULL) && !value.array)
+            g_string_append_printf(text, "%s%s is %s", text->len ? ", " : ", but ", *name,
+                                   number_text(value.number, ELEMENT_F64).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static gboolean check_requirements(Binding *binding, gboolean on_arrays, GError **error) {
+    for (guint i = 0; i < binding->rules->len; i++) {
+        const Rule *rule = binding->rules->pdata[i];
+        g_autoptr(Expr) expr = rule->kind == RULE_REQUIRE ? expr_parse(rule->text, NULL) : NULL;
+        if (!expr || names_an_array(binding, expr) != on_arrays)
+            continue;
+        Names names;
+        names_init(&names, binding, SEES_INPUTS);
+        g_auto(Verdict) verdict = {0};
+        if (!expr_test(expr, &names.scope, &verdict, error))
+            return FALSE;
+        g_autofree char *values = verdict.passed ? NULL : values_in(binding, expr);
+        if (!verdict.passed)
+            return fail(error, CUTOR_ERROR_INPUT, "%s requires %s%s\nat %s%s%s",
+                        binding->launch->kernel->name, rule->text, values, rule->place,
+                        rule->reason ? ": " : "", rule->reason ? rule->reason : "");
+    }
+    return TRUE;
+}
+
+static gboolean bind_all(Binding *binding, Workspace *workspace, GError **error) {
+    const char *like = request_value(binding->request, "like");
+    if (!add_parameters(binding, error) || !assign_given(binding, error))
+        return FALSE;
+    add_own_rules(binding);
+    if ((like && !borrow_rules(binding, workspace, like, error)) || !check_keys(binding, error) ||
+        !bind_shape(binding, error))
+        return FALSE;
+    /* Defaults for an impossible shape could be huge, and their errors would hide the real one. */
+    if (launch_refuse(binding->launch, 0))
+        return TRUE;
+    if (!check_requirements(binding, FALSE, error))
+        return FALSE;
+    for (guint i = 0; i < binding->parameters->len; i++)
+        if (!bind_parameter(binding, binding_parameter(binding, i), error))
+            return FALSE;
+    return bind_variables(binding, error) && check_requirements(binding, TRUE, error);
+}
+
+/* Takes the request. Kernels come from `workspace`, and names from `inputs`. */
+static Launch *bind_request(Workspace *workspace, const Workspace *inputs, Request *request,
+                            GError **error) {
+    g_autoptr(Kernel) kernel = request_kernel(workspace, inputs, request, error);
+    if (!kernel) {
+        request_free(request);
+        return NULL;
+    }
+    g_autoptr(Launch) launch = launch_new(kernel, &workspace->settings);
+    return bind_all(binding_new(launch, request, inputs), workspace, error) ? g_steal_pointer(&launch)
+                                                                            : NULL;
+}
+
+Launch *launch_bind(Workspace *workspace, const char *text, GError **error) {
+    Request *request = request_parse(text, error);
+    return request ? bind_request(workspace, workspace, request, error) : NULL;
+}
+
+/* A program's launch came with its arguments, so only its shape and options can change. */
+static Launch *reshape(Workspace *workspace, const Launch *earlier, const char *changes,
+                       GError **error) {
+    g_autofree char *text = g_strconcat("kernel ", changes, NULL);
+    Request *request = request_parse(text, error);
+    if (!request)
+        return NULL;
+    g_autoptr(Launch) launch = launch_copy(earlier);
+    launch->settings = workspace->settings;
+    Binding *binding = binding_new(launch, request, workspace);
+    for (guint i = 0; i < request->keys->len; i++)
+        if (!g_strv_contains(launch_keys, request->keys->pdata[i])) {
+            fail(error, CUTOR_ERROR_INPUT,
+                 "the program made this launch, so `again` can change its shape, but not %s",
+                 (char *)request->keys->pdata[i]);
+            return NULL;
+        }
+    binding->grid_step = request_value(request, "grid") ? STEP_WAITING : STEP_DONE;
+    binding->block_step = request_value(request, "block") ? STEP_WAITING : STEP_DONE;
+    gboolean ok = bind_shape(binding, error);
+    g_clear_pointer(&launch->binding, binding_free);
+    return ok ? g_steal_pointer(&launch) : NULL;
+}
+
+Launch *launch_bind_again(Workspace *workspace, const Launch *earlier, const char *changes,
+                          GError **error) {
+    if (!earlier->binding)
+        return reshape(workspace, earlier, changes, error);
+    g_autoptr(Request) request = request_copy(earlier->binding->request);
+    if (!request_add_options(request, changes, error))
+        return NULL;
+    /* An array that the launch did not use may have been made since, for `changes` to name. */
+    g_autoptr(Workspace) inputs = workspace_copy(earlier->binding->inputs);
+    for (guint i = 0; i < workspace->entries->len; i++) {
+        const Entry *entry = workspace->entries->pdata[i];
+        if (!entry->by_default && strstr(changes, entry->name) &&
+            !launch_find_buffer(earlier, entry->name) &&
+            !binding_find_parameter(earlier->binding, entry->name))
+            workspace_set(inputs, entry);
+    }
+    return bind_request(workspace, inputs, g_steal_pointer(&request), error);
+}
+
+gboolean launch_verify(Launch *launch, GError **error) {
+    Binding *binding = launch->binding;
+    if (!binding || !binding->verify || !launch->ran || launch->end != SIM_FINISHED)
+        return TRUE;
+    for (guint i = 0; i < binding->rules->len; i++) {
+        const Rule *rule = binding->rules->pdata[i];
+        g_autoptr(Expr) expr = rule->kind == RULE_EXPECT ? expr_parse(rule->text, NULL) : NULL;
+        if (!expr)
+            continue;
+        Expectation *expectation = g_new0(Expectation, 1);
+        expectation->text = g_strdup(rule->text);
+        g_ptr_array_add(launch->expectations, expectation);
+        Names names;
+        names_init(&names, binding, SEES_OUTPUTS);
+        g_autoptr(GError) failure = NULL;
+        if (expr_test(expr, &names.scope, &expectation->verdict, &failure))
+            continue;
+        if (!g_error_matches(failure, CUTOR_ERROR, CUTOR_ERROR_INPUT)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return FALSE;
+        }
+        /* Such as out[0:n] of too short an array: the launch stands, and so do its findings. */
+        verdict_clear(&expectation->verdict);
+        expectation->verdict =
+            (Verdict){.reason = g_strndup(failure->message, strcspn(failure->message, "\n"))};
+    }
+    g_hash_table_remove_all(binding->helpers);
+    return TRUE;
+}

@@ -1,0 +1,99 @@
+/* binding.h - what the files that bind a launch share.
+ * Defaults depend on one another in any direction: `in` follows n, n may follow the student's `in`,
+ * `partial` follows the grid and the grid follows n. So nothing is bound in a fixed order. Each
+ * parameter, the grid and the block is worked out when first asked for, and a circle is an error. */
+#pragma once
+#include "ptx/debug.h"
+#include "workspace/launch.h"
+#include "workspace/request.h"
+#include "workspace/rules.h"
+
+typedef enum {
+    STEP_WAITING,
+    STEP_BUSY,
+    STEP_DONE
+} Step;
+
+typedef struct {
+    Argument *argument;
+    const CType *type;
+    const char *given;    /* what was typed for it; or NULL */
+    const char *fallback; /* its C++ default; or NULL */
+    gboolean in_parentheses;
+    gboolean is_length; /* it is n, or plays its part */
+    gboolean as_input; /* `expect` lines see it as it was before the launch */
+    Step step;
+} Parameter;
+
+typedef struct Binding {
+    Launch *launch;
+    Request *request;
+    Workspace *inputs; /* the names as they were */
+    GPtrArray *rules;
+    GArray *parameters;
+    GHashTable *helpers; /* the name of a rule that is no parameter, to its Value; NULL while busy */
+    Step grid_step, block_step;
+    gboolean verify;
+    guint64 draws; /* see ExprScope */
+    int depth;     /* of rules waiting for one another */
+} Binding;
+
+void binding_free(Binding *binding);
+char *written_by(const Kernel *kernel); /* as Entry.history */
+
+static inline Parameter *binding_parameter(const Binding *binding, guint index) {
+    return &g_array_index(binding->parameters, Parameter, index);
+}
+
+/* names.c */
+typedef enum {
+    SEES_WORKSPACE, /* a typed argument: the workspace, then the launch's own names */
+    SEES_NUMBERS,   /* a typed shape: the launch's numbers, then the workspace, then its arrays */
+    SEES_INPUTS,    /* a rule: the launch's own names, then the workspace */
+    SEES_OUTPUTS,   /* an `expect` line: the same, with the arrays as the launch left them */
+} Sight;
+
+typedef struct {
+    ExprScope scope;
+    Binding *binding;
+    Sight sight;
+} Names;
+
+void names_init(Names *names, Binding *binding, Sight sight);
+gboolean binding_compute(Binding *binding, Sight sight, const char *text, Value *value,
+                         GError **error);
+gboolean binding_apply_rule(Binding *binding, const Rule *rule, Value *value, GError **error);
+Parameter *binding_find_parameter(const Binding *binding, const char *name);
+const Entry *binding_students(const Binding *binding, const char *name); /* NULL under `fresh` */
+gboolean bind_parameter(Binding *binding, Parameter *parameter, GError **error);
+/* The first pointer parameter that has an array (and is the student's); *found may be NULL. */
+gboolean binding_first_array(Binding *binding, gboolean students, Parameter **found, GError **error);
+/* A launch's own name. FALSE without an error if it has none such. */
+gboolean binding_lookup(Binding *binding, const char *name, Value *value, GError **error);
+
+/* argument.c */
+gboolean ctype_element_type(const CType *type, ElementType *element);
+gboolean argument_from_text(Binding *binding, Parameter *parameter, Sight sight, const char *text,
+                            GError **error);
+/* `entry` is the value's place in the workspace; NULL if it was made for this launch. */
+gboolean argument_from_value(Binding *binding, Parameter *parameter, const Value *value,
+                             const Entry *entry, GError **error);
+Array *array_converted(Array *array, ElementType type, GError **error);
+
+/* shape.c */
+gboolean bind_block(Binding *binding, GError **error);
+gboolean bind_grid(Binding *binding, GError **error);
+/* Applies grid=, block=, shared=, check=, verify= and budget=, and works out the rest. */
+gboolean bind_shape(Binding *binding, GError **error);
+
+/* variables.c */
+gboolean bind_variables(Binding *binding, GError **error);
+/* The __device__ and __constant__ variables (PtxVariable) that the kernel can reach. */
+GPtrArray *kernel_variables(Kernel *kernel);
+
+/* instance.c */
+Kernel *request_kernel(Workspace *workspace, const Workspace *inputs, const Request *request,
+                       GError **error);
+
+/* run.c: adds the finding, and returns TRUE, if no device would start a launch of this shape. */
+gboolean launch_refuse(Launch *launch, guint static_shared_size);

@@ -1,0 +1,92 @@
+/* instance.c - from a kernel's name to the kernel. A template's missing arguments follow the arrays
+ * that it is given, as C++ would deduce them; failing that they take their defaults, or float. */
+#include "base/error.h"
+#include "workspace/binding.h"
+#include "workspace/syntax.h"
+
+#include <string.h>
+
+static gboolean is_type_parameter(const ScanParameter *parameter) {
+    return g_str_equal(parameter->type, "typename") || g_str_equal(parameter->type, "class");
+}
+
+static const Array *supplied_array(const Workspace *inputs, const Request *request, guint index,
+                                   const char *name) {
+    const char *given = request_value(request, name);
+    if (!given && request->positional && index < request->positional->len)
+        given = request->positional->pdata[index];
+    if (given)
+        given += strspn(given, "& ");
+    g_autofree char *word = given ? g_strndup(given, name_length(given)) : g_strdup(name);
+    const Entry *entry = workspace_find(inputs, word);
+    return entry && (given || (!entry->by_default && !request->fresh)) ? entry->value.array : NULL;
+}
+
+static const char *deduce(const Workspace *inputs, const Request *request, const ScanKernel *scan,
+                          const char *type_name) {
+    g_autofree char *pattern = g_strdup_printf("^(const |volatile )*%s\\b[a-z ]*\\*", type_name);
+    for (guint i = 0; i < scan->parameters->len; i++) {
+        const ScanParameter *parameter = &g_array_index(scan->parameters, ScanParameter, i);
+        const Array *array = supplied_array(inputs, request, i, parameter->name);
+        if (array && g_regex_match_simple(pattern, parameter->type, 0, 0))
+            return element_name(array->type);
+    }
+    return NULL;
+}
+
+/* The shell's short names (u8, f64) and <stdint.h>'s are spelt as plain C. */
+static const char *spelt_as_c(const char *argument) {
+    ElementType type;
+    gboolean is_c = strstr(argument, "long") || strstr(argument, "char") == argument ||
+                    strchr(argument, ' ') || g_str_equal(argument, "bool");
+    return !is_c && element_parse(argument, &type) ? element_name(type) : argument;
+}
+
+static GStrv template_arguments(const Workspace *inputs, const Request *request,
+                                const ScanKernel *scan, GError **error) {
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    guint given = request->template_arguments ? request->template_arguments->len : 0;
+    for (guint i = 0; i < given; i++)
+        g_strv_builder_add(arguments, spelt_as_c(request->template_arguments->pdata[i]));
+    for (guint i = given; scan && i < scan->templates->len; i++) {
+        const ScanParameter *parameter = &g_array_index(scan->templates, ScanParameter, i);
+        gboolean is_type = is_type_parameter(parameter);
+        const char *argument = is_type ? deduce(inputs, request, scan, parameter->name) : NULL;
+        /* A default may name earlier parameters, so the compiler is left to fill it in. */
+        if (!argument && parameter->fallback)
+            break;
+        if (!argument && !is_type) {
+            fail(error, CUTOR_ERROR_INPUT,
+                 "%s is a template, and needs a value for `%s %s`\ntry: launch %s<%s256>",
+                 request->kernel, parameter->type, parameter->name, request->kernel,
+                 i > 0 ? "float, " : "");
+            return NULL;
+        }
+        g_strv_builder_add(arguments, argument ? argument : "float");
+    }
+    return g_strv_builder_end(arguments);
+}
+
+Kernel *request_kernel(Workspace *workspace, const Workspace *inputs, const Request *request,
+                       GError **error) {
+    Source *source = workspace_source(workspace, request->kernel, error);
+    if (!source)
+        return NULL;
+    const ScanKernel *scan = source_find_scan(source, request->kernel);
+    if (scan ? scan->templates->len == 0 : !request->template_arguments) {
+        if (!request->template_arguments)
+            return kernel_new(source, request->kernel, NULL);
+        fail(error, CUTOR_ERROR_INPUT, "%s is not a template, so it takes nothing between < and >",
+             request->kernel);
+        return NULL;
+    }
+    g_auto(GStrv) arguments = template_arguments(inputs, request, scan, error);
+    return arguments ? kernel_new(source, request->kernel, (const char *const *)arguments) : NULL;
+}
+
+Kernel *workspace_kernel(Workspace *workspace, const char *name, GError **error) {
+    g_autoptr(Request) request = request_parse(name, error);
+    if (request)
+        request->fresh = TRUE;
+    return request ? request_kernel(workspace, workspace, request, error) : NULL;
+}

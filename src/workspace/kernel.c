@@ -1,0 +1,290 @@
+#include "workspace/kernel.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+
+#include <string.h>
+
+typedef struct {
+    PtxModule *module;
+    char *symbol; /* of a template's instance; NULL if the module holds no other kernel */
+} Build;
+
+static void build_free(gpointer data) {
+    Build *build = data;
+    ptx_module_unref(build->module);
+    g_free(build->symbol);
+    g_free(build);
+}
+
+Source *source_new(SourceKind kind, const char *path, const char *text, const char *const *flags,
+                   const char *confine, GError **error) {
+    if (flags && !compile_check_flags(flags, error))
+        return NULL;
+    char *content = text ? g_strdup(text) : compile_read_source(path, error);
+    if (!content)
+        return NULL;
+    Source *source = g_rc_box_new0(Source);
+    source->kind = kind;
+    source->path = g_strdup(path);
+    source->text = content;
+    source->flags = g_strdupv((GStrv)flags);
+    source->confine = g_strdup(confine);
+    source->kernels = scan_kernels(content);
+    source->on_disk = !text;
+    source->builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, build_free);
+    source->includes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return source;
+}
+
+Source *source_ref(Source *source) {
+    return g_rc_box_acquire(source);
+}
+
+static void source_clear(gpointer data) {
+    Source *source = data;
+    g_free(source->path);
+    g_free(source->text);
+    g_strfreev(source->flags);
+    g_free(source->confine);
+    g_free(source->warnings);
+    g_ptr_array_unref(source->kernels);
+    g_hash_table_unref(source->builds);
+    g_hash_table_unref(source->includes);
+}
+
+void source_unref(Source *source) {
+    g_rc_box_release_full(source, source_clear);
+}
+
+/* A file that has gone has not changed: what was loaded still works. */
+static gboolean reads_differently(gpointer path, gpointer text, G_GNUC_UNUSED gpointer data) {
+    g_autofree char *now = compile_read_source(path, NULL);
+    return now && !g_str_equal(now, text);
+}
+
+gboolean source_is_stale(const Source *source) {
+    return source->on_disk && (reads_differently(source->path, source->text, NULL) ||
+                               g_hash_table_find(source->includes, reads_differently, NULL));
+}
+
+static const char *remember_file(Source *source, const char *path) {
+    char *text = g_hash_table_lookup(source->includes, path);
+    if (!text && (text = compile_read_source(path, NULL)))
+        g_hash_table_insert(source->includes, g_strdup(path), text);
+    return text;
+}
+
+/* The PTX that was made of a built-in kernel when cutor was built; or NULL. */
+static char *read_prebuilt(const Source *source, char **template_arguments, CompileBuild build) {
+    static const char *const tags[ELEMENT_TYPES] = {".i8",  ".u8",  ".i16", ".u16", ".i32",
+                                                    ".u32", ".i64", ".u64", ".f32", ".f64"};
+    ElementType type = 0;
+    if (source->kind != SOURCE_BUILT_IN ||
+        (template_arguments && (g_strv_length(template_arguments) != 1 ||
+                                !element_parse(template_arguments[0], &type))))
+        return NULL;
+    g_autofree char *name = g_strdup_printf(
+        "kernels/%.*s%s.%s.ptx", (int)strcspn(source->path, "."), source->path,
+        template_arguments ? tags[type] : "", build == COMPILE_FAITHFUL ? "faithful" : "optimised");
+    g_autofree char *path = paths_find(name);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+static char *build_key(const char *instance, CompileBuild build) {
+    return g_strdup_printf("%d %s", build, instance ? instance : "");
+}
+
+static Build *add_build(Source *source, const char *key, const char *ptx, const char *symbol,
+                        GError **error) {
+    Build made = {ptx_parse(ptx, error), NULL};
+    if (!made.module)
+        return NULL;
+    made.symbol = g_strdup(symbol);
+    Build *build = g_memdup2(&made, sizeof made);
+    g_hash_table_insert(source->builds, g_strdup(key), build);
+    return build;
+}
+
+/* `kernel` is NULL, or the instance of a template that the build must hold. */
+static Build *source_build(Source *source, const Kernel *kernel, CompileBuild kind,
+                           GError **error) {
+    const char *instance = kernel ? kernel->name : NULL;
+    g_autofree char *key = build_key(instance, kind);
+    Build *build = g_hash_table_lookup(source->builds, key);
+    if (build)
+        return build;
+    g_autofree char *prebuilt =
+        read_prebuilt(source, kernel ? kernel->template_arguments : NULL, kind);
+    if (prebuilt)
+        return add_build(source, key, prebuilt, NULL, error);
+
+    CompileRequest request = {.path = source->path,
+                              .text = source->text,
+                              .flags = (const char *const *)source->flags,
+                              .instance = instance,
+                              .build = kind,
+                              .confine = source->confine};
+    g_autoptr(Compiled) compiled = compile_ptx(&request, error);
+    if (!compiled)
+        return NULL;
+    if (*compiled->warnings && g_hash_table_size(source->builds) == 0)
+        source->warnings = g_strdup(compiled->warnings);
+    for (char **file = compiled->files; file && *file; file++)
+        remember_file(source, *file);
+    return add_build(source, key, compiled->ptx, compiled->symbol, error);
+}
+
+const ScanKernel *source_find_scan(const Source *source, const char *name) {
+    const ScanKernel *found = NULL;
+    for (guint i = 0; i < source->kernels->len; i++) {
+        const ScanKernel *scan = source->kernels->pdata[i];
+        if (g_str_equal(scan->qualified, name))
+            return scan;
+        if (!found && g_str_equal(scan->name, name))
+            found = scan;
+    }
+    return found;
+}
+
+static const char *kernel_source_name(const PtxFunction *function) {
+    const char *hidden = strstr(function->source_name, "(anonymous namespace)::");
+    return hidden ? strchr(hidden, ':') + 2 : function->source_name;
+}
+
+static void add_name(GPtrArray *names, char *name) {
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_free(name);
+    else
+        g_ptr_array_add(names, name);
+}
+
+GStrv source_kernel_names(Source *source, GError **error) {
+    Build *build = source_build(source, NULL, COMPILE_FAITHFUL, error);
+    if (!build)
+        return NULL;
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < build->module->functions->len; i++) {
+        const PtxFunction *function = build->module->functions->pdata[i];
+        const char *name = kernel_source_name(function);
+        if (function->is_kernel && function->has_body)
+            add_name(names, g_strndup(name, strcspn(name, "<")));
+    }
+    for (guint i = 0; i < source->kernels->len; i++) {
+        const ScanKernel *scan = source->kernels->pdata[i];
+        if (scan->templates->len > 0)
+            add_name(names, g_strdup(scan->qualified));
+    }
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+Kernel *kernel_new(Source *source, const char *name, const char *const *template_arguments) {
+    Kernel *kernel = g_rc_box_new0(Kernel);
+    kernel->source = source_ref(source);
+    kernel->scan = source_find_scan(source, name);
+    kernel->template_arguments = g_strdupv((GStrv)template_arguments);
+    g_autofree char *list = template_arguments ? g_strjoinv(", ", kernel->template_arguments) : NULL;
+    kernel->name = list ? g_strdup_printf("%s<%s>", name, list) : g_strdup(name);
+    return kernel;
+}
+
+Kernel *kernel_new_from_ptx(const char *symbol, const char *path, const char *faithful,
+                            const char *optimised, GError **error) {
+    g_autofree char *text = compile_read_source(path, NULL);
+    g_autoptr(Source) source = source_new(SOURCE_PROGRAM, path, text ? text : "", NULL, NULL, error);
+    const char *texts[] = {[COMPILE_FAITHFUL] = faithful ? faithful : optimised,
+                           [COMPILE_OPTIMISED] = optimised ? optimised : faithful};
+    const PtxFunction *function = NULL;
+    for (CompileBuild kind = 0; kind < G_N_ELEMENTS(texts); kind++) {
+        g_autofree char *key = build_key(NULL, kind);
+        Build *build = add_build(source, key, texts[kind], NULL, error);
+        if (!build)
+            return NULL;
+        function = ptx_find_function(build->module, symbol);
+        if (!function) {
+            fail(error, CUTOR_ERROR_INPUT, "the program's PTX has no kernel %s", symbol);
+            return NULL;
+        }
+    }
+    Kernel *kernel = kernel_new(source, kernel_source_name(function), NULL);
+    g_autofree char *bare = g_strndup(kernel->name, strcspn(kernel->name, "<"));
+    kernel->scan = source_find_scan(source, bare);
+    kernel->symbol = g_strdup(symbol);
+    return kernel;
+}
+
+Kernel *kernel_ref(Kernel *kernel) {
+    return g_rc_box_acquire(kernel);
+}
+
+static void kernel_clear(gpointer data) {
+    Kernel *kernel = data;
+    g_free(kernel->name);
+    g_free(kernel->symbol);
+    g_strfreev(kernel->template_arguments);
+    source_unref(kernel->source);
+}
+
+void kernel_unref(Kernel *kernel) {
+    g_rc_box_release_full(kernel, kernel_clear);
+}
+
+static const PtxFunction *find_entry(const Kernel *kernel, const Build *build, GError **error) {
+    const char *symbol = kernel->symbol ? kernel->symbol : build->symbol;
+    const PtxFunction *found = NULL;
+    int count = 0;
+    for (guint i = 0; i < build->module->functions->len; i++) {
+        const PtxFunction *function = build->module->functions->pdata[i];
+        if (function->is_kernel &&
+            (symbol ? g_str_equal(function->name, symbol)
+                    : kernel->source->kind == SOURCE_BUILT_IN ||
+                          g_str_equal(kernel_source_name(function), kernel->name))) {
+            found = function;
+            count++;
+        }
+    }
+    if (count == 1)
+        return found;
+    if (count == 0)
+        fail(error, CUTOR_ERROR_INPUT,
+             "%s has no kernel %s\ntry: if it is a template, give its arguments, as in %s<float>",
+             kernel->source->path, kernel->name, kernel->name);
+    else
+        fail(error, CUTOR_ERROR_UNSUPPORTED,
+             "%s has %d overloaded kernels named %s, and a launch here chooses by name alone\n"
+             "try: give each a name of its own",
+             kernel->source->path, count, kernel->name);
+    return NULL;
+}
+
+const PtxFunction *kernel_build(Kernel *kernel, CompileBuild build, PtxModule **module,
+                                GError **error) {
+    Build *made =
+        source_build(kernel->source, kernel->template_arguments ? kernel : NULL, build, error);
+    if (made && module)
+        *module = made->module;
+    return made ? find_entry(kernel, made, error) : NULL;
+}
+
+const char *kernel_file_text(Kernel *kernel, const char *file) {
+    Source *source = kernel->source;
+    if (!file || !*file)
+        return NULL;
+    g_autofree char *wanted = g_canonicalize_filename(file, NULL);
+    g_autofree char *own = g_canonicalize_filename(source->path, NULL);
+    if (g_str_equal(wanted, own))
+        return source->text;
+    /* A #line can name any file, so only what the compiler really read is shown. */
+    return source->kind == SOURCE_PROGRAM ? remember_file(source, wanted)
+                                          : g_hash_table_lookup(source->includes, wanted);
+}
+
+char *kernel_line(Kernel *kernel, const char *file, int line) {
+    const char *at = line > 0 ? kernel_file_text(kernel, file) : NULL;
+    for (; at && line > 1; line--)
+        at = (at = strchr(at, '\n')) ? at + 1 : NULL;
+    return at && *at ? g_strndup(at, strcspn(at, "\n")) : NULL;
+}

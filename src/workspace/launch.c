@@ -1,0 +1,209 @@
+#include "workspace/binding.h"
+#include "workspace/state.h"
+
+#include <string.h>
+
+static void buffer_free(gpointer data) {
+    Buffer *buffer = data;
+    g_free(buffer->name);
+    g_free(buffer->label);
+    g_free(buffer->variable);
+    g_free(buffer->recipe);
+    array_unref(buffer->before);
+    array_unref(buffer->after);
+    g_clear_pointer(&buffer->pointers, g_array_unref);
+    g_free(buffer);
+}
+
+static void argument_free(gpointer data) {
+    Argument *argument = data;
+    g_free(argument->name);
+    g_free(argument->type);
+    g_free(argument->text);
+    g_byte_array_unref(argument->bytes);
+    g_array_unref(argument->pointers);
+    value_clear(&argument->value);
+    g_free(argument);
+}
+
+static void expectation_free(gpointer data) {
+    Expectation *expectation = data;
+    g_free(expectation->text);
+    verdict_clear(&expectation->verdict);
+    g_free(expectation);
+}
+
+Launch *launch_new(Kernel *kernel, const Settings *settings) {
+    Launch *launch = g_rc_box_new0(Launch);
+    launch->kernel = kernel_ref(kernel);
+    launch->grid = launch->block = (Dim3){1, 1, 1};
+    launch->arguments = g_ptr_array_new_with_free_func(argument_free);
+    launch->buffers = g_ptr_array_new_with_free_func(buffer_free);
+    launch->expectations = g_ptr_array_new_with_free_func(expectation_free);
+    launch->settings = *settings;
+    launch->device = DEVICE_SIM;
+    launch->findings = findings_new();
+    return launch;
+}
+
+Buffer *launch_add_buffer(Launch *launch, const char *name, Array *before) {
+    Buffer *buffer = g_new0(Buffer, 1);
+    buffer->name = g_strdup(name);
+    buffer->label = g_strdup(name);
+    buffer->before = array_ref(before);
+    g_ptr_array_add(launch->buffers, buffer);
+    return buffer;
+}
+
+Argument *launch_add_argument(Launch *launch, const char *name, const char *type, const void *bytes,
+                              gsize size) {
+    Argument *argument = g_new0(Argument, 1);
+    argument->name = g_strdup(name);
+    argument->type = g_strdup(type);
+    argument->bytes = g_byte_array_append(g_byte_array_new(), bytes, size);
+    argument->pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
+    g_ptr_array_add(launch->arguments, argument);
+    return argument;
+}
+
+Launch *launch_ref(Launch *launch) {
+    return launch ? g_rc_box_acquire(launch) : NULL;
+}
+
+static void launch_clear(gpointer data) {
+    Launch *launch = data;
+    g_datalist_clear(&launch->cache);
+    g_clear_pointer(&launch->binding, binding_free);
+    g_ptr_array_unref(launch->arguments);
+    g_ptr_array_unref(launch->buffers);
+    g_ptr_array_unref(launch->expectations);
+    findings_free(launch->findings);
+    g_free(launch->grid_covers);
+    g_free(launch->device_name);
+    g_free(launch->output);
+    kernel_unref(launch->kernel);
+}
+
+void launch_unref(Launch *launch) {
+    if (launch)
+        g_rc_box_release_full(launch, launch_clear);
+}
+
+Launch *launch_copy(const Launch *launch) {
+    Launch *copy = launch_new(launch->kernel, &launch->settings);
+    copy->grid = launch->grid;
+    copy->block = launch->block;
+    copy->shared = launch->shared;
+    copy->cooperative = launch->cooperative;
+    for (guint i = 0; i < launch->buffers->len; i++) {
+        const Buffer *from = launch_buffer(launch, i);
+        Buffer *to = g_memdup2(from, sizeof *from);
+        to->name = g_strdup(from->name);
+        to->label = g_strdup(from->label);
+        to->variable = g_strdup(from->variable);
+        to->recipe = g_strdup(from->recipe);
+        to->before = array_ref(from->before);
+        to->after = NULL;
+        to->pointers = from->pointers ? g_array_ref(from->pointers) : NULL;
+        g_ptr_array_add(copy->buffers, to);
+    }
+    for (guint i = 0; i < launch->arguments->len; i++) {
+        const Argument *from = launch_argument(launch, i);
+        Argument *to =
+            launch_add_argument(copy, from->name, from->type, from->bytes->data, from->bytes->len);
+        g_array_append_vals(to->pointers, from->pointers->data, from->pointers->len);
+        to->value = value_copy(&from->value);
+        to->origin = from->origin;
+        to->text = g_strdup(from->text);
+    }
+    return copy;
+}
+
+Buffer *launch_find_buffer(const Launch *launch, const char *name) {
+    Buffer *found = NULL;
+    for (guint i = 0; i < launch->buffers->len; i++) {
+        Buffer *buffer = launch_buffer(launch, i);
+        if (g_str_equal(buffer->label, name))
+            return buffer;
+        if (!found && g_str_equal(buffer->name, name))
+            found = buffer;
+    }
+    return found;
+}
+
+void pointers_resolve(const GArray *pointers, const guint64 *addresses, guint8 *bytes) {
+    for (guint i = 0; pointers && i < pointers->len; i++) {
+        const Pointer *pointer = &g_array_index(pointers, Pointer, i);
+        guint64 address = addresses[pointer->buffer] + pointer->offset;
+        memcpy(bytes + pointer->at, &address, sizeof address);
+    }
+}
+
+gboolean launch_is_refused(const Launch *launch) {
+    return !launch->ran && findings_find(launch->findings, FINDING_LAUNCH);
+}
+
+gboolean launch_has_errors(const Launch *launch) {
+    return findings_have_error(launch->findings);
+}
+
+gboolean launch_passed(const Launch *launch) {
+    for (guint i = 0; i < launch->expectations->len; i++)
+        if (!((Expectation *)launch->expectations->pdata[i])->verdict.passed)
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean is_students(const Workspace *workspace, const char *name) {
+    const Entry *entry = workspace_find(workspace, name);
+    return entry && !entry->by_default;
+}
+
+char *written_by(const Kernel *kernel) {
+    return g_strconcat("written by ", kernel->name, NULL);
+}
+
+static void commit_buffer(Workspace *workspace, const Launch *launch, const Buffer *buffer) {
+    gboolean written = buffer->after != buffer->before;
+    gboolean by_default = buffer->by_default || buffer->made;
+    if (by_default && is_students(workspace, buffer->name))
+        return;
+    if (!written && !buffer->made && workspace_find(workspace, buffer->name))
+        return;
+    g_autofree char *history = written ? written_by(launch->kernel) : g_strdup(buffer->recipe);
+    workspace_set(workspace, &(Entry){.name = buffer->name,
+                                      .value = {.array = buffer->after},
+                                      .by_default = by_default,
+                                      .history = history,
+                                      .variable = buffer->declaration});
+}
+
+/* A default number stays for `print`. One that a given number has overtaken would mislead. */
+static void commit_number(Workspace *workspace, const Argument *argument) {
+    const Entry *entry = workspace_find(workspace, argument->name);
+    if (argument->value.array || argument->pointers->len > 0 || expr_is_reserved(argument->name) ||
+        is_students(workspace, argument->name))
+        return;
+    if (argument->origin == ARGUMENT_DEFAULT || argument->origin == ARGUMENT_LENGTH)
+        workspace_set(workspace,
+                      &(Entry){.name = argument->name, .value = argument->value, .by_default = TRUE});
+    else if (entry && !entry->value.array &&
+             number_real(entry->value.number) != number_real(argument->value.number))
+        workspace_remove(workspace, argument->name);
+}
+
+void workspace_commit(Workspace *workspace, Launch *launch, const char *what) {
+    if (launch_is_refused(launch)) {
+        launch_unref(workspace->attempt);
+        workspace->attempt = launch_ref(launch);
+        return;
+    }
+    if (launch->ran && launch->end != SIM_HUNG) {
+        workspace_checkpoint(workspace, what);
+        for (guint i = 0; i < launch->buffers->len; i++)
+            commit_buffer(workspace, launch, launch_buffer(launch, i));
+        for (guint i = 0; launch->binding && i < launch->arguments->len; i++)
+            commit_number(workspace, launch_argument(launch, i));
+    }
+    workspace_set_last(workspace, launch);
+}

@@ -1,0 +1,111 @@
+/* typed.c - CUDA typed at the prompt.
+ * Each typed kernel has a source of its own: all helpers, then the kernel. So one more kernel costs
+ * one small compile, and a helper that is typed again changes every kernel that uses it. */
+#include "workspace/state.h"
+
+#include <string.h>
+
+static const char TYPED_PATH[] = "(typed)";
+
+char *definition_name(const char *text) {
+    static const char pattern[] =
+        "\\A(?:\\s|//.*+|/\\*(?s:.*?)\\*/)*+(?|"
+        "#\\s*define\\s+(\\w+)|#()|"
+        "(?:template\\s*<[^>]*>\\s*)?(?:struct|class|union|enum)\\s+(?:__align__\\(\\d+\\)\\s*)?(\\w+)\\s*[{:]|"
+        "typedef\\b(?s:.*?)(\\w+)\\s*(?:\\[[^]]*\\]\\s*)*;\\s*\\z|"
+        "(?:template\\s*<[^>]*>)?(?s:.*?)\\b(?!__)(operator\\W+?|\\w+)\\s*[(=\\[;])";
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *name =
+        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return name && *name ? g_steal_pointer(&name) : NULL;
+}
+
+static Source *join(const GPtrArray *helpers, const char *kernel, const char *confine) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < helpers->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)helpers->pdata[i]);
+    if (kernel)
+        g_string_append_printf(text, "%s\n", kernel);
+    return source_new(SOURCE_TYPED, TYPED_PATH, text->str, NULL, confine, NULL);
+}
+
+/* Adopts the helpers if they compile with `text` put at `place` and the one at `dropped` left out. */
+static Source *try_helper(Workspace *workspace, const char *text, guint place, guint dropped,
+                          const char *confine, GError **error) {
+    g_autoptr(GPtrArray) helpers =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ref_string_release);
+    for (guint i = 0; i <= workspace->helpers->len; i++) {
+        if (i == place)
+            g_ptr_array_add(helpers, g_ref_string_new(text));
+        if (i != dropped && i < workspace->helpers->len)
+            g_ptr_array_add(helpers, g_ref_string_acquire(workspace->helpers->pdata[i]));
+    }
+    g_autoptr(Source) source = join(helpers, NULL, confine);
+    g_auto(GStrv) names = source_kernel_names(source, error);
+    if (!names)
+        return NULL;
+    g_ptr_array_unref(workspace->helpers);
+    workspace->helpers = g_steal_pointer(&helpers);
+    return g_steal_pointer(&source);
+}
+
+static Source *add_helper(Workspace *workspace, const char *text, const char *confine,
+                          GError **error) {
+    guint end = workspace->helpers->len;
+    g_autofree char *name = definition_name(text);
+    g_autoptr(GError) failure = NULL;
+    Source *source = NULL;
+    gboolean tried_adding = FALSE;
+    for (guint i = end; name && !source && i-- > 0;) {
+        g_autofree char *other = definition_name(workspace->helpers->pdata[i]);
+        if (g_strcmp0(other, name) != 0)
+            continue;
+        /* A function may be an overload, and then both stay. A macro never is. */
+        if (!tried_adding && !strstr(text, "#define"))
+            source = try_helper(workspace, text, end, G_MAXUINT, confine, NULL);
+        tried_adding = TRUE;
+        if (!source)
+            source = try_helper(workspace, text, i, i, confine, failure ? NULL : &failure);
+        if (!source)
+            source = try_helper(workspace, text, end, i, confine, NULL);
+    }
+    if (!source && failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (!source)
+        source = try_helper(workspace, text, end, G_MAXUINT, confine, error);
+    return source;
+}
+
+static void refresh_kernels(Workspace *workspace) {
+    for (guint i = 0; i < workspace->listings->len; i++) {
+        Listing *old = workspace->listings->pdata[i];
+        if (!old->typed)
+            continue;
+        g_autoptr(Source) source = join(workspace->helpers, old->typed, old->source->confine);
+        workspace->listings->pdata[i] = listing_new(old->name, source, old->typed);
+        listing_unref(old);
+    }
+}
+
+Source *workspace_type(Workspace *workspace, const char *text, const char *confine,
+                       GError **error) {
+    g_autoptr(Source) source = join(workspace->helpers, text, confine);
+    gboolean is_macro = g_regex_match_simple("\\A(\\s|//.*)*#define", text, G_REGEX_RAW, 0);
+    g_autoptr(GError) failure = NULL;
+    /* A macro can make a kernel that the scan does not see, so the compiler is asked too. */
+    g_auto(GStrv) names = is_macro ? NULL : source_kernel_names(source, &failure);
+    if (names && *names) {
+        for (char **name = names; *name; name++)
+            workspace_list(workspace, listing_new(*name, source, text));
+        return g_steal_pointer(&source);
+    }
+    if (failure && source->kernels->len > 0) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
+    Source *helpers = add_helper(workspace, text, confine, error);
+    if (helpers)
+        refresh_kernels(workspace);
+    return helpers;
+}
