@@ -194,7 +194,7 @@ const GPtrArray *workspace_entries(const Workspace *workspace) {
 }
 
 void workspace_set(Workspace *workspace, const Entry *entry) {
-    Entry *copy = g_rc_box_dup(sizeof *entry, entry);
+    Entry *copy = g_rc_box_dup(sizeof *entry, (Entry *)entry);
     copy->name = g_strdup(entry->name);
     copy->history = g_strdup(entry->history);
     copy->value = value_copy(&entry->value);
