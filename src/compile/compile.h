@@ -36,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiled, compiled_free)
 
 /* Accepts only flags that cannot start a program or write a file: -D, -U, -I, -std, -arch,
  * -use_fast_math, -fmad and their like. The message names the refused flag. */
-gboolean compile_check_flags(const char *const *flags, GError **error);
+gboolean compile_check_flags(const char *const *words, GError **error);
 
 /* A source file as the compiler is given it: UTF-8, no BOM, lines ending in \n. */
 char *compile_read_source(const char *path, GError **error);

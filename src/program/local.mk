@@ -1,0 +1,1 @@
+libcutor_a_SOURCES += src/program/program.h

@@ -1,0 +1,35 @@
+/* program.h - `cutor run`, `cutor nvcc` and `cutor doctor`.
+ * `words` is all that follows the command's name, ending with NULL. cutor's own options may stand
+ * among them, and then win over `settings`. Ctrl-C must raise the interrupt flag. */
+#pragma once
+#include "workspace/launch.h"
+
+typedef struct {
+    Settings settings;
+    /* Shows the compiler's messages and cutor's notes, which may be several lines. */
+    void (*tell)(const char *text, gpointer data);
+    gpointer tell_data;
+
+    int status;        /* set on success: what cutor is to exit with */
+    Launch *inspected; /* set by --inspect: run, not yet committed. The caller unrefs it */
+} ProgramCall;
+
+gboolean program_run(ProgramCall *call, char **words, GError **error);
+gboolean program_nvcc(ProgramCall *call, char **words, GError **error);
+
+typedef enum {
+    PIECE_FOUND,
+    PIECE_OPTIONAL, /* absent, and cutor does without */
+    PIECE_MISSING,
+} PieceState;
+
+/* One thing that cutor needs or can use. */
+typedef struct {
+    const char *name; /* "compiler" */
+    PieceState state;
+    char *detail;
+    char *remedy; /* or NULL */
+} Piece;
+
+/* An array of Piece, which frees them. Each is tried out, so this takes a second or two. */
+GArray *program_doctor(const Settings *settings);
