@@ -1,5 +1,6 @@
 libcutor_a_SOURCES += \
 	src/gpu/channel.c src/gpu/channel.h \
+	src/gpu/choose.c \
 	src/gpu/gpu.c src/gpu/gpu.h \
 	src/gpu/probes.c src/gpu/probes.h \
 	src/gpu/protocol.h \

@@ -10,74 +10,6 @@
 
 #define FIELD(name) ((int)offsetof(ProbeControl, name))
 
-static const struct {
-    const char *opcode, *modifier;
-    SyncKind kind;
-} syncs[] = {
-    {"shfl", "idx", SYNC_INDEX},      {"shfl", "up", SYNC_UP},
-    {"shfl", "down", SYNC_DOWN},      {"shfl", "bfly", SYNC_XOR},
-    {"vote", "ballot", SYNC_BALLOT},  {"vote", "any", SYNC_ANY},
-    {"vote", "all", SYNC_ALL},        {"vote", "uni", SYNC_UNIFORM},
-    {"match", "any", SYNC_MATCH_ANY}, {"match", "all", SYNC_MATCH_ALL},
-    {"redux", "sync", SYNC_REDUCE},
-};
-
-static gboolean choose_sync(const PtxInstruction *instruction, Probe *probe) {
-    for (guint row = 0; row < G_N_ELEMENTS(syncs); row++) {
-        if (!g_str_equal(instruction->opcode, syncs[row].opcode) ||
-            !ptx_has_modifier(instruction, syncs[row].modifier) ||
-            !ptx_has_modifier(instruction, "sync"))
-            continue;
-        probe->is_sync = TRUE;
-        probe->sync = syncs[row].kind;
-        probe->operand_count = instruction->operand_count;
-        return TRUE;
-    }
-    return FALSE;
-}
-
-/* The address of a store or atomic; its values follow. */
-static const PtxOperand *address_operand(const PtxInstruction *instruction) {
-    return &instruction->operands[g_str_equal(instruction->opcode, "atom")];
-}
-
-static const PtxOperand *value_operands(const PtxInstruction *instruction, guint *count) {
-    const PtxOperand *first = address_operand(instruction) + 1;
-    gboolean is_vector = first->kind == PTX_OPERAND_VECTOR;
-    *count = is_vector ? first->item_count : ptx_has_modifier(instruction, "cas") ? 2 : 1;
-    return is_vector ? first->items : first;
-}
-
-static gboolean choose_write(const PtxInstruction *instruction, Probe *probe) {
-    if (!g_strv_contains((const char *[]){"st", "atom", "red", NULL}, instruction->opcode) ||
-        (instruction->space != PTX_GLOBAL && instruction->space != PTX_GENERIC))
-        return FALSE;
-    value_operands(instruction, &probe->operand_count);
-    probe->operand_count++;
-    return TRUE;
-}
-
-static gint by_place(gconstpointer a, gconstpointer b) {
-    gsize left = ((const Probe *)a)->site->instruction->text_start;
-    gsize right = ((const Probe *)b)->site->instruction->text_start;
-    return (left > right) - (left < right);
-}
-
-GArray *probes_choose(const LaunchInfo *launch, const Observer *observer) {
-    GArray *probes = g_array_new(FALSE, FALSE, sizeof(Probe));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint index = 0; index < launch->site_count; index++) {
-        Probe probe = {.site = launch->sites[index]};
-        const PtxInstruction *instruction = probe.site->instruction;
-        if (((observer->sync && choose_sync(instruction, &probe)) ||
-             (observer->access && choose_write(instruction, &probe))) &&
-            g_hash_table_add(seen, (gpointer)instruction))
-            g_array_append_val(probes, probe);
-    }
-    g_array_sort(probes, by_place);
-    return probes;
-}
-
 /* The rewriting so far. */
 typedef struct {
     const PtxModule *module;
@@ -168,13 +100,19 @@ static void put_reservation(Writer *writer, guint number, guint words) {
 static gboolean put_operand(Writer *writer, const PtxOperand *operand, guint size, guint index) {
     g_autofree char *literal = NULL;
     const char *source = "%cutor_w";
-    if (operand->kind == PTX_OPERAND_PAIR)
-        operand = operand->items;
     if (operand->kind == PTX_OPERAND_SINK)
         return TRUE;
-    if (size > sizeof(guint64))
+    if (size == 0 || size > sizeof(guint64))
         return FALSE;
-    if (operand->kind == PTX_OPERAND_INTEGER || operand->kind == PTX_OPERAND_F32 ||
+    if (operand->kind == PTX_OPERAND_ADDRESS && operand->items->kind != PTX_OPERAND_INTEGER) {
+        const PtxOperand *base = operand->items;
+        PUT(writer, "mov.u64 %%cutor_to, %s; add.u64 %%cutor_to, %%cutor_to, %" G_GINT64_FORMAT ";\n",
+            base->kind == PTX_OPERAND_VARIABLE ? base->variable->name
+                                               : register_name(writer, base->index),
+            operand->value);
+        source = "%cutor_to";
+        size = sizeof(guint64);
+    } else if (operand->kind == PTX_OPERAND_INTEGER || operand->kind == PTX_OPERAND_F32 ||
         (operand->kind == PTX_OPERAND_F64 && size == sizeof(double))) {
         guint64 bits = (guint64)operand->value & (G_MAXUINT64 >> (64 - 8 * size));
         source = literal = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", bits);
@@ -191,54 +129,46 @@ static gboolean put_operand(Writer *writer, const PtxOperand *operand, guint siz
     return TRUE;
 }
 
-static gboolean put_sync(Writer *writer, const Probe *probe) {
-    const PtxInstruction *instruction = probe->site->instruction;
-    const PtxOperand *operands = instruction->operands;
-    guint sent_size = MAX(4, ptx_type_size(instruction->types[0]));
-    gboolean known = put_operand(writer, &operands[1], sent_size, PROBE_SENT) &&
-                     put_operand(writer, &operands[probe->operand_count - 1], 4, PROBE_MASK);
-    if (probe->operand_count == PROBE_SHUFFLE_OPERANDS)
-        known = known && put_operand(writer, &operands[2], 4, PROBE_ARGUMENT) &&
-                put_operand(writer, &operands[3], 4, PROBE_CLAMP);
-    copy_up_to(writer, instruction->text_end);
-    PUT(writer, "\n");
-    return known && put_operand(writer, &operands[0], 4, PROBE_RECEIVED);
+static guint operand_size(const Writer *writer, const Probe *probe, const PtxOperand *operand) {
+    if (probe->kind != PROBE_WRITE && operand->kind == PTX_OPERAND_REGISTER) {
+        guint size = ptx_type_size(writer->function->registers[operand->index].type);
+        return size ? size : 4;
+    }
+    return probe->kind == PROBE_SYNC ? 4 : ptx_type_size(probe->site->instruction->types[0]);
 }
 
-static gboolean put_write(Writer *writer, const Probe *probe) {
-    const PtxInstruction *instruction = probe->site->instruction;
-    const PtxOperand *address = address_operand(instruction), *base = address->items;
-    if (base->kind == PTX_OPERAND_INTEGER)
-        return FALSE;
-    PUT(writer,
-        "mov.u64 %%cutor_to, %s; add.u64 %%cutor_to, %%cutor_to, %" G_GINT64_FORMAT ";\n"
-        "@%%cutor_on st.global.u64 [%%cutor_at+%d], %%cutor_to;\n",
-        base->kind == PTX_OPERAND_VARIABLE ? base->variable->name
-                                           : register_name(writer, base->index),
-        address->value, 8 * PROBE_HEADER_WORDS);
-    guint count;
-    const PtxOperand *values = value_operands(instruction, &count);
-    for (guint index = 0; index < count; index++)
-        if (!put_operand(writer, &values[index], ptx_type_size(instruction->types[0]), index + 1))
+static gboolean put_operands(Writer *writer, const Probe *probe, guint first, guint end) {
+    for (guint index = first; index < end; index++) {
+        const PtxOperand *operand = probe->operands[index];
+        if (!put_operand(writer, operand, operand_size(writer, probe, operand), index))
             return FALSE;
-    copy_up_to(writer, instruction->text_end);
+    }
     return TRUE;
+}
+
+/* Sources are stored before the instruction, which may overwrite them. */
+static gboolean put_probe(Writer *writer, const Probe *probe, guint number) {
+    writer->function = probe->site->function;
+    open_scope(writer, probe->site->instruction, TRUE);
+    put_reservation(writer, number, PROBE_HEADER_WORDS + probe->operand_count);
+    gboolean known = put_operands(writer, probe, probe->result_count, probe->operand_count);
+    copy_up_to(writer, probe->site->instruction->text_end);
+    PUT(writer, "\n");
+    known = known && put_operands(writer, probe, 0, probe->result_count);
+    PUT(writer, "}");
+    return known;
 }
 
 char *probes_insert(const PtxModule *module, const GArray *probes, GError **error) {
     Writer writer = writer_new(module);
     for (guint number = 0; number < probes->len; number++) {
         const Probe *probe = &g_array_index(probes, Probe, number);
-        writer.function = probe->site->function;
-        open_scope(&writer, probe->site->instruction, TRUE);
-        put_reservation(&writer, number, PROBE_HEADER_WORDS + probe->operand_count);
-        if (!(probe->is_sync ? put_sync(&writer, probe) : put_write(&writer, probe))) {
+        if (!put_probe(&writer, probe, number)) {
             g_string_free(writer.text, TRUE);
             fail(error, CUTOR_ERROR_UNSUPPORTED, "the operands of the %s in line %d cannot be probed",
                  probe->site->instruction->opcode, probe->site->line);
             return NULL;
         }
-        PUT(&writer, "\n}");
     }
     return writer_finish(&writer);
 }

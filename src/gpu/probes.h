@@ -27,15 +27,25 @@ enum {
     PROBE_SHUFFLE_OPERANDS
 };
 
+typedef enum {
+    PROBE_SYNC,  /* a shuffle, a vote or their like */
+    PROBE_WRITE, /* a global store or atomic: its operands are the address, then the values */
+    PROBE_STEP,  /* arithmetic on what a shuffle gave: the results, then the sources */
+} ProbeKind;
+
+enum {
+    PROBE_MOST_OPERANDS = 5
+};
+
 typedef struct {
     const Site *site;
-    gboolean is_sync; /* else a store or atomic: its operands are the address, then the values */
+    ProbeKind kind;
     SyncKind sync;
-    guint operand_count;
+    const PtxOperand *operands[PROBE_MOST_OPERANDS];
+    guint operand_count, result_count; /* the results come first */
 } Probe;
 
-/* The Probes for what `observer` has hooks for: shuffles, votes and their like; global stores and
- * atomics. */
+/* The Probes, in the order of the text, for what `observer` has hooks for. */
 GArray *probes_choose(const LaunchInfo *launch, const Observer *observer);
 
 /* The module's text with those probes in it. */

@@ -78,13 +78,15 @@ static const Placement *head_placement(const Warp *warp, guint lane) {
 /* Lanes meet at the same kind of sync with the same mask, even from different places. */
 static gboolean belong_together(const Warp *warp, guint one, guint other) {
     const Probe *first = head_probe(warp, one), *second = head_probe(warp, other);
-    if (!first->is_sync)
+    if (first->kind == PROBE_STEP)
+        return first == second;
+    if (first->kind == PROBE_WRITE)
         return first == second && head_placement(warp, one) == head_placement(warp, other);
-    return second->is_sync && first->sync == second->sync &&
+    return second->kind == PROBE_SYNC && first->sync == second->sync &&
            head_operand(warp, one, PROBE_MASK) == head_operand(warp, other, PROBE_MASK);
 }
 
-/* The lanes of the next event: a write, or a sync to which all of its mask have come. If the masks
+/* The lanes of the next event: a write, a step, or a sync to which all of its mask have come. If the masks
  * were wrong there may be neither; the last group tried then goes as it is. */
 static LaneMask next_group(const Warp *warp) {
     LaneMask group = 0;
@@ -94,7 +96,7 @@ static LaneMask next_group(const Warp *warp) {
         FOR_EACH_LANE(lane, untried)
             if (belong_together(warp, first, lane))
                 group |= LANE_BIT(lane);
-        if (!head_probe(warp, first)->is_sync ||
+        if (head_probe(warp, first)->kind != PROBE_SYNC ||
             !(head_operand(warp, first, PROBE_MASK) & warp->waiting & ~group))
             break;
     }
@@ -112,6 +114,10 @@ static guint source_lane(SyncKind kind, int lane, guint32 argument, guint32 clam
     return (kind == SYNC_UP ? source >= bound : source <= bound) ? source : lane;
 }
 
+static guint32 register_id(const PtxOperand *operand) {
+    return operand->kind == PTX_OPERAND_REGISTER ? operand->index + 1 : 0;
+}
+
 static void play_sync(const Warp *warp, LaneMask group) {
     const Probe *probe = head_probe(warp, FIRST_LANE(group));
     guint64 sent[WARP_SIZE] = {0}, received[WARP_SIZE] = {0};
@@ -125,7 +131,9 @@ static void play_sync(const Warp *warp, LaneMask group) {
                        .received = received,
                        .source = source,
                        .argument = argument,
-                       .width = WARP_SIZE};
+                       .width = WARP_SIZE,
+ .sent_id = register_id(probe->operands[PROBE_SENT]),
+ .received_id = register_id(probe->operands[PROBE_RECEIVED])};
     FOR_EACH_LANE(lane, group) {
         sent[lane] = head_operand(warp, lane, PROBE_SENT);
         received[lane] = head_operand(warp, lane, PROBE_RECEIVED);
@@ -179,6 +187,45 @@ static void play_write(const Warp *warp, LaneMask group) {
     warp->observer->access(warp->state, &event);
 }
 
+typedef union {
+    LaneMask predicate;
+    guint32 narrow[WARP_SIZE];
+    guint64 wide[WARP_SIZE];
+} Lanes;
+
+static LaneValues step_values(const Warp *warp, LaneMask group, guint index, Lanes *lanes) {
+    const Probe *probe = head_probe(warp, FIRST_LANE(group));
+    const PtxOperand *operand = probe->operands[index];
+    guint size = ptx_type_size(operand->kind == PTX_OPERAND_REGISTER
+                                   ? probe->site->function->registers[operand->index].type
+                                   : probe->site->instruction->types[0]);
+    *lanes = (Lanes){.wide = {0}};
+    FOR_EACH_LANE(lane, group) {
+        guint64 value = head_operand(warp, lane, index);
+        if (size == 0)
+            lanes->predicate |= value ? LANE_BIT(lane) : 0;
+        else if (size == sizeof value)
+            lanes->wide[lane] = value;
+        else
+            lanes->narrow[lane] = value;
+    }
+    return (LaneValues){lanes, size ? MAX(size, 4) : 0, register_id(operand)};
+}
+
+static void play_step(const Warp *warp, LaneMask group) {
+    const Probe *probe = head_probe(warp, FIRST_LANE(group));
+    StepEvent event = {.at = {probe->site, warp->number, group}, .live = warp->waiting};
+    Lanes lanes[PROBE_MOST_OPERANDS];
+    for (guint index = 0; index < probe->operand_count; index++)
+        *(index < probe->result_count ? &event.results[index]
+                                      : &event.sources[index - probe->result_count]) =
+            step_values(warp, group, index, &lanes[index]);
+    warp->observer->step(warp->state, &event);
+}
+
+static void (*const players[])(const Warp *warp, LaneMask group) = {
+    [PROBE_SYNC] = play_sync, [PROBE_WRITE] = play_write, [PROBE_STEP] = play_step};
+
 /* Plays the warp whose records begin at `at`, and returns where they end. */
 static Record *play_warp(Warp warp, Record *at, Record *end) {
     guint64 block = record_block(*at);
@@ -193,7 +240,7 @@ static Record *play_warp(Warp warp, Record *at, Record *end) {
     }
     while (warp.waiting) {
         LaneMask group = next_group(&warp);
-        (head_probe(&warp, FIRST_LANE(group))->is_sync ? play_sync : play_write)(&warp, group);
+        players[head_probe(&warp, FIRST_LANE(group))->kind](&warp, group);
         FOR_EACH_LANE(lane, group)
             if (++warp.next[lane] == warp.end[lane])
                 warp.waiting &= ~LANE_BIT(lane);

@@ -141,13 +141,9 @@ static void on_access(void *state, const AccessEvent *event) {
     Sample *sample = state;
     if (!sample)
         return;
-    const Region *region = event->region;
-    gboolean is_shared = region->space == PTX_SHARED;
-    Request request = {.kind = event->kind, .active = event->at.active, .size = event->size};
-    FOR_EACH_LANE(lane, request.active)
-        request.addresses[lane] =
-            (is_shared ? region->offset : region->address) + access_offset(event, lane);
-    if (!is_shared)
+    Request request;
+    request_of(event, &request);
+    if (event->region->space != PTX_SHARED)
         count_global(sample, event, &request);
     else if (event->kind == ACCESS_ATOMIC)
         sample->work.l1 += shared_atomic_cycles(event, &request);
