@@ -6,12 +6,21 @@ enum {
     SHUFFLES_MOST_STAGES = 4096
 };
 
+/* What told a shuffle's type, the least sure first. */
+typedef enum {
+    WITNESS_NONE,
+    WITNESS_ARITHMETIC,
+    WITNESS_ARRAY, /* that it was stored in */
+    WITNESS_INTRINSIC,
+} TypeWitness;
+
 /* Arrays are per lane, and hold bits of `type`. The two halves of a 64-bit shuffle are one stage.
  */
 typedef struct {
     CodePlace place;
     SyncKind kind;
     PtxType type;          /* of a vote: PTX_U32, with 0 or 1 sent */
+    TypeWitness witness;
     LaneMask mask, active;
     guint width;
     guint round;    /* from 0 */
@@ -22,6 +31,7 @@ typedef struct {
     guint64 holds[WARP_SIZE]; /* what the lane made of the two */
     /* The lanes with a defined value in each. has_holds is 0 if the two were never combined. */
     LaneMask has_sent, has_received, has_holds;
+    gboolean was_combined; /* so `holds` means something, if only that it is undefined */
     Combine combine; /* COMBINE_NONE if it is none of those; also a SYNC_REDUCE's operation */
     LaneMask combined;   /* the lanes that applied it; the others kept what they sent */
 } ShuffleStage;

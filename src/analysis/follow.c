@@ -1,0 +1,313 @@
+/* follow.c - a shuffle moves an untyped 32-bit word; the steps after it tell what it meant.
+ * The received word is followed through registers and local memory. The first step that takes both
+ * it and the value that was sent gives what the lane then holds. The type comes from the best
+ * witness met on the way, and a step that packs two words joins their stages. */
+#include "analysis/follow.h"
+
+#include <string.h>
+
+enum {
+    MOST_TRAILS = 16,  /* recent shuffles that are still followed */
+    MOST_HOLDERS = 16, /* places per shuffle */
+    MOST_STEPS = 400,
+};
+
+/* What a place has to do with a shuffle, least first. */
+typedef enum {
+    UNRELATED,
+    DERIVED,
+    RECEIVED,
+    HELD,
+} Relation;
+
+/* A register's id, or a place in local memory. */
+typedef guint64 Holder;
+
+typedef struct {
+    ShuffleStage *stage;
+    PtxType declared; /* by the intrinsic */
+    Holder holders[MOST_HOLDERS];
+    Relation relations[MOST_HOLDERS];
+    guint holder_count, steps;
+    gboolean compared; /* with what was sent, as in `if (other > mine)` */
+    LaneMask settled;  /* lanes whose `holds` some step has given */
+} Trail;
+
+struct Follower {
+    GPtrArray *stages;
+    GArray *trails; /* oldest first */
+    const Site *shuffle_site, *load_site;
+    Holder loaded;
+    guint loaded_size;
+};
+
+Follower *follower_new(GPtrArray *stages) {
+    Follower *follower = g_new0(Follower, 1);
+    follower->stages = stages;
+    follower->trails = g_array_new(FALSE, FALSE, sizeof(Trail));
+    return follower;
+}
+
+void follower_free(Follower *follower) {
+    g_array_unref(follower->trails);
+    g_free(follower);
+}
+
+static Trail *trail_at(const Follower *follower, guint index) {
+    return &g_array_index(follower->trails, Trail, index);
+}
+
+static Relation relation_of(const Trail *trail, Holder holder) {
+    for (guint i = 0; holder && i < MIN(trail->holder_count, MOST_HOLDERS); i++)
+        if (trail->holders[i] == holder)
+            return trail->relations[i];
+    return UNRELATED;
+}
+
+static void relate(Trail *trail, Holder holder, Relation relation) {
+    for (guint i = 0; i < MIN(trail->holder_count, MOST_HOLDERS); i++)
+        if (trail->holders[i] == holder) {
+            trail->relations[i] = relation;
+            return;
+        }
+    if (holder && relation != UNRELATED) {
+        guint slot = trail->holder_count++ % MOST_HOLDERS;
+        trail->holders[slot] = holder;
+        trail->relations[slot] = relation;
+    }
+}
+
+static guint stage_size(const ShuffleStage *stage) {
+    return MAX(ptx_type_size(stage->type), 4);
+}
+
+static void suggest_type(ShuffleStage *stage, PtxType type, TypeWitness witness) {
+    gboolean untyped = type <= PTX_B128 || type == PTX_F16X2 || type == PTX_BF16X2;
+    gboolean reinterpreted = witness == WITNESS_ARRAY && stage->witness != WITNESS_NONE &&
+                             ptx_type_is_float(type) != ptx_type_is_float(stage->type);
+    if (witness > stage->witness && !untyped && !reinterpreted &&
+        MAX(ptx_type_size(type), 4) == stage_size(stage) &&
+        (ptx_type_size(type) >= 4 || witness == WITNESS_INTRINSIC)) {
+        stage->type = type;
+        stage->witness = witness;
+    }
+}
+
+/* The faithful build calls the intrinsic, whose mangled name has the value's type after the mask:
+ * _Z16__shfl_down_syncjfji. */
+static PtxType declared_type(const Site *site) {
+    static const char letters[] = "ijfdxylm";
+    static const PtxType types[] = {PTX_S32, PTX_U32, PTX_F32, PTX_F64,
+                                    PTX_S64, PTX_U64, PTX_S64, PTX_U64};
+    PtxType type = PTX_NO_TYPE;
+    for (; site; site = site->caller) {
+        const char *name = strstr(site->function->name, "__shfl");
+        const char *end = name ? strstr(name, "_sync") : NULL;
+        const char *mask = end ? strchr(end + strlen("_sync"), 'j') : NULL;
+        if (mask && mask[1] && strchr(letters, mask[1]))
+            type = types[strchr(letters, mask[1]) - letters];
+        else if (mask && g_str_has_prefix(mask + 1, "6__half"))
+            type = PTX_F16;
+    }
+    return type;
+}
+
+void follower_shuffle(Follower *follower, ShuffleStage *stage, const SyncEvent *event) {
+    for (guint i = 0; i < follower->trails->len; i++)
+        if (trail_at(follower, i)->stage->active & stage->active)
+            relate(trail_at(follower, i), event->received_id, UNRELATED);
+    if (follower->trails->len == MOST_TRAILS)
+        g_array_remove_index(follower->trails, 0);
+    Trail trail = {.stage = stage, .declared = declared_type(event->at.site)};
+    relate(&trail, event->received_id, RECEIVED);
+    suggest_type(stage, trail.declared, WITNESS_INTRINSIC);
+    g_array_append_val(follower->trails, trail);
+    follower->shuffle_site = event->at.site;
+}
+
+static gboolean is_value(const ShuffleStage *stage, const LaneValues *values) {
+    return values->lanes && values->width == stage_size(stage);
+}
+
+static gboolean equals_sent(const ShuffleStage *stage, const LaneValues *values, LaneMask lanes) {
+    if (!is_value(stage, values))
+        return FALSE;
+    FOR_EACH_LANE(lane, lanes & stage->has_sent)
+        if (lane_value(values, lane) != stage->sent[lane])
+            return FALSE;
+    return TRUE;
+}
+
+/* Lanes that no step gives a new value keep what they sent. */
+static void hold(Trail *trail, const LaneValues *values, LaneMask lanes) {
+    ShuffleStage *stage = trail->stage;
+    if (!stage->has_holds) {
+        memcpy(stage->holds, stage->sent, sizeof stage->holds);
+        stage->has_holds = stage->active;
+    }
+    FOR_EACH_LANE(lane, lanes)
+        stage->holds[lane] = lane_value(values, lane);
+    stage->combined = trail->settled |= lanes;
+}
+
+/* A copy that only some lanes make, over what they sent, is `if (...) mine = other`. */
+static Relation follow_move(Trail *trail, Relation relation, const LaneValues *result,
+                            LaneMask lanes) {
+    const ShuffleStage *stage = trail->stage;
+    LaneMask others = stage->active & ~lanes;
+    if (relation != RECEIVED || !is_value(stage, result) || lanes & trail->settled ||
+        !(trail->compared || (others && equals_sent(stage, result, others))))
+        return relation;
+    hold(trail, result, lanes);
+    return HELD;
+}
+
+static PtxType operand_type(const PtxInstruction *instruction) {
+    return instruction->types[g_str_equal(instruction->opcode, "cvt")];
+}
+
+/* Returns how the step's result is related to the shuffle. */
+static Relation follow_arithmetic(Trail *trail, const StepEvent *step, LaneMask lanes) {
+    ShuffleStage *stage = trail->stage;
+    const PtxInstruction *instruction = step->at.site->instruction;
+    Relation relation = UNRELATED;
+    guint related = 0, sent = 0, count = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(step->sources); i++) {
+        const LaneValues *source = &step->sources[i];
+        Relation own = source->lanes && source->width ? relation_of(trail, source->id) : UNRELATED;
+        relation = MAX(relation, own);
+        related += own != UNRELATED;
+        sent += own == UNRELATED && equals_sent(stage, source, lanes);
+        count += source->lanes != NULL;
+    }
+    if (relation == UNRELATED)
+        return UNRELATED;
+    const LaneValues *result = &step->results[0];
+    if (g_str_equal(instruction->opcode, "mov"))
+        return count == 1 ? follow_move(trail, relation, result, lanes) : DERIVED;
+    if (relation != DERIVED)
+        suggest_type(stage, operand_type(instruction), WITNESS_ARITHMETIC);
+    if (sent && result->lanes && result->width == 0 && relation == RECEIVED) {
+        trail->compared = TRUE;
+        hold(trail, result, 0);
+    }
+    gboolean selects = relation == HELD && g_str_equal(instruction->opcode, "selp");
+    if (!is_value(stage, result) ||
+        !(selects ? sent || related > 1 : sent && !(lanes & trail->settled)))
+        return DERIVED;
+    suggest_type(stage, operand_type(instruction), WITNESS_ARITHMETIC);
+    if (!trail->settled)
+        stage->combine = combine_of_opcode(instruction->opcode);
+    hold(trail, result, lanes);
+    return HELD;
+}
+
+static gboolean are_halves(const Trail *low, const Trail *high, const LaneValues *whole,
+                           LaneMask lanes) {
+    FOR_EACH_LANE(lane, lanes)
+        if (lane_value(whole, lane) !=
+            (high->stage->received[lane] << 32 | low->stage->received[lane]))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean may_be_halves(const ShuffleStage *a, const ShuffleStage *b) {
+    return stage_size(a) == 4 && stage_size(b) == 4 && !a->has_holds && !b->has_holds &&
+           a->kind == b->kind && a->active == b->active && code_place_equal(a->place, b->place) &&
+           memcmp(a->source, b->source, sizeof a->source) == 0;
+}
+
+static void join(Follower *follower, guint first, guint second, gboolean low_first, Holder whole) {
+    Trail *trail = trail_at(follower, first);
+    ShuffleStage *stage = trail->stage, *other = trail_at(follower, second)->stage;
+    const ShuffleStage *low = low_first ? stage : other, *high = low_first ? other : stage;
+    FOR_EACH_LANE(lane, stage->active) {
+        stage->sent[lane] = high->sent[lane] << 32 | low->sent[lane];
+        stage->received[lane] = high->received[lane] << 32 | low->received[lane];
+    }
+    stage->type = PTX_S64;
+    stage->witness = WITNESS_NONE;
+    suggest_type(stage, trail->declared, WITNESS_INTRINSIC);
+    *trail = (Trail){.stage = stage};
+    relate(trail, whole, RECEIVED);
+    g_array_remove_index(follower->trails, second);
+    g_ptr_array_remove(follower->stages, other);
+}
+
+/* Compilers pack with a move, a shift and an or, or through memory; the value tells in each case.
+ * A conversion is no packing, though it looks like one when the other word is zero. */
+static void join_halves(Follower *follower, const StepEvent *step) {
+    const LaneValues *whole = &step->results[0];
+    if (!whole->lanes || whole->width != 8 || g_str_equal(step->at.site->instruction->opcode, "cvt"))
+        return;
+    for (guint second = follower->trails->len; second-- > 1;) {
+        const Trail *b = trail_at(follower, second);
+        LaneMask lanes = b->stage->active & step->at.active;
+        guint first = second - 1;
+        while (first > 0 && trail_at(follower, first)->stage->active != b->stage->active)
+            first--;
+        const Trail *a = trail_at(follower, first);
+        if (!lanes || !may_be_halves(a->stage, b->stage) ||
+            !(relation_of(a, whole->id) || relation_of(b, whole->id)))
+            continue;
+        gboolean fits = are_halves(a, b, whole, lanes), reversed = are_halves(b, a, whole, lanes);
+        if (fits && reversed)
+            fits = relation_of(b, step->sources[0].id) == UNRELATED;
+        if (fits || reversed)
+            join(follower, first, second, fits, whole->id);
+    }
+}
+
+void follower_step(Follower *follower, const StepEvent *step) {
+    if (step->at.site == follower->shuffle_site)
+        return;
+    gboolean loads = step->at.site == g_steal_pointer(&follower->load_site);
+    for (guint index = 0; index < follower->trails->len; index++) {
+        Trail *trail = trail_at(follower, index);
+        LaneMask lanes = step->at.active & trail->stage->active;
+        if (!lanes)
+            continue;
+        trail->steps++;
+        Relation relation = loads ? UNRELATED : follow_arithmetic(trail, step, lanes);
+        for (guint i = 0; i < G_N_ELEMENTS(step->results) && step->results[i].lanes; i++) {
+            if (loads)
+                relation = relation_of(trail, follower->loaded + (Holder)i * follower->loaded_size);
+            relate(trail, step->results[i].id, relation);
+        }
+    }
+    join_halves(follower, step);
+    if (follower->trails->len > 0 && trail_at(follower, 0)->steps > MOST_STEPS)
+        g_array_remove_index(follower->trails, 0);
+}
+
+void follower_local_access(Follower *follower, const AccessEvent *access) {
+    if (access->region->space != PTX_LOCAL)
+        return;
+    /* Addresses lie far above any register's id. */
+    Holder place = access->region->address + access_offset(access, FIRST_LANE(access->at.active));
+    guint size = ptx_type_size(access->type);
+    if (access->kind == ACCESS_LOAD) {
+        follower->load_site = access->at.site;
+        follower->loaded = place;
+        follower->loaded_size = size;
+        return;
+    }
+    for (guint index = 0; index < follower->trails->len; index++) {
+        Trail *trail = trail_at(follower, index);
+        LaneMask lanes = access->at.active & trail->stage->active;
+        for (guint i = 0; lanes && i < G_N_ELEMENTS(access->values) && access->values[i].lanes; i++) {
+            Relation relation = relation_of(trail, access->values[i].id);
+            if (trail->compared)
+                relation = follow_move(trail, relation, &access->values[i], lanes);
+            relate(trail, place + (Holder)i * size, relation);
+        }
+    }
+}
+
+void follower_store(Follower *follower, const AccessEvent *access, PtxType element_type) {
+    for (guint index = 0; index < follower->trails->len; index++) {
+        Trail *trail = trail_at(follower, index);
+        if (relation_of(trail, access->values[0].id) >= RECEIVED)
+            suggest_type(trail->stage, element_type, WITNESS_ARRAY);
+    }
+}
