@@ -308,6 +308,9 @@ typedef struct Observer {
     void (*branch)(void *state, const BranchEvent *event);
     void (*run)(void *state, const RunEvent *event);
     void (*step)(void *state, const StepEvent *event);
+    /* Literal launches only: these lanes come to an instruction, whatever its guard, and have not
+     * done it yet. The event has no results or sources. */
+    void (*before_step)(void *state, const StepEvent *event);
     /* Mistakes: never in a trial. Definedness is followed only if someone has `undefined`. */
     void (*fault)(void *state, const FaultEvent *event);
     void (*undefined)(void *state, const UndefinedEvent *event);
