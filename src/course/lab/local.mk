@@ -1,0 +1,1 @@
+libcutor_a_SOURCES += src/commands/lab.c src/commands/lab.h
