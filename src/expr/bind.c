@@ -100,7 +100,7 @@ static Node *unknown_name(Binder *binder, const Syntax *syntax) {
 
 static Node *bind_name(Binder *binder, const Syntax *syntax) {
     const ExprScope *scope = binder->scope;
-    int place = scope->no_places ? -1 : place_named(syntax->name);
+    int place = place_named(syntax->name);
     if (place >= 0) {
         Node *node = node_new(binder, syntax, place ? run_subscript : run_index, ELEMENT_I64);
         node->offset = place - 1;
@@ -182,7 +182,13 @@ static Node *bind_list(Binder *binder, const Syntax *syntax) {
 }
 
 Node *bind_syntax(Binder *binder, const Syntax *syntax) {
+    if (binder->scope->follow && syntax_is_path(syntax))
+        return bind_path(binder, syntax);
     switch (syntax->kind) {
+    case SYNTAX_MEMBER:
+        return bind_fail(binder, syntax,
+                         syntax->name ? "arrays here hold plain numbers, with no members"
+                                      : "expected a number or a name here");
     case SYNTAX_NUMBER:
         return node_of_value(binder, syntax, &(Value){NULL, syntax->number, syntax->type});
     case SYNTAX_NAME:

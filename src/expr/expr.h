@@ -20,6 +20,14 @@ typedef struct {
     Value value;
 } ExprArgument;
 
+/* A path's first step names the variable. `*p` is p[0], and `p->x` is p.x. */
+typedef struct {
+    const char *name; /* of a member; NULL for a subscript */
+    gint64 index;
+    gboolean is_slice; /* [index:stop] */
+    gint64 stop;       /* -1 if left out */
+} ExprStep;
+
 /* What names mean. Both callbacks are optional, give a value that the evaluator then owns, and
  * return FALSE without setting *error for a name that they do not know. */
 typedef struct {
@@ -35,7 +43,9 @@ typedef struct {
     /* Evaluation adds 1 for each rand() or randint() in the text. Keep it from one command to the
      * next, or two arrays of rand() come out the same. */
     guint64 draws;
-    gboolean no_places; /* i, row and col are names like any other, as in a kernel */
+    /* For a kernel's variables, in place of `lookup`: gives the value at the end of a path such as
+     * p[i].x or *q, or sets *error. With it, i, row and col are names like any other. */
+    gboolean (*follow)(void *data, const ExprStep *steps, int count, Value *value, GError **error);
 } ExprScope;
 
 typedef struct Expr Expr;
@@ -52,6 +62,9 @@ void expr_free(Expr *expr);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)
 
 const char *expr_text(const Expr *expr);
+
+/* Whether it is just a name with members and subscripts. */
+gboolean expr_is_path(const Expr *expr);
 
 /* The caller's names that the expression mentions, each once, in order. */
 GStrv expr_names(const Expr *expr);

@@ -5,7 +5,7 @@ libcutor_a_SOURCES += \
 	src/expr/expr.h src/expr/field.c src/expr/format.h \
 	src/expr/function.h src/expr/functions.c src/expr/image.c \
 	src/expr/node.c src/expr/npy.c src/expr/number.c \
-	src/expr/operators.c src/expr/parse.c src/expr/plan.h \
+	src/expr/operators.c src/expr/parse.c src/expr/path.c src/expr/plan.h \
 	src/expr/png.c src/expr/product.c src/expr/reduce.c \
 	src/expr/subscript.c src/expr/syntax.h src/expr/table.c \
 	src/expr/table_write.c src/expr/token.c src/expr/verdict.c

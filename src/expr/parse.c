@@ -159,28 +159,35 @@ static Syntax *parse_primary(Parser *parser) {
     return ok ? finish(parser, &syntax) : NULL;
 }
 
-/* postfix = primary ("[" indices)*, where a[r][c] is a[r, c] */
+/* subscript = "[" indices, where a[r][c] is a[r, c] */
+static Syntax *parse_subscript(Parser *parser, Syntax *array) {
+    gboolean chained = array->kind == SYNTAX_SUBSCRIPT && !array->bracketed &&
+                       syntax_part(array, syntax_count(array) - 1)->kind != SYNTAX_SLICE;
+    g_autoptr(Syntax) syntax = chained ? array : begin(parser, SYNTAX_SUBSCRIPT);
+    if (!chained && !attach(parser, syntax, array))
+        return NULL;
+    token_take(parser, "[");
+    gboolean ok = token_is(parser, "]") ? token_unexpected(parser, "an index")
+                                        : parse_items(parser, syntax, parse_index, "]");
+    return ok ? finish(parser, &syntax) : NULL;
+}
+
+/* member = ("." | "->") name */
+static Syntax *parse_member(Parser *parser, Syntax *structure) {
+    g_autoptr(Syntax) syntax = begin(parser, SYNTAX_MEMBER);
+    token_skip(parser, token_is(parser, ".") ? 1 : 2);
+    gboolean ok =
+        attach(parser, syntax, structure) &&
+        ((syntax->name = token_name(parser)) || token_unexpected(parser, "a member's name"));
+    return ok ? finish(parser, &syntax) : NULL;
+}
+
+/* postfix = primary (subscript | member)* */
 static Syntax *parse_postfix(Parser *parser) {
-    g_autoptr(Syntax) syntax = parse_primary(parser);
-    while (syntax && token_is(parser, "[")) {
-        gboolean chained = syntax->kind == SYNTAX_SUBSCRIPT && !syntax->bracketed &&
-                           syntax_part(syntax, syntax_count(syntax) - 1)->kind != SYNTAX_SLICE;
-        if (!chained) {
-            Syntax *array = syntax;
-            syntax = begin(parser, SYNTAX_SUBSCRIPT);
-            if (!attach(parser, syntax, array))
-                return NULL;
-        }
-        token_take(parser, "[");
-        if (token_is(parser, "]")) {
-            token_unexpected(parser, "an index");
-            return NULL;
-        }
-        if (!parse_items(parser, syntax, parse_index, "]"))
-            return NULL;
-        syntax->end = parser->last_end;
-    }
-    return g_steal_pointer(&syntax);
+    Syntax *syntax = parse_primary(parser);
+    while (syntax && (token_is(parser, "[") || token_is(parser, ".") || token_is(parser, "->")))
+        syntax = (token_is(parser, "[") ? parse_subscript : parse_member)(parser, syntax);
+    return syntax;
 }
 
 static Syntax *parse_unary(Parser *parser);
@@ -195,6 +202,8 @@ static Syntax *parse_prefixed(Parser *parser) {
         syntax->op = OP_NOT;
     else if (token_take(parser, "~"))
         syntax->op = OP_COMPLEMENT;
+    else if (token_take(parser, "*"))
+        syntax->kind = SYNTAX_MEMBER;
     else if (take_bracketed_type(parser, &syntax->type))
         syntax->kind = SYNTAX_CAST;
     else
@@ -213,7 +222,7 @@ static Syntax *descend(Parser *parser, Syntax *(*rule)(Parser *)) {
     return syntax;
 }
 
-/* unary = ("+" | "-" | "!" | "~" | bracketed-type) unary | postfix */
+/* unary = ("+" | "-" | "!" | "~" | "*" | bracketed-type) unary | postfix */
 static Syntax *parse_unary(Parser *parser) {
     return descend(parser, parse_prefixed);
 }

@@ -124,6 +124,10 @@ Node *node_of_array(Binder *binder, const Syntax *syntax, Array *array); /* take
 gboolean node_is_whole_array(const Node *node);
 Node *bind_subscript(Binder *binder, const Syntax *syntax);
 
+/* path.c */
+gboolean syntax_is_path(const Syntax *syntax);
+Node *bind_path(Binder *binder, const Syntax *syntax);
+
 /* operators.c */
 Node *node_unary(Binder *binder, const Syntax *syntax, Node *operand);
 Node *node_binary(Binder *binder, const Syntax *syntax, Operator op, Node *left, Node *right);

@@ -54,6 +54,7 @@ typedef enum {
     SYNTAX_SUBSCRIPT, /* array, then an index or slice for each dimension */
     SYNTAX_SLICE,     /* start, stop, step, each NULL if left out */
     SYNTAX_LIST,      /* items */
+    SYNTAX_MEMBER,    /* structure; without a name, it is *pointer */
 } SyntaxKind;
 
 typedef struct {

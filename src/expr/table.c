@@ -119,8 +119,10 @@ static gboolean looks_like_value(Text word) {
             return TRUE;
     for (size_t k = 0; k < length; k++)
         digits += g_ascii_isdigit(word.start[k]);
-    gboolean foreign_digit = *word.start & 0x80 && g_unichar_isdigit(g_utf8_get_char_validated(word.start, (gssize)length));
-return foreign_digit || (*word.start == '#' && length > 1) ||
+    gboolean foreign_digit =
+        *word.start & 0x80 &&
+        g_unichar_isdigit(g_utf8_get_char_validated(word.start, (gssize)length));
+    return foreign_digit || (*word.start == '#' && length > 1) ||
            (digits > 0 && !g_ascii_isalpha(*word.start) && length < digits + 6);
 }
 
@@ -133,7 +135,8 @@ static Census take_census(Text line, char separator) {
             census.numbers++;
         } else {
             census.slip = (census.words == 0 || census.slip) && looks_like_value(cell);
-if (census.words++ == 0) census.word = cell;
+            if (census.words++ == 0)
+                census.word = cell;
         }
     return census;
 }
@@ -171,7 +174,8 @@ static gboolean check_heading(const Table *table, const Lines *lines, gboolean i
     gboolean full = census.numbers + census.words == table->width;
     if (full ? census.numbers > 0 || census.slip : census.numbers > census.words)
         return not_a_number(table, lines->number, census.word);
-    if (census.indent == table->indent + 1 && census.words + 1 == table->width && census.words > 0 && !census.numbers)
+    if (census.indent == table->indent + 1 && census.words + 1 == table->width &&
+        census.words > 0 && !census.numbers)
         return fail(table->error, CUTOR_ERROR_INPUT,
                     "line %zu: the first column has no heading, so it may hold row numbers. Remove "
                     "it (index=False in pandas) or give it a heading",
@@ -191,7 +195,8 @@ static gboolean find_body(Table *table, Lines lines) {
             continue;
         table->indent = census.indent;
         table->width = census.numbers;
-        for (gboolean first = TRUE; next_line(&above) && above.number < lines.number; first = FALSE) if (!check_heading(table, &above, first))
+        for (gboolean first = TRUE; next_line(&above) && above.number < lines.number; first = FALSE)
+            if (!check_heading(table, &above, first))
                 return FALSE;
         return TRUE;
     }
@@ -219,7 +224,7 @@ static gboolean walk_row(Table *table, const Lines *lines, CellVisitor visit) {
     }
     if (count == 0 && column == 1 && contains(lines->line, '"'))
         return not_a_number(table, lines->number, lines->line);
-if (count > 0 && count != table->width && !table->ragged.line)
+    if (count > 0 && count != table->width && !table->ragged.line)
         table->ragged = (Example){lines->line, lines->number};
     table->rows += count > 0;
     table->count += count;

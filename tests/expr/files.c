@@ -50,7 +50,11 @@ static void test_tables(void) {
         {"5;6\n1.234;7", "!line 2: 1.234 is ambiguous"},
         {"1,5;2.5", "!decimal point (2.5)"},
         {"x\n1,5\n2,5\n", "!line 2 is ambiguous"},
-        {"1e999", "!cannot hold"}, {"x\nabout 1\n2", "!line 2: 'about 1'"}, {"x\n１\n2", "!line 2"}, {"1\n\"\"\n2", "!line 2"}, {"Title\n\"\"\nx\n1", "int[1] 1"},
+        {"1e999", "!cannot hold"},
+        {"x\nabout 1\n2", "!line 2: 'about 1'"},
+        {"x\n１\n2", "!line 2"},
+        {"1\n\"\"\n2", "!line 2"},
+        {"Title\n\"\"\nx\n1", "int[1] 1"},
         {"x,y\n", "!no line"},
         {"", "!empty"},
     };

@@ -28,7 +28,7 @@ static GStrv names(void *data G_GNUC_UNUSED) {
     return g_strsplit("partly blockDim.x", " ", -1);
 }
 
-static ExprScope scope = {lookup, call, names, NULL, 0, 0, FALSE};
+static ExprScope scope = {.lookup = lookup, .call = call, .names = names};
 
 char *array_as_text(const Array *array) {
     GString *text = g_string_new(element_name(array->type));
