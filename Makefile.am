@@ -63,6 +63,7 @@ include src/shell/local.mk
 include kernels/local.mk
 include lessons/local.mk
 include labs/local.mk
+include tests/fuzz/local.mk
 
 # `make bench` runs every benchmark; `make bench BENCHES=bench/NAME.sh` runs one.
 bench: all $(EXTRA_PROGRAMS)
