@@ -117,6 +117,15 @@ static Array *fill(Binder *binder, const Allocation *allocation, Shape shape) {
     return node_fill(binder, node, allocation->has_type ? allocation->type : node->type, shape);
 }
 
+static Array *read_file(const ExprScope *scope, const Allocation *allocation, Shape shape,
+                        GError **error) {
+    g_autofree char *found =
+        scope->find_file ? scope->find_file(scope->find_file_data, allocation->path) : NULL;
+    return datafile_read(found ? found : allocation->path,
+                         allocation->has_type ? &allocation->type : NULL,
+                         shape.rank ? &shape : NULL, error);
+}
+
 Array *expr_allocate(const char *text, ExprScope *scope, GError **error) {
     g_auto(Allocation) allocation = {0};
     g_auto(Binder) binder = binder_new(text, scope, error);
@@ -124,8 +133,7 @@ Array *expr_allocate(const char *text, ExprScope *scope, GError **error) {
     if (!parse_allocation(text, &allocation, error) || !bind_shape(&binder, &allocation, &shape))
         return NULL;
     if (allocation.path)
-        return datafile_read(allocation.path, allocation.has_type ? &allocation.type : NULL,
-                             shape.rank ? &shape : NULL, error);
+        return read_file(scope, &allocation, shape, error);
     return VALUE(&allocation) ? fill(&binder, &allocation, shape)
                               : array_new(allocation.type, shape, FALSE, error);
 }

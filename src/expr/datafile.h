@@ -1,5 +1,5 @@
 /* datafile.h - arrays in files: CSV, TSV and plain columns, NumPy's .npy, libwb's .raw, PGM, PPM
- * and PNG (see docs/data-files.md). A file is read rightly or refused with its line and cause. */
+ * and PNG (see docs/data.md). A file is read rightly or refused with its line and cause. */
 #pragma once
 #include "expr/array.h"
 

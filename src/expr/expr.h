@@ -1,4 +1,4 @@
-/* expr.h - the language of let, alloc, print, expect and require (see docs/expressions.md).
+/* expr.h - the language of let, alloc, print, expect and require (see docs/data.md).
  * Text is parsed to a tree, bound to the caller's names, and run element by element in small
  * chunks. Errors quote the text with a caret under the column, on lines of their own. */
 #pragma once
@@ -46,6 +46,9 @@ typedef struct {
     /* For a kernel's variables, in place of `lookup`: gives the value at the end of a path such as
      * p[i].x or *q, or sets *error. With it, i, row and col are names like any other. */
     gboolean (*follow)(void *data, const ExprStep *steps, int count, Value *value, GError **error);
+    /* Optional: the path, to g_free, of the file that `alloc` names. */
+    char *(*find_file)(void *find_file_data, const char *name);
+    void *find_file_data;
 } ExprScope;
 
 typedef struct Expr Expr;
