@@ -4,14 +4,18 @@
 #pragma once
 #include "workspace/launch.h"
 
+#include <jansson.h>
+
 typedef struct {
     Settings settings;
+    gboolean json; /* --json: a program's standard output goes into `result` */
     /* Shows the compiler's messages and cutor's notes, which may be several lines. */
     void (*tell)(const char *text, gpointer data);
     gpointer tell_data;
 
     int status;        /* set on success: what cutor is to exit with */
     Launch *inspected; /* set by --inspect: run, not yet committed. The caller unrefs it */
+    json_t *result;    /* set by a run under --json: all but `command` and `ok`. The caller's */
 } ProgramCall;
 
 gboolean program_run(ProgramCall *call, char **words, GError **error);

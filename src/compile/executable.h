@@ -1,0 +1,25 @@
+/* executable.h - whole programs, built for the simulator or for a GPU. */
+#pragma once
+#include "compile/compile.h"
+
+typedef struct {
+    const char *const *words; /* nvcc's arguments, ending with NULL */
+    int gpu; /* 0 to link the stand-in runtime; else a GPU's compute capability, such as 90 */
+    CompileBuild build;
+    const char *confine; /* as in CompileRequest */
+} ExecutableRequest;
+
+typedef struct {
+    char *path;     /* of the program; NULL from executable_make */
+    char *messages; /* the compiler's warnings and cutor's notes; "" for none */
+    char *scratch;  /* private */
+} Executable;
+
+/* A program to start, from the cache if it can be. It fails as compile_ptx does. */
+Executable *executable_build(const ExecutableRequest *request, GError **error);
+
+/* Does what nvcc would with these arguments (-c, -o and so on), and caches nothing. */
+Executable *executable_make(const ExecutableRequest *request, GError **error);
+
+void executable_free(Executable *executable);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executable, executable_free)
