@@ -87,6 +87,10 @@ gboolean screen_is_terminal(const Screen *screen) {
     return screen->terminal;
 }
 
+gboolean screen_has_colour(const Screen *screen) {
+    return screen->colour;
+}
+
 int screen_width(const Screen *screen) {
     struct winsize size;
     if (screen->file && ioctl(fileno(screen->file), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)

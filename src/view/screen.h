@@ -38,6 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
 const char *screen_text(const Screen *screen); /* a buffer's finished lines */
 gboolean screen_is_silent(const Screen *screen);
 gboolean screen_is_terminal(const Screen *screen);
+gboolean screen_has_colour(const Screen *screen);
 int screen_width(const Screen *screen);
 int screen_column(const Screen *screen); /* columns used so far on this line */
 

@@ -1,0 +1,204 @@
+/* catalog.c - finding lessons, and their records in the progress file.
+ * A record is {"step": 3, "title": "...", "done": true}: `step` counts from 1 and is 0 when the
+ * lesson is not under way, and `title` finds the step again if the lesson has been rewritten. It is
+ * kept under the lesson's name, or under its absolute path if it is not on the course path. */
+#include "course/lesson/catalog.h"
+#include "base/error.h"
+#include "compile/compile.h"
+#include "course/path.h"
+#include "course/progress.h"
+#include "view/numbers.h"
+
+#include <string.h>
+
+static const char section[] = "lessons";
+
+static gboolean has_name(gconstpointer path, gconstpointer name) {
+    g_autofree char *own = lesson_name_of(path);
+    return g_ascii_strcasecmp(own, name) == 0;
+}
+
+static const char *path_named(GPtrArray *paths, const char *name) {
+    guint index;
+    gboolean found = g_ptr_array_find_with_equal_func(paths, name, has_name, &index);
+    return found ? g_ptr_array_index(paths, index) : NULL;
+}
+
+static void add_files(GPtrArray *paths, const char *folder, const GPtrArray *files) {
+    for (guint i = 0; i < files->len; i++) {
+        const char *file = g_ptr_array_index(files, i);
+        g_autofree char *path = g_build_filename(folder, file, NULL), *name = lesson_name_of(file);
+        if (g_str_has_suffix(file, ".md") && !strchr(file, '/') && !has_name(file, "README") &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR) && !path_named(paths, name))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+}
+
+static int compare_files(gconstpointer a, gconstpointer b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void add_folder(GPtrArray *paths, const char *folder) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *readme = g_build_filename(folder, "README.md", NULL);
+    g_autofree char *contents = compile_read_source(readme, NULL);
+    if (contents)
+        g_ptr_array_unref(markdown_read(contents, files));
+    add_files(paths, folder, files);
+
+    g_ptr_array_set_size(files, 0);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *file; dir && (file = g_dir_read_name(dir));)
+        g_ptr_array_add(files, g_strdup(file));
+    g_ptr_array_sort(files, compare_files);
+    add_files(paths, folder, files);
+}
+
+GPtrArray *catalog_paths(void) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) folders = course_folders(section);
+    for (char **folder = folders; *folder; folder++)
+        add_folder(paths, *folder);
+    return paths;
+}
+
+static void refuse_name(const GPtrArray *paths, const char *wanted, GError **error) {
+    g_auto(GStrv) names = g_new0(char *, paths->len + 1);
+    for (guint i = 0; i < paths->len; i++)
+        names[i] = lesson_name_of(g_ptr_array_index(paths, i));
+    g_autofree char *name = lesson_name_of(wanted);
+    const char *nearest = word_nearest(name, (const char *const *)names);
+    if (nearest)
+        fail(error, CUTOR_ERROR_INPUT, "there is no lesson `%s`; did you mean `%s`?", wanted,
+             nearest);
+    else
+        fail(error, CUTOR_ERROR_INPUT, "there is no lesson `%s`; `lesson list` shows them", wanted);
+}
+
+char *catalog_find(const char *wanted, GError **error) {
+    g_autoptr(GPtrArray) paths = catalog_paths();
+    guint64 number;
+    if (g_ascii_string_to_unsigned(wanted, 10, 1, MAX(paths->len, 1), &number, NULL) && paths->len)
+        return g_strdup(g_ptr_array_index(paths, number - 1));
+    if (path_named(paths, wanted))
+        return g_strdup(path_named(paths, wanted));
+    if (g_file_test(wanted, G_FILE_TEST_EXISTS))
+        return g_strdup(wanted);
+    refuse_name(paths, wanted, error);
+    return NULL;
+}
+
+/* Where the lesson is among `paths`, or -1. */
+static int position_of(GPtrArray *paths, const Lesson *lesson) {
+    g_autofree char *absolute = g_canonicalize_filename(lesson->path, NULL);
+    guint index;
+    return g_ptr_array_find_with_equal_func(paths, absolute, g_str_equal, &index) ? (int)index : -1;
+}
+
+char *catalog_next(const Lesson *lesson) {
+    g_autoptr(GPtrArray) paths = catalog_paths();
+    guint next = position_of(paths, lesson) + 1;
+    return next > 0 && next < paths->len ? lesson_name_of(g_ptr_array_index(paths, next)) : NULL;
+}
+
+static char *record_key(const Lesson *lesson) {
+    g_autoptr(GPtrArray) paths = catalog_paths();
+    return position_of(paths, lesson) >= 0 ? g_strdup(lesson->name)
+                                           : g_canonicalize_filename(lesson->path, NULL);
+}
+
+static json_int_t record_step(const json_t *record) {
+    return MAX(json_integer_value(json_object_get(record, "step")), 0);
+}
+
+static gboolean is_done(const json_t *records, const char *path) {
+    g_autofree char *name = lesson_name_of(path);
+    return json_is_true(json_object_get(json_object_get(records, name), "done"));
+}
+
+char *catalog_resume(void) {
+    g_autoptr(GPtrArray) paths = catalog_paths();
+    g_autoptr(json_t) records = progress_read(section);
+    const char *key, *unfinished = NULL;
+    json_t *record;
+    guint latest = 0;
+    json_object_foreach (records, key, record) {
+        gboolean is_file = g_path_is_absolute(key) && g_file_test(key, G_FILE_TEST_IS_REGULAR);
+        if (is_file || g_ptr_array_find_with_equal_func(paths, key, has_name, &latest))
+            unfinished = record_step(record) == 0 ? NULL : is_file ? key : paths->pdata[latest];
+    }
+    if (unfinished)
+        return g_strdup(unfinished);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = g_ptr_array_index(paths, (latest + i) % paths->len);
+        if (!is_done(records, path))
+            return g_strdup(path);
+    }
+    return NULL;
+}
+
+guint catalog_saved_step(const Lesson *lesson) {
+    g_autoptr(json_t) records = progress_read(section);
+    g_autofree char *key = record_key(lesson);
+    const json_t *record = json_object_get(records, key);
+    const char *title = json_string_value(json_object_get(record, "title"));
+    if (record_step(record) == 0)
+        return 0;
+    guint saved = MIN(record_step(record), lesson->steps->len) - 1;
+    for (guint i = 0; i < lesson->steps->len; i++) {
+        guint step = (saved + i) % lesson->steps->len;
+        if (g_strcmp0(lesson_step(lesson, step)->title, title) == 0)
+            return step;
+    }
+    return saved;
+}
+
+gboolean catalog_save_step(const Lesson *lesson, guint step, GError **error) {
+    g_autofree char *key = record_key(lesson);
+    g_autoptr(json_t) fields = step < lesson->steps->len
+                                   ? json_pack("{s:i, s:o}", "step", step + 1, "title",
+                                               json_from_text(lesson_step(lesson, step)->title))
+                                   : json_pack("{s:i, s:n, s:b}", "step", 0, "title", "done", TRUE);
+    return progress_update(section, key, fields, error);
+}
+
+static json_t *list_lesson(Screen *screen, const char *path, guint number, int name_width,
+                           const json_t *records) {
+    enum {
+        STATE_WIDTH = 12
+    };
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Lesson) lesson = lesson_read(path, &error);
+    g_autofree char *name = lesson_name_of(path);
+    json_int_t steps = lesson ? lesson->steps->len : 0;
+    json_int_t step = MIN(record_step(json_object_get(records, name)), steps);
+    gboolean done = is_done(records, path);
+
+    screen_put(screen, ROLE_GOOD, "  %s", done ? "✓" : " ");
+    screen_put(screen, ROLE_DIM, "%3u  ", number);
+    screen_put(screen, ROLE_COMMAND, "%-*s  ", name_width, name);
+    int room = screen_width(screen) - screen_column(screen) - (step ? STATE_WIDTH : 0);
+    screen_put_clipped(screen, lesson ? ROLE_PLAIN : ROLE_BAD, room,
+                       lesson ? lesson->title : "cannot be read: see `lesson check`");
+    if (step)
+        screen_put(screen, ROLE_ACCENT, "  at %d of %d", (int)step, (int)steps);
+    screen_end(screen);
+    return json_pack("{s:o, s:o, s:o, s:I, s:I, s:b}", "name", json_from_text(name), "title",
+                     json_from_text(lesson ? lesson->title : NULL), "path", json_from_text(path),
+                     "steps", steps, "step", step, "done", done);
+}
+
+json_t *catalog_list(Screen *screen) {
+    g_autoptr(GPtrArray) paths = catalog_paths();
+    g_autoptr(json_t) records = progress_read(section);
+    int name_width = 0;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *name = lesson_name_of(g_ptr_array_index(paths, i));
+        name_width = MAX(name_width, text_width(name));
+    }
+    json_t *list = json_array();
+    for (guint i = 0; i < paths->len; i++)
+        json_array_append_new(
+            list, list_lesson(screen, g_ptr_array_index(paths, i), i + 1, name_width, records));
+    return list;
+}

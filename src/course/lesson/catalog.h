@@ -1,0 +1,26 @@
+/* catalog.h - the lessons on the course path, and where the student stands in each. */
+#pragma once
+#include "course/lesson/lesson.h"
+
+#include <jansson.h>
+
+/* Every lesson's path. A folder's README.md gives their order by linking to them; the others
+ * follow by name. */
+GPtrArray *catalog_paths(void);
+
+/* The file of a lesson given by its name, its number in the list or its path. */
+char *catalog_find(const char *wanted, GError **error);
+
+/* The name of the lesson after this one, or NULL. */
+char *catalog_next(const Lesson *lesson);
+
+/* The lesson left unfinished most recently, else the next one not done; NULL if all are done. */
+char *catalog_resume(void);
+
+/* Writes the table of lessons, and returns it as a JSON array. */
+json_t *catalog_list(Screen *screen);
+
+/* The step, from 0, at which the student left this lesson. */
+guint catalog_saved_step(const Lesson *lesson);
+/* A `step` past the last marks the lesson as done. */
+gboolean catalog_save_step(const Lesson *lesson, guint step, GError **error);
