@@ -165,13 +165,3 @@ gboolean launch_run_on_gpu(Launch *launch, int device, GError **error) {
     launch->output = g_string_free(g_steal_pointer(&output), FALSE);
     return TRUE;
 }
-
-gboolean kernel_describe_on_gpu(Kernel *kernel, int device, Dim3 block, guint shared,
-                                GpuKernelInfo *info, GError **error) {
-    PtxModule *module;
-    const PtxFunction *function = kernel_build(kernel, COMPILE_OPTIMISED, &module, error);
-    GpuLaunch shape = {.block = block, .dynamic_shared_size = shared};
-    return function && gpu_open(device, NULL, error) &&
-           gpu_find_kernel(module->text, function->name, &shape.kernel, error) &&
-           gpu_describe(&shape, info, error);
-}

@@ -1,6 +1,8 @@
 /* gpu.h - a bound launch on a real GPU, and what it would cost on one. */
 #pragma once
-#include "analysis/timing/estimate.h"
+#include "analysis/timing/comparison.h"
+#include "analysis/timing/measurement.h"
+#include "analysis/timing/occupancy.h"
 #include "analysis/timing/timeline.h"
 #include "gpu/gpu.h"
 #include "workspace/launch.h"
@@ -21,22 +23,30 @@ gboolean launch_probe(Launch *launch, Observer *observer, const guint64 *blocks,
 /* The same run, with probes that record where and when each block ran. */
 Timeline *launch_timeline(Launch *launch, GError **error);
 
-typedef struct {
-    double median, least, most; /* milliseconds */
-    double low, high;           /* the middle half of the runs lies between these */
-    int runs;
-} Timing;
-
 /* Warms up, then times the launch many times, each from its inputs. It need not have run. */
 gboolean launch_bench(Launch *launch, int device, Timing *timing, GError **error);
 
 /* What a large copy within the GPU moves, read plus written. It is measured once. */
 gboolean gpu_copy_rate(int device, double *gbps, GError **error);
 
-/* What the driver made of the kernel, for blocks of `block` and `shared` dynamic bytes. */
-gboolean kernel_describe_on_gpu(Kernel *kernel, int device, Dim3 block, guint shared,
-                                GpuKernelInfo *info, GError **error);
+/* Runs the launch on the simulator and on GPU `device`, and says why the results differ. */
+Comparison *launch_compare(Launch *launch, int device, GError **error);
 
 /* Counts a few blocks of the optimised build on the simulator, once per launch, which need not
  * have run. Give the result to estimate_time. It fails for a kernel that faults or hangs. */
 const Workload *launch_workload(Launch *launch, GError **error);
+
+/* The B of GB/s: global memory read plus written, each byte once. Where the simulator cannot count
+ * that quickly, it is the size of the arrays. */
+double launch_bytes(Launch *launch);
+
+/* Times the launch on its settings' device, or estimates it: for `model`, if that is not NULL, and
+ * for an H100 on the simulator. One that has not run is first run and verified, changing no
+ * workspace; for an estimate only if that is quick, and not with check=off. */
+gboolean launch_measure(Launch *launch, const GpuModel *model, Measurement *measurement,
+                        GError **error);
+
+/* Fills in all of `residence` but threads and dynamic_shared, which the caller sets, as it may the
+ * registers. The GPU is `model`, or if that is NULL `device`. */
+gboolean kernel_residence(Kernel *kernel, int device, const GpuModel *model, Residence *residence,
+                          GError **error);

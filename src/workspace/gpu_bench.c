@@ -1,7 +1,6 @@
-/* gpu_bench.c - repeated timings on a GPU, and a launch's counts for an estimate without one. */
+/* gpu_bench.c - repeated timings on a GPU. */
 #include "workspace/gpu.h"
 
-#include "base/error.h"
 #include "workspace/gpu_stage.h"
 
 enum {
@@ -97,31 +96,4 @@ gboolean gpu_copy_rate(int device, double *gbps, GError **error) {
     }
     *gbps = measured_gbps;
     return TRUE;
-}
-
-const Workload *launch_workload(Launch *launch, GError **error) {
-    Workload *workload = g_datalist_get_data(&launch->cache, "workload");
-    if (workload)
-        return workload;
-    g_autoptr(WorkloadCounter) counter = workload_counter_new();
-    Observer *observer = workload_observer(counter);
-    guint64 samples[WORKLOAD_SAMPLES];
-    SimLaunch how = {.observers = &observer,
-                     .observer_count = 1,
-                     .unchecked = TRUE,
-                     .watched = samples,
-                     .watched_count = workload_samples(dim3_volume(launch->grid), samples),
-                     .only_watched = TRUE};
-    g_autoptr(Replay) replay = launch_replay(launch, COMPILE_OPTIMISED, &how, error);
-    if (!replay)
-        return NULL;
-    if (replay->result.end != SIM_FINISHED) {
-        fail(error, CUTOR_ERROR_INPUT, "%s does not run to its end; launch it to see why",
-             launch->kernel->name);
-        return NULL;
-    }
-    workload = g_new(Workload, 1);
-    *workload = workload_counted(counter);
-    g_datalist_set_data_full(&launch->cache, "workload", workload, g_free);
-    return workload;
 }

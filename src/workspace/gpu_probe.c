@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "gpu/probes.h"
+#include "workspace/gpu_outline.h"
 #include "workspace/gpu_stage.h"
 
 enum {
@@ -45,31 +46,6 @@ static guint64 *record(Stage *stage, ProbeControl *control, GError **error) {
     }
 }
 
-/* Events speak of sites and regions, which only the simulator makes. So a replay is begun, and
- * stopped before its first block, to borrow its description of the launch. */
-typedef struct {
-    Observer observer;
-    LaunchInfo launch;
-    GPtrArray *copies;
-} Borrower;
-
-static gpointer keep(Borrower *borrower, gconstpointer pointers, guint count) {
-    gpointer copy = g_memdup2(pointers, count * sizeof(gpointer));
-    g_ptr_array_add(borrower->copies, copy);
-    return copy;
-}
-
-static void borrow(Observer *self, const LaunchInfo *launch) {
-    Borrower *borrower = (Borrower *)self;
-    guint parameters = launch->kernel->parameter_count;
-    borrower->launch = *launch;
-    borrower->launch.sites = keep(borrower, launch->sites, launch->site_count);
-    borrower->launch.arguments = keep(borrower, launch->arguments, parameters);
-    borrower->launch.argument_bytes = NULL;
-    borrower->launch.shared_count = 0;
-    g_atomic_int_set(&self->enough, TRUE);
-}
-
 static GArray *placements_of(const Stage *stage, const Replay *replay) {
     GArray *placements = g_array_new(FALSE, FALSE, sizeof(Placement));
     for (guint index = 0; index < replay->regions->len; index++) {
@@ -82,22 +58,19 @@ static GArray *placements_of(const Stage *stage, const Replay *replay) {
 
 gboolean launch_probe(Launch *launch, Observer *observer, const guint64 *blocks, guint block_count,
                       GError **error) {
-    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
-    Borrower borrower = {.observer.pass_begin = borrow, .copies = copies};
-    SimLaunch how = {.observers = (Observer *[]){&borrower.observer}, .observer_count = 1};
-    g_autoptr(Replay) replay = launch_replay(launch, COMPILE_OPTIMISED, &how, error);
-    if (!replay)
+    g_autoptr(Outline) outline = outline_new(launch, error);
+    if (!outline)
         return FALSE;
-    g_autoptr(GArray) probes = probes_choose(&borrower.launch, observer);
-    g_autofree char *ptx = probes_insert(replay->ptx, probes, error);
+    g_autoptr(GArray) probes = probes_choose(&outline->info, observer);
+    g_autofree char *ptx = probes_insert(outline->replay->ptx, probes, error);
     g_autoptr(Stage) stage = ptx ? stage_new(launch, launch->device, ptx, NULL, error) : NULL;
     ProbeControl control = {.first_block = block_count ? blocks[0] : 0,
                             .last_block = block_count ? blocks[block_count - 1] : G_MAXUINT64};
     g_autofree guint64 *words = stage ? record(stage, &control, error) : NULL;
     if (!words)
         return FALSE;
-    g_autoptr(GArray) placements = placements_of(stage, replay);
-    Recording recording = {.launch = &borrower.launch,
+    g_autoptr(GArray) placements = placements_of(stage, outline->replay);
+    Recording recording = {.launch = &outline->info,
                            .probes = probes,
                            .placements = placements,
                            .words = words,
@@ -107,15 +80,17 @@ gboolean launch_probe(Launch *launch, Observer *observer, const guint64 *blocks,
     return recording_play(&recording, observer, error);
 }
 
-static Timeline *timeline_of(const BlockTimes *times, guint64 blocks, guint sm_count) {
+static Timeline *timeline_of(const BlockTimes *times, guint64 blocks, const GpuInfo *gpu) {
     guint64 origin = G_MAXUINT64;
     for (guint64 block = 0; block < blocks; block++)
         origin = MIN(origin, times[block].start);
-    Timeline *timeline = timeline_new(blocks, sm_count);
+    Timeline *timeline = timeline_new(blocks, gpu->sm_count);
+    timeline->gpu = g_intern_string(gpu->name);
+    timeline->recorded = TRUE;
     for (guint64 block = 0; block < blocks; block++) {
         const BlockTimes *ran = &times[block];
         /* A stray store may have hit the records, so an SM's number is not trusted. */
-        timeline->spans[block] = (BlockSpan){.sm = MIN(ran->sm, 2 * sm_count),
+        timeline->spans[block] = (BlockSpan){.sm = MIN(ran->sm, 2ull * gpu->sm_count),
                                              .start = (ran->start - origin) / 1e3,
                                              .end = (MAX(ran->start, ran->end) - origin) / 1e3};
     }
@@ -138,6 +113,6 @@ Timeline *launch_timeline(Launch *launch, GError **error) {
         return NULL;
     g_autofree guint64 *words = run_probed(stage, &control, control.capacity, error);
     return words ? timeline_of((const BlockTimes *)words, blocks,
-                               gpu_info(launch->device, NULL)->sm_count)
+                               gpu_info(launch->device, NULL))
                  : NULL;
 }

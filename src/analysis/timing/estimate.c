@@ -18,6 +18,10 @@ gboolean fits_in_cache(double bytes, double l2_size) {
     return bytes <= L2_SHARE * l2_size;
 }
 
+double estimate_copy_gbps(const GpuModel *gpu) {
+    return DRAM_SHARE * gpu->dram_gbps;
+}
+
 static double chain_cycles(Chain chain, gboolean in_cache) {
     return chain.cycles + chain.misses * (in_cache ? L2_LATENCY : DRAM_LATENCY);
 }
@@ -38,7 +42,7 @@ Estimate estimate_time(const Workload *workload, const GpuModel *gpu) {
     double sm_ms = ceil((double)workload->blocks / gpu->sm_count) * cycle_ms;
     double *ms = estimate.limit_ms;
     if (!estimate.in_cache)
-        ms[LIMIT_DRAM] = workload->dram_bytes / (DRAM_SHARE * gpu->dram_gbps * 1e6);
+        ms[LIMIT_DRAM] = workload->dram_bytes / (estimate_copy_gbps(gpu) * 1e6);
     ms[LIMIT_L2] = block->l2 * sm_ms;
     ms[LIMIT_L1] = block->l1 * sm_ms;
     ms[LIMIT_INSTRUCTIONS] =

@@ -39,5 +39,8 @@ Estimate estimate_time(const Workload *workload, const GpuModel *gpu);
 /* What takes most of the time: the binding limit's name, or "the launch itself". */
 const char *estimate_bound(const Estimate *estimate);
 
+/* What a large copy moves on that GPU, read plus written. */
+double estimate_copy_gbps(const GpuModel *gpu);
+
 /* Whether repeated launches find that much data in an L2 cache of that size. */
 gboolean fits_in_cache(double bytes, double l2_size);

@@ -2,6 +2,10 @@
 #pragma once
 #include "analysis/timing/models.h"
 
+enum {
+    SHARED_WITHOUT_OPT_IN = 48 * 1024 /* bytes per block */
+};
+
 typedef enum {
     ROOM_THREADS,
     ROOM_BLOCKS,
@@ -17,6 +21,17 @@ typedef struct {
     Room limiting;          /* the first that allows the fewest */
     int blocks, warps, most_warps;
 } Occupancy;
+
+/* A kernel's blocks on one GPU. */
+typedef struct {
+    const char *kernel, *gpu; /* interned */
+    SmLimits sm;
+    int sm_count;
+    int threads, static_shared, dynamic_shared;
+    int registers;                /* per thread; 0 if nothing could tell */
+    const char *registers_origin; /* "the driver", "ptxas", "you"; or NULL */
+    int api_blocks;               /* what CUDA's occupancy API says; -1 if it was not asked */
+} Residence;
 
 /* `registers` is per thread, `shared` the static and dynamic bytes per block. */
 Occupancy occupancy_of(const SmLimits *sm, int threads, int registers, int shared);

@@ -74,6 +74,7 @@ Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estim
     guint64 per_wave = (guint64)sm_count * estimate->resident_blocks;
     double wave_us = estimate->limit_ms[estimate->binding] * 1e3 / ceil(estimate->waves);
     Timeline *timeline = timeline_new(workload->blocks, sm_count);
+    timeline->gpu = estimate->gpu->name;
     for (guint64 block = 0; block < workload->blocks; block++) {
         guint64 wave = block / per_wave;
         timeline->spans[block] = (BlockSpan){wave * wave_us, (wave + 1) * wave_us, block % sm_count};

@@ -11,6 +11,8 @@ typedef struct {
     guint64 blocks;
     BlockSpan *spans; /* per block */
     guint sm_count;
+    const char *gpu;   /* interned */
+    gboolean recorded; /* on that GPU, and not modelled */
 
     /* Set by timeline_finish. */
     double duration;

@@ -1,0 +1,127 @@
+/* occupancy.c - what one block takes of an SM, what runs out first, and other block sizes. */
+#include "view/timing/timing.h"
+
+static const struct {
+    const char *key, *name, *advice;
+} rooms[ROOM_COUNT] = {
+    [ROOM_THREADS] = {"threads", "threads", "a block size that divides the SM's threads"},
+    [ROOM_BLOCKS] = {"blocks", "blocks", "larger blocks"},
+    [ROOM_REGISTERS] = {"registers", "registers",
+                        "fewer values alive at once, or __launch_bounds__ on the kernel"},
+    [ROOM_SHARED] = {"shared", "shared memory", "less shared memory, or more threads to share it"},
+};
+
+static int shared_size(const Residence *residence) {
+    return residence->static_shared + residence->dynamic_shared;
+}
+
+static Occupancy occupancy_with(const Residence *residence, int threads) {
+    return occupancy_of(&residence->sm, threads, residence->registers, shared_size(residence));
+}
+
+static double warp_share(const Occupancy *occupancy) {
+    return (double)occupancy->warps / occupancy->most_warps;
+}
+
+static void show_rooms(Screen *screen, const Occupancy *occupancy) {
+    gboolean wide = screen_width(screen) >= 62;
+    int width = wide ? 13 : 8;
+    screen_line(screen, ROLE_DIM, "%15s%*s%*s%*s", "", width, wide ? "a block takes" : "a block",
+                width, wide ? "an SM has" : "an SM", width, wide ? "blocks fit" : "fit");
+    for (Room room = 0; room < ROOM_COUNT; room++) {
+        gboolean limits = room == occupancy->limiting;
+        screen_put(screen, limits ? ROLE_STRONG : ROLE_PLAIN, "  %-13s%*s%*s%*s", rooms[room].name,
+                   width, occupancy->takes[room] ? COUNT(occupancy->takes[room]) : "-", width,
+                   COUNT(occupancy->has[room]), width,
+                   occupancy->takes[room] ? COUNT(occupancy->allows[room]) : "-");
+        screen_line(screen, ROLE_STRONG, "%s", limits && wide ? " ◀ limit" : "");
+    }
+}
+
+static void show_sizes(Screen *screen, const Residence *residence) {
+    static const int sizes[] = {32, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
+    gboolean wide = screen_width(screen) >= 72;
+    for (int row = 0; row < 2; row++) {
+        screen_put(screen, ROLE_DIM, "  %-7s", row ? "warps" : "block=");
+        for (guint index = 0; index < G_N_ELEMENTS(sizes); index++) {
+            int size = sizes[index];
+            Occupancy other = occupancy_with(residence, size);
+            Role role = size == residence->threads ? ROLE_STRONG : row ? ROLE_PLAIN : ROLE_DIM;
+            if (wide || size % 3 != 0)
+                screen_put(screen, role, "%*.0f%s", (wide ? 6 : 5) - row,
+                           row ? 100 * warp_share(&other) : size, row ? "%" : "");
+        }
+        screen_end(screen);
+    }
+}
+
+static void show_needs(Screen *screen, const Residence *residence) {
+    screen_row(screen, "kernel", "%s, in blocks of %s thread%s, on %s %s (sm_%d)", residence->kernel,
+               COUNT(residence->threads), PLURAL(residence->threads), gpu_article(residence->gpu),
+               residence->gpu, residence->sm.capability);
+    if (residence->registers)
+        screen_row(screen, "uses", "%d registers a thread, according to %s", residence->registers,
+                   residence->registers_origin);
+    else
+        screen_row(screen, "uses",
+                   "an unknown number of registers, taken to suffice: only the CUDA Toolkit's "
+                   "ptxas can tell. registers=32 supplies one");
+    screen_label(screen, ROLE_DIM, "");
+    screen_put(screen, ROLE_PLAIN, "%s bytes of shared memory a block", COUNT(shared_size(residence)));
+    if (residence->dynamic_shared)
+        screen_put(screen, ROLE_PLAIN, " (%s dynamic)", COUNT(residence->dynamic_shared));
+    if (residence->sm.shared_reserved)
+        screen_put(screen, ROLE_PLAIN, "; CUDA adds %s", COUNT(residence->sm.shared_reserved));
+    screen_end(screen);
+}
+
+void occupancy_show(Screen *screen, const Residence *residence) {
+    Occupancy occupancy = occupancy_with(residence, residence->threads);
+    show_needs(screen, residence);
+    screen_gap(screen);
+    show_rooms(screen, &occupancy);
+    screen_gap(screen);
+    screen_label(screen, ROLE_DIM, "holds");
+    screen_put(screen, ROLE_PLAIN, "%d block%s an SM, %d of its %d warps: ", occupancy.blocks,
+               PLURAL(occupancy.blocks), occupancy.warps, occupancy.most_warps);
+    screen_put(screen, ROLE_STRONG, "occupancy %.3g%%", 100 * warp_share(&occupancy));
+    screen_put(screen, ROLE_PLAIN, ", limited by %s. ", rooms[occupancy.limiting].name);
+    if (occupancy.blocks)
+        screen_put(screen, ROLE_PLAIN, "A grid of %s fills all %d SMs once.",
+                   COUNT(occupancy.blocks * residence->sm_count), residence->sm_count);
+    else
+        screen_put(screen, ROLE_BAD, "This GPU would refuse the launch.");
+    screen_end(screen);
+    if (residence->api_blocks >= 0)
+        screen_row(screen, "", "CUDA's occupancy API %s %d.",
+                   residence->api_blocks == occupancy.blocks ? "also says" : "says otherwise:",
+                   residence->api_blocks);
+    if (shared_size(residence) > SHARED_WITHOUT_OPT_IN)
+        screen_row(screen, "note",
+                   "a block gets more than 48 KiB only after its program has asked for that with "
+                   "cudaFuncSetAttribute");
+    if (occupancy.warps < occupancy.most_warps)
+        screen_row(screen, "try", "%s", rooms[occupancy.limiting].advice);
+    screen_gap(screen);
+    show_sizes(screen, residence);
+}
+
+void occupancy_json(json_t *json, const Residence *residence) {
+    Occupancy occupancy = occupancy_with(residence, residence->threads);
+    json_t *allows = json_object();
+    for (Room room = 0; room < ROOM_COUNT; room++)
+        json_object_set_new(allows, rooms[room].key,
+                            occupancy.takes[room] ? json_integer(occupancy.allows[room])
+                                                  : json_null());
+    json_object_update_new(
+        json, json_pack("{so so si so si si si si sf ss so}", "kernel",
+                        json_from_text(residence->kernel), "gpu", json_from_text(residence->gpu),
+                        "threads", residence->threads, "registers",
+                        residence->registers ? json_integer(residence->registers) : json_null(),
+                        "shared_bytes", shared_size(residence), "blocks_per_sm", occupancy.blocks,
+                        "warps_per_sm", occupancy.warps, "max_warps_per_sm", occupancy.most_warps,
+                        "occupancy", warp_share(&occupancy), "limit", rooms[occupancy.limiting].key,
+                        "blocks_allowed", allows));
+    if (residence->api_blocks >= 0)
+        json_object_set_new(json, "api_blocks_per_sm", json_integer(residence->api_blocks));
+}

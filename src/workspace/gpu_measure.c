@@ -1,0 +1,126 @@
+/* gpu_measure.c - a launch's time: measured where there is a GPU, else estimated from its counts. */
+#include "workspace/gpu.h"
+
+#include "base/error.h"
+
+enum {
+    QUICK_BUDGET = 2000000,   /* steps of a block, when only its bytes are wanted */
+    QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
+};
+
+static const Workload *count_workload(Launch *launch, guint64 budget, GError **error) {
+    Workload *workload = g_datalist_get_data(&launch->cache, "workload");
+    if (workload)
+        return workload;
+    g_autoptr(WorkloadCounter) counter = workload_counter_new();
+    Observer *observer = workload_observer(counter);
+    guint64 samples[WORKLOAD_SAMPLES];
+    SimLaunch how = {.observers = &observer,
+                     .observer_count = 1,
+                     .unchecked = TRUE,
+                     .budget = budget,
+                     .watched = samples,
+                     .watched_count = workload_samples(dim3_volume(launch->grid), samples),
+                     .only_watched = TRUE};
+    g_autoptr(Replay) replay = launch_replay(launch, COMPILE_OPTIMISED, &how, error);
+    if (!replay)
+        return NULL;
+    if (replay->result.end != SIM_FINISHED) {
+        fail(error, CUTOR_ERROR_INPUT,
+             "%s does not run to its end, so it has no time\ntry: launch it, to see why",
+             launch->kernel->name);
+        return NULL;
+    }
+    workload = g_new(Workload, 1);
+    *workload = workload_counted(counter);
+    g_datalist_set_data_full(&launch->cache, "workload", workload, g_free);
+    return workload;
+}
+
+const Workload *launch_workload(Launch *launch, GError **error) {
+    return count_workload(launch, 0, error);
+}
+
+/* Only bytes and footprint are sure to be set. */
+static Workload memory_use(Launch *launch) {
+    const Workload *counted = count_workload(launch, QUICK_BUDGET, NULL);
+    if (counted)
+        return *counted;
+    double size = 0;
+    for (guint index = 0; index < launch->buffers->len; index++)
+        size += (double)array_size(launch_buffer(launch, index)->before);
+    return (Workload){.bytes = size, .footprint = size};
+}
+
+double launch_bytes(Launch *launch) {
+    return memory_use(launch).bytes;
+}
+
+static gboolean fail_with_finding(const Launch *launch, const char *what, GError **error) {
+    const Finding *finding = launch->findings->items->pdata[0];
+    return fail(error, CUTOR_ERROR_INPUT, "%s%s", what, finding->message);
+}
+
+static gboolean run_and_verify(Launch *launch, GError **error) {
+    return launch->ran || launch_has_errors(launch) ||
+           (launch_run(launch, error) && launch_verify(launch, error));
+}
+
+static gboolean time_on_gpu(Launch *launch, int device, Measurement *measurement, GError **error) {
+    if (!run_and_verify(launch, error))
+        return FALSE;
+    if (!launch->ran)
+        return fail_with_finding(launch, "only check=off sends a mistake to the GPU: ", error);
+    if (launch->end != SIM_FINISHED)
+        return fail_with_finding(launch, "", error);
+    if (!gpu_copy_rate(device, &measurement->copy_gbps, error) ||
+        !launch_bench(launch, device, &measurement->timing, error))
+        return FALSE;
+    const GpuInfo *info = gpu_info(device, NULL);
+    Workload use = memory_use(launch);
+    measurement->measured = TRUE;
+    measurement->gpu = g_intern_string(info->name);
+    measurement->ms = measurement->timing.median;
+    measurement->gbps = use.bytes / measurement->ms / 1e6;
+    measurement->footprint = use.footprint;
+    measurement->l2_size = info->l2_size;
+    return TRUE;
+}
+
+static gboolean estimate(Launch *launch, const GpuModel *model, Measurement *measurement,
+                         GError **error) {
+    const Workload *workload = launch_workload(launch, error);
+    if (!workload)
+        return FALSE;
+    if (launch->settings.check &&
+        workload->mean.instructions * (double)workload->blocks <= QUICK_CYCLES &&
+        !run_and_verify(launch, error))
+        return FALSE;
+    const Estimate *found = &measurement->estimate;
+    measurement->estimate = estimate_time(workload, model);
+    measurement->gpu = found->gpu->name;
+    measurement->ms = found->ms;
+    measurement->gbps = found->gbps;
+    measurement->copy_gbps = estimate_copy_gbps(found->gpu);
+    measurement->footprint = workload->footprint;
+    measurement->l2_size = found->gpu->l2_mib * (1 << 20);
+    measurement->sampled_blocks = workload->sampled_blocks;
+    return TRUE;
+}
+
+gboolean launch_measure(Launch *launch, const GpuModel *model, Measurement *measurement,
+                        GError **error) {
+    *measurement = (Measurement){.kernel = g_intern_string(launch->kernel->name),
+                                 .grid = launch->grid,
+                                 .block = launch->block};
+    if (launch_is_refused(launch))
+        return fail_with_finding(launch, "", error);
+    int device = model ? DEVICE_SIM : settings_device(&launch->settings);
+    if (!(device == DEVICE_SIM ? estimate(launch, model, measurement, error)
+                               : time_on_gpu(launch, device, measurement, error)))
+        return FALSE;
+    measurement->result = launch_has_errors(launch) || !launch_passed(launch) ? RESULT_WRONG
+                          : launch->ran                                       ? RESULT_SOUND
+                                                                              : RESULT_UNCHECKED;
+    return TRUE;
+}

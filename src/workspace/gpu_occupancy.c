@@ -1,0 +1,77 @@
+/* gpu_occupancy.c - what a kernel's blocks take on a GPU: the driver says so for one that is here,
+ * and ptxas for one that is only named. */
+#include "workspace/gpu.h"
+
+#include "base/error.h"
+#include "compile/resources.h"
+
+static void set_registers(Residence *residence, int registers, const char *origin) {
+    residence->registers_origin = residence->registers ? "you" : origin;
+    if (!residence->registers)
+        residence->registers = registers;
+}
+
+static gboolean ask_driver(const PtxModule *module, const PtxFunction *function, int device,
+                           Residence *residence, GError **error) {
+    GpuLaunch shape = {.block = {residence->threads, 1, 1},
+                       .dynamic_shared_size = residence->dynamic_shared};
+    GpuKernelInfo info;
+    if (!gpu_open(device, NULL, error) ||
+        !gpu_find_kernel(module->text, function->name, &shape.kernel, error) ||
+        !gpu_describe(&shape, &info, error))
+        return FALSE;
+    const GpuInfo *gpu = gpu_info(device, NULL);
+    residence->gpu = g_intern_string(gpu->name);
+    residence->sm_count = gpu->sm_count;
+    residence->sm = (SmLimits){gpu->major * 10 + gpu->minor, gpu->threads_per_sm,
+                               gpu->blocks_per_sm,           gpu->registers_per_sm,
+                               gpu->shared_per_sm,           gpu->shared_reserved};
+    residence->static_shared = info.shared_size;
+    /* The API answers for the kernel as it is: with its own registers, and not opted in. */
+    if (!residence->registers &&
+        info.shared_size + residence->dynamic_shared <= SHARED_WITHOUT_OPT_IN)
+        residence->api_blocks = info.resident_blocks;
+    set_registers(residence, info.registers, "the driver");
+    return TRUE;
+}
+
+static gboolean ask_simulator(PtxModule *module, const PtxFunction *function, Residence *residence,
+                              GError **error) {
+    g_autoptr(SimMemory) memory = sim_memory_new();
+    g_autoptr(SimModule) loaded = sim_module_new(memory, module, error);
+    SimKernelInfo info;
+    if (!loaded || !sim_kernel_info(loaded, function, &info, error))
+        return FALSE;
+    residence->static_shared = (int)info.shared_size;
+    set_registers(residence, 0, NULL);
+    return TRUE;
+}
+
+gboolean kernel_residence(Kernel *kernel, int device, const GpuModel *model, Residence *residence,
+                          GError **error) {
+    PtxModule *module;
+    const PtxFunction *function = kernel_build(kernel, COMPILE_OPTIMISED, &module, error);
+    if (!function)
+        return FALSE;
+    residence->kernel = g_intern_string(kernel->name);
+    residence->api_blocks = -1;
+    if (!model && device != DEVICE_SIM)
+        return ask_driver(module, function, device, residence, error);
+
+    model = model ? model : gpu_model(0);
+    residence->gpu = model->name;
+    residence->sm_count = model->sm_count;
+    residence->sm = model->sm;
+    Resources resources;
+    g_autoptr(GError) failure = NULL;
+    if (compile_resources(module->text, function->name, model->sm.capability, &resources,
+                          &failure)) {
+        residence->static_shared = resources.shared_size;
+        set_registers(residence, resources.registers, "ptxas");
+        return TRUE;
+    }
+    if (g_error_matches(failure, CUTOR_ERROR, CUTOR_ERROR_MISSING))
+        return ask_simulator(module, function, residence, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
