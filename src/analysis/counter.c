@@ -4,6 +4,8 @@
  * them the same for any number of cores. */
 #include "analysis/counter.h"
 
+#include "analysis/splits.h"
+
 /* A straight run of instructions, counted as one and shared out afterwards. */
 typedef struct {
     guint *sites;
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
     Worker *worker;
     guint64 index;
+    Splits *splits;     /* per warp, once a branch has diverged */
     guint32 accesses[]; /* per thread, under COUNT_THREADS */
 } Block;
 
@@ -113,15 +116,27 @@ static int line_after_branch(const Site *branch, const Site *side) {
     return branch->line;
 }
 
+static BranchSite *branch_new(const Site *site) {
+    const PtxFile *file = site->instruction->location->file;
+    BranchSite *branch = g_new0(BranchSite, 1);
+    branch->in_library = !file || file->is_system;
+    return branch;
+}
+
 static void on_branch(void *state, const BranchEvent *event) {
     Block *block = state;
     BranchSite **slot = &block->worker->sites[event->at.site->index].branch;
-    BranchSite *branch = *slot ? *slot : (*slot = g_new0(BranchSite, 1));
+    if (!*slot)
+        *slot = branch_new(event->at.site);
+    BranchSite *branch = *slot;
     LaneMask taken = event->taken & event->at.active;
     branch->executions++;
     if (taken == 0 || taken == event->at.active)
         return;
-    branch->divergent_lanes += LANE_COUNT(event->at.active);
+    if (!block->splits)
+        block->splits = g_new0(Splits, block->worker->counter->launch.warps);
+    splits_add(&block->splits[event->at.warp], taken, event->at.active & ~taken,
+               &branch->idle_lanes);
     if (branch->divergent++ > 0)
         return;
     branch->example_block = block->index;
@@ -144,9 +159,12 @@ static void share_out(Worker *worker, Run *run) {
 }
 
 static void on_run(void *state, const RunEvent *event) {
-    Worker *worker = ((Block *)state)->worker;
+    Block *block = state;
+    Worker *worker = block->worker;
     if (event->site_count == 0)
         return;
+    if (block->splits)
+        splits_charge(&block->splits[event->warp], event->active, event->site_count);
     Run *run = &worker->runs[event->sites[0]->index];
     if (run->site_count != event->site_count) {
         share_out(worker, run);
@@ -176,6 +194,7 @@ static void on_block_end(void *state) {
     g_autofree Block *block = state;
     Worker *worker = block->worker;
     count_request(worker);
+    g_free(block->splits);
     worker->blocks++;
     for (guint thread = 0; thread < counted_threads(worker->counter); thread++) {
         worker->busy_threads += block->accesses[thread] > 0;
@@ -247,7 +266,7 @@ static void merge_branch(BranchSite **sum, BranchSite **part) {
         **sum = b;
     (*sum)->executions = a.executions + b.executions;
     (*sum)->divergent = a.divergent + b.divergent;
-    (*sum)->divergent_lanes = a.divergent_lanes + b.divergent_lanes;
+    (*sum)->idle_lanes = a.idle_lanes + b.idle_lanes;
 }
 
 static void merge_worker(Counter *counter, Worker *worker) {

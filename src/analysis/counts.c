@@ -38,7 +38,7 @@ static void tally_add(Tally *tally, const SiteCounts *site, const PtxInstruction
         traffic_add(&tally->global[site->global->kind], &site->global->traffic);
     if (site->shared)
         traffic_add(&tally->shared[site->shared->kind], &site->shared->traffic);
-    if (site->branch) {
+    if (site->branch && !site->branch->in_library) {
         tally->branches += site->branch->executions;
         tally->divergent += site->branch->divergent;
     }

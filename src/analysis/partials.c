@@ -13,6 +13,7 @@ typedef struct {
     const Subject *subject;
     const PtxModule *module;
     Partials *partials;
+    gboolean wants_outputs; /* else only coverage */
     GMutex lock;
     GPtrArray *regions; /* beside partials->outputs */
 } Recorder;
@@ -123,7 +124,7 @@ static void on_access(void *state, const AccessEvent *access) {
     /* A kernel may malloc an array per thread; those are no results. */
     if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
         return;
-    if (access->kind != ACCESS_LOAD)
+    if (access->kind != ACCESS_LOAD && block->recorder->wants_outputs)
         add_write(block, access);
     if (block->covered)
         add_coverage(block, access);
@@ -158,7 +159,8 @@ static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
     Partials *partials = recorder->partials;
     recorder->module = launch->module;
     g_ptr_array_set_size(recorder->regions, 0);
-    g_ptr_array_set_size(partials->outputs, 0);
+    if (recorder->wants_outputs)
+        g_ptr_array_set_size(partials->outputs, 0);
     for (guint i = 0; i < partials->covered->len; i++)
         g_array_set_size(g_array_index(partials->covered, BlockCoverage, i).arrays, 0);
 }
@@ -230,12 +232,19 @@ Partials *partials_find(const Subject *subject, const guint64 *detailed, guint d
                      .access = on_access},
         .subject = subject,
         .partials = partials,
+        .wants_outputs = TRUE,
         .regions = regions,
     };
     Rerun rerun = {.observer = &recorder.observer};
     g_mutex_init(&recorder.lock);
     gboolean ran = subject_observe(subject, &rerun, &partials->from_gpu, error);
     g_mutex_clear(&recorder.lock);
+    if (ran && partials->from_gpu && detailed_count > 0) {
+        /* Probes record no loads, so what the blocks read comes from a replay. */
+        recorder.wants_outputs = FALSE;
+        rerun = (Rerun){REPLAY_AS_LAUNCHED, &recorder.observer, detailed, detailed_count};
+        ran = subject->replay(subject, &rerun, error);
+    }
     if (!ran)
         return NULL;
     for (guint i = 0; i < partials->outputs->len; i++)

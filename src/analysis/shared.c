@@ -4,6 +4,8 @@
  * last warp of a tree folds. */
 #include "analysis/shared.h"
 
+#include <string.h>
+
 enum {
     MOST_CELLS = 1 << 20, /* over all kept moments */
     SEVERAL_WARPS = -2,
@@ -114,6 +116,7 @@ static void record_access(Recorder *recorder, Followed *followed, const AccessEv
     }
     if (access->kind != ACCESS_LOAD) {
         recorder->written = TRUE;
+        followed->state.writing[access->at.warp] |= access->at.active;
         recorder->last_write = followed->state.place = code_place(access->at.site);
         followed->state.atomic = access->kind == ACCESS_ATOMIC;
     }
@@ -132,6 +135,7 @@ static void on_access(void *state, const AccessEvent *access) {
 /* Reads are kept across a moment at which their thread wrote nothing, since a tree may read, wait,
  * and only then write; but a thread that goes on reading has moved on to something else. */
 static void start_afresh(const Recorder *recorder, Followed *followed) {
+    memset(followed->state.writing, 0, sizeof followed->state.writing);
     for (guint i = 0; i < followed->array.used; i++)
         followed->state.cells[i].writer = followed->state.cells[i].partner = SHARED_NOBODY;
     for (guint thread = 0; thread < recorder->history->threads; thread++)
@@ -142,17 +146,14 @@ static void start_afresh(const Recorder *recorder, Followed *followed) {
 static SharedState photograph(const Recorder *recorder, const Followed *followed) {
     SharedState state = followed->state;
     state.cells = g_memdup2(state.cells, followed->array.used * sizeof(SharedCell));
-    g_autofree gboolean *wrote = g_new0(gboolean, recorder->history->threads);
+    for (guint warp = 0; warp < G_N_ELEMENTS(state.writing); warp++)
+        state.writers += LANE_COUNT(state.writing[warp]);
     for (guint element = 0; element < followed->array.used; element++) {
         SharedCell *cell = &state.cells[element];
         guint byte = followed->offset + element * followed->array.facts.element_size;
         cell->bits = present_bits(recorder, followed, element);
         cell->defined = !recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1;
-        if (cell->writer != SHARED_NOBODY) {
-            state.written++;
-            state.writers += !wrote[cell->writer];
-            wrote[cell->writer] = TRUE;
-        }
+        state.written += cell->writer != SHARED_NOBODY;
     }
     return state;
 }

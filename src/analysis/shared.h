@@ -19,6 +19,7 @@ typedef struct {
     SharedCell *cells; /* SharedArray.used of them */
     guint written;     /* elements since the moment before */
     guint writers;     /* threads, likewise */
+    LaneMask writing[WARP_SIZE]; /* those threads, by warp */
     gboolean atomic;   /* the last write was */
     CodePlace place;   /* of the last write */
     /* That write, and what the thread had just read from this array. */

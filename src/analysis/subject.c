@@ -154,6 +154,12 @@ static PtxType guess_type(PtxType moved) {
     return size == 1 ? PTX_U8 : size == 2 ? PTX_S16 : size == 4 ? PTX_S32 : PTX_S64;
 }
 
+/* As in `extern __shared__ char bytes[]`, which the kernel casts to the type that it needs. */
+static gboolean is_raw_storage(const CType *declared, const AccessEvent *access) {
+    return access->region->kind == REGION_DYNAMIC &&
+           ctype_element(declared)->size < ptx_type_size(access->type);
+}
+
 ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access) {
     const Region *region = access->region;
     const char *name = region->name       ? region->name
@@ -161,10 +167,10 @@ ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const Ac
                                           : "memory";
     ArrayFacts array = {.name = g_intern_string(name), .type = guess_type(access->type), .rank = 1};
     const CType *declared = region->variable ? ptx_variable_type(module, region->variable) : NULL;
-    if (declared)
+    if (declared && !is_raw_storage(declared, access))
         take_declared_shape(&array, declared, region->size);
     else if (subject && subject->describe && region->space == PTX_GLOBAL)
-        subject->describe(subject, region, &array);
+        subject->describe(subject, &array);
     array.element_size = ptx_type_size(array.type);
     array.length = region->size / array.element_size;
     if (array.rank <= 1)

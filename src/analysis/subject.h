@@ -79,10 +79,10 @@ typedef struct Subject {
     Dim3 grid, block;
     gboolean (*replay)(const struct Subject *self, const Rerun *rerun, GError **error);
     /* Runs the kernel on the GPU with probes, and sends the observer what they recorded: `sync`
-     * events, the steps that use them, and global accesses. NULL, or FALSE, if it cannot. */
+     * events, the steps that use them, and global writes. NULL, or FALSE, if it cannot. */
     gboolean (*probe)(const struct Subject *self, const Rerun *rerun);
-    /* Fills in the type and shape that the student gave a global array; may be NULL. */
-    void (*describe)(const struct Subject *self, const Region *region, ArrayFacts *array);
+    /* Fills in the type and shape that the student gave the global array of that name; may be NULL. */
+    void (*describe)(const struct Subject *self, ArrayFacts *array);
     /* A line of source without its newline, to g_free; NULL if it is not at hand. */
     char *(*source_line)(const struct Subject *self, CodePlace place);
     void *data;

@@ -81,7 +81,7 @@ static Tracked *find_tracked(Mapper *mapper, const AccessEvent *access) {
         .width = MAX(access->size / array.element_size, 1),
         .formula = INDEX_FORMULA_INIT,
         .least_passes = G_MAXUINT64,
-        .lowest = G_MAXUINT64,
+        .highest_block = G_MAXUINT64,
     };
     tracked->index = mapper->tracked->len;
     tracked->marks = find_marks(mapper, &tracked->pattern);
@@ -127,8 +127,11 @@ static void on_access(void *state, const AccessEvent *access) {
         }
         *own = (Progress){own->passes + 1, element};
         mark(tracked->marks, element, pattern->width);
-        pattern->lowest = MIN(pattern->lowest, element);
-        pattern->highest = MAX(pattern->highest, element);
+        if (element > pattern->highest || pattern->highest_block == G_MAXUINT64) {
+            pattern->highest = element;
+            pattern->highest_block = block->index;
+            pattern->highest_thread = thread;
+        }
     }
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     IndexFormula formula;
     guint64 accesses, busy_threads;
     guint64 least_passes, most_passes; /* among the busy threads */
-    guint64 lowest, highest;           /* elements */
+    guint64 highest, highest_block; /* the highest element, and who first touched it */
+    guint highest_thread;
     /* Over all patterns of this kind on this array: elements touched, those touched more than
      * once, and the first that was not touched (array.length if none). */
     guint64 touched, repeated, first_untouched;

@@ -6,6 +6,15 @@ enum {
     LONGEST_NAME = 64
 };
 
+Word word_printf(const char *format, ...) {
+    Word word;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(word.text, sizeof word.text, format, arguments);
+    va_end(arguments);
+    return word;
+}
+
 Word word_count(gint64 number) {
     char digits[24];
     int length = g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, number);

@@ -7,6 +7,7 @@ typedef struct {
     char text[48];
 } Word;
 
+Word word_printf(const char *format, ...) G_GNUC_PRINTF(1, 2); /* cut if it does not fit */
 Word word_count(gint64 number);
 
 /* 1048576 as "1,048,576". The text lives until the end of the full expression. */

@@ -1,7 +1,22 @@
-/* replay.h - the last launch as the subject of an analysis. */
+/* replay.h - the last launch as the subject of an analysis, and where its facts came from. */
 #pragma once
-#include "analysis/subject.h"
+#include "analysis/counts.h"
 #include "commands/command.h"
 
 /* Borrows the launch. */
 Subject launch_subject(Launch *launch);
+
+/* FALSE, with the reason, if the launch never started and so has no inside. */
+gboolean launch_check_started(const Launch *launch, GError **error);
+/* The last launch, borrowed, if there is one and it started. */
+Launch *call_started_launch(const Call *call, GError **error);
+
+/* Counted once, then kept with the launch. Branches are the faithful build's, where each `if` is
+ * still one; all else is the optimised build's. */
+const Counts *launch_count(Launch *launch, CountParts parts, GError **error);
+
+/* A sentence on where a view's facts came from, to g_free: probes or a replay after a GPU launch,
+ * and why a launch stopped early. NULL for a launch that simply finished on the simulator. */
+char *launch_origin_note(Launch *launch, gboolean from_gpu);
+/* Shows that note, and sets `origin` in the JSON. */
+void call_show_origin(Call *call, Launch *launch, gboolean from_gpu);

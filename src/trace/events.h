@@ -199,6 +199,7 @@ typedef struct {
     LaneMask mask, live;
     LaneMask undefined;             /* shuffles: lanes whose source did not take part */
     const guint64 *sent, *received; /* per lane; a vote sends 0 or 1 */
+    LaneMask sent_undefined;        /* lanes that sent an undefined value */
     const guint8 *source;         /* shuffles: the lane that each read (its own, if out of range) */
     const guint32 *argument;      /* shuffles: each lane's delta, xor mask or source lane */
     guint width;                  /* shuffles: 32, or the size of the segments */

@@ -6,15 +6,6 @@
 /* Up to here a double holds every whole number. */
 static const double EXACT_LIMIT = 9007199254740992.0;
 
-G_GNUC_PRINTF(1, 2) static Word word_printf(const char *format, ...) {
-    Word word;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(word.text, sizeof word.text, format, arguments);
-    va_end(arguments);
-    return word;
-}
-
 static gboolean is_whole(double value) {
     return fabs(value) <= EXACT_LIMIT && value == floor(value);
 }
