@@ -22,6 +22,7 @@ static const u32 lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS
 #define SLOT_u64 u64
 #define SLOT_s64 s64
 #define SLOT_f32 f32
+#define SLOT_nan32 f32
 #define SLOT_f64 f64
 #define SLOT_half u32
 
@@ -43,6 +44,7 @@ static const u32 lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS
 #define PUT_u64 PUT_b32
 #define PUT_s64 PUT_b32
 #define PUT_f32(value) out[lane] = canonical(value)
+#define PUT_nan32 PUT_b32
 #define PUT_f64 PUT_b32
 #define PUT_half(value) out[lane] = half_bits(value, mode)
 

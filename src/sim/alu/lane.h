@@ -18,6 +18,7 @@ typedef gint32 s32;
 typedef guint64 u64;
 typedef gint64 s64;
 typedef float f32; /* as a result, any NaN becomes the GPU's one */
+typedef float nan32; /* an f32 result whose NaN keeps its bits */
 typedef double f64;
 typedef double half; /* f16 or bf16, exactly; as a result it is rounded once */
 
@@ -32,6 +33,7 @@ typedef enum {
     KIND_f32,
     KIND_f64,
     KIND_half,
+    KIND_nan32 = KIND_f32,
 } Kind;
 
 typedef enum {

@@ -6,7 +6,7 @@ libcutor_a_SOURCES += \
 	src/sim/alu/rows.c src/sim/alu/rows.h \
 	src/sim/alu/plan.c src/sim/alu/plan.h \
 	src/sim/alu/narrow.c src/sim/alu/narrow.h \
-	src/sim/alu/approximate.c src/sim/alu/approximate.h \
+	src/sim/alu/approximate.c src/sim/alu/approximate.h src/sim/alu/curves.def \
 	src/sim/alu/translate.c src/sim/alu/scalar.c src/sim/alu/atomic.c \
 	src/sim/alu/printf.c src/sim/alu/library.c
 

@@ -36,8 +36,10 @@ static inline f64 decode(u32 bits, const Format *format, gboolean flushes) {
     u32 magnitude = bits & (sign_bit(format) - 1), one = 1u << format->fraction_bits;
     int unit = least_exponent(format) - format->fraction_bits;
     f64 value;
-    if (magnitude > format->largest)
-        value = format->has_infinity && magnitude == format->largest + 1 ? INFINITY : NAN;
+    if (magnitude > format->largest + format->has_infinity)
+        value = real64(F64_NAN | (u64)magnitude << (F64_FRACTION_BITS - format->fraction_bits));
+    else if (magnitude > format->largest)
+        value = INFINITY;
     else if (magnitude < one)
         value = flushes ? 0 : magnitude * power_of_two(unit);
     else
@@ -54,11 +56,25 @@ static inline u32 round_magnitude(f64 magnitude, const Format *format, Rounding 
     return MIN(bits, format->largest + (rounding != TO_ZERO));
 }
 
+/* Only a double's NaN keeps its sign and what fits of its payload. */
+static u32 encode_nan(f64 nan, const Format *format, Mode mode) {
+    if (mode.source != PTX_F64)
+        return sign_bit(format) - 1;
+    u32 payload = (bits64(nan) | F64_QUIET) >> (F64_FRACTION_BITS - format->fraction_bits);
+    return (payload & (sign_bit(format) - 1)) | (signbit(nan) ? sign_bit(format) : 0);
+}
+
+/* Whether it would be subnormal if it were rounded to the format's full precision. */
+static gboolean is_tiny(f64 value, const Format *format, Rounding rounding) {
+    return isfinite(value) &&
+           round_magnitude(2 * fabs(value), format, rounding) >> format->fraction_bits < 2;
+}
+
 static inline u32 encode(f64 value, const Format *format, Mode mode) {
     if (mode.saturate)
         value = SATURATE(value);
     if (isnan(value))
-        return sign_bit(format) - 1;
+        return encode_nan(value, format, mode);
     gboolean negative = signbit(value) != 0;
     if (negative && mode.relu)
         return 0;
@@ -68,7 +84,7 @@ static inline u32 encode(f64 value, const Format *format, Mode mode) {
     u32 bits = isinf(value) ? format->largest + 1 : round_magnitude(fabs(value), format, rounding);
     if (mode.finite)
         bits = MIN(bits, format->largest);
-    if (mode.flush_half && bits >> format->fraction_bits == 0)
+    if (mode.flush_half && is_tiny(value, format, rounding))
         bits = 0;
     return negative ? bits | sign_bit(format) : bits;
 }
@@ -85,6 +101,14 @@ f64 half_value(u32 word, Mode mode) {
 
 u32 half_bits(f64 value, Mode mode) {
     return is_bfloat(mode.result) ? encode(value, &bf16, mode) : encode(value, &f16, mode);
+}
+
+f64 half_truncated(f64 value, Mode mode) {
+    if (!is_bfloat(mode.result) && value >= 0x1p16)
+        return INFINITY;
+    mode.rounding = TO_ZERO;
+    mode.upper = FALSE;
+    return half_value(half_bits(value, mode), mode);
 }
 
 f64 sticky_sum(f64 a, f64 b) {

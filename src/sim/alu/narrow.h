@@ -9,6 +9,9 @@ f64 half_value(u32 word, Mode mode);
 /* As mode.result, with the mode's rounding, flushing and clamping. */
 u32 half_bits(f64 value, Mode mode);
 
+/* Cut to mode.result's precision, as the special function unit leaves it. */
+f64 half_truncated(f64 value, Mode mode);
+
 /* Where a double cannot hold the result, these set its last bit, so that rounding it again gives
  * what rounding the exact result would. */
 f64 sticky_sum(f64 a, f64 b);

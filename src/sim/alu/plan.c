@@ -78,6 +78,7 @@ Mode plan_mode(const Plan *plan) {
                        g_str_has_prefix(spelling->opcode, "vset");
     mode.result = untyped ? PTX_U32 : spelling->types[0];
     mode.source = spelling->types[untyped ? 0 : MIN(last, 1)];
+    mode.flush &= mode.flush_half || mode.result != PTX_F16; /* a GPU ignores cvt.ftz.f16 */
     mode.b_signed = ptx_type_is_signed(spelling->types[last]);
     return mode;
 }

@@ -1,6 +1,7 @@
 /* printf.c - device printf.
  * The format comes from the kernel, so it never reaches the C library as it is: each conversion is
- * parsed, bounded and written out afresh. What is no conversion is printed as it stands. */
+ * parsed, bounded and written out afresh. What is no conversion is printed as it stands, and
+ * on a GPU that includes %zu, %hhd and %.*f. */
 #include "sim/alu/lane.h"
 
 enum {
@@ -18,7 +19,7 @@ typedef struct {
 typedef struct {
     char flags[8];
     int width, precision; /* a negative precision is none */
-    int longs, shorts;
+    gboolean is_long, is_short;
     char letter;
 } Conversion;
 
@@ -61,12 +62,13 @@ static Conversion parse_conversion(const char **at, Arguments *arguments) {
         if (!strchr(conversion.flags, **at))
             conversion.flags[strlen(conversion.flags)] = **at;
     conversion.width = parse_amount(at, arguments);
-    if (**at == '.') {
+    if (**at == '.' && (*at)[1] != '*') {
         ++*at;
         conversion.precision = parse_amount(at, arguments);
     }
-    for (; **at == 'h' || **at == 'l'; ++*at)
-        ++*(**at == 'h' ? &conversion.shorts : &conversion.longs);
+    conversion.is_short = **at == 'h';
+    conversion.is_long = **at == 'l';
+    *at += conversion.is_short + conversion.is_long + g_str_has_prefix(*at, "ll");
     conversion.letter = **at;
     return conversion;
 }
@@ -90,13 +92,9 @@ static void append_string(GString *output, const Conversion *how, Arguments *arg
 
 static void append_number(GString *output, const Conversion *how, Arguments *arguments) {
     gboolean is_real = strchr("eEfFgGaA", how->letter) != NULL, is_pointer = how->letter == 'p';
-    gboolean is_long = is_real || is_pointer || how->longs;
+    gboolean is_long = is_real || is_pointer || how->is_long;
     u64 bits = next_argument(arguments, is_long ? 8 : 4);
-    const char *size = is_real || is_pointer ? ""
-                       : is_long             ? "ll"
-                       : how->shorts > 1     ? "hh"
-                       : how->shorts         ? "h"
-                                             : "";
+    const char *size = is_real || is_pointer ? "" : is_long ? "ll" : how->is_short ? "h" : "";
     char format[24];
     g_snprintf(format, sizeof format, "%%%s*.*%s%c", how->flags, size, how->letter);
     if (is_real)

@@ -39,10 +39,37 @@ static void saturate_lanes(void *lanes, Kind kind) {
             doubles[lane] = SATURATE(doubles[lane]);
 }
 
+static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
+
+/* A GPU also flushes a result that reaches the least normal number only because subnormals are
+ * spaced so widely. That is what the processor calls underflow, so one lane is done again. */
+static gboolean underflows(Mode mode, guint8 *const *inputs, int lane) {
+    _Alignas(32) guint8 copies[ALU_MAX_SOURCES + 1][WARP_SIZE * sizeof(f64)];
+    guint8 *banks[ALU_MAX_SOURCES] = {NULL};
+    for (guint i = 0; i < ALU_MAX_SOURCES && inputs[i]; i++) {
+        gsize size = alu_rows[mode.row].sources[i] == KIND_f64 ? sizeof(f64) : sizeof(f32);
+        banks[i] = copies[i];
+        for (int to = 0; to < WARP_SIZE; to++)
+            memcpy(copies[i] + to * size, inputs[i] + lane * size, size);
+    }
+    feclearexcept(FE_UNDERFLOW);
+    HANDLERS.rows[mode.row](copies[ALU_MAX_SOURCES], own_banks, banks, ALL_LANES, mode.bits);
+    return fetestexcept(FE_UNDERFLOW);
+}
+
+static void flush_results(f32 *results, Mode mode, guint8 *const *inputs) {
+    LaneMask least = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        least |= -(u32)(fabsf(results[lane]) == FLT_MIN) & lane_bits[lane];
+    flush_lanes(results, results);
+    FOR_EACH_LANE(lane, least)
+        if (HANDLERS.rows[mode.row] && underflows(mode, inputs, lane))
+            results[lane] = copysignf(0, results[lane]);
+}
+
 /* Directed rounding, .ftz and .sat wrap a row's plain handler, which so never tests for them. */
 HANDLER(run_adjusted) {
     static const int roundings[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
     const Mode mode = {.bits = mode_bits};
     const Row *row = &alu_rows[mode.row];
     _Alignas(32) f32 flushed[ALU_MAX_SOURCES][WARP_SIZE];
@@ -59,10 +86,10 @@ HANDLER(run_adjusted) {
     if (directed)
         fesetround(roundings[mode.rounding]);
     (plain ? plain : alu_scalar_handlers[mode.row])(result, own_banks, inputs, active, mode_bits);
+    if (mode.flush && row->result == KIND_f32)
+        flush_results(result, mode, inputs);
     if (directed)
         fesetround(FE_TONEAREST);
-    if (mode.flush && row->result == KIND_f32)
-        flush_lanes(result, result);
     if (mode.saturate)
         saturate_lanes(result, row->result);
 }
