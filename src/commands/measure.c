@@ -1,6 +1,216 @@
-/* measure.c - bench, sweep, occupancy, timeline and compare. */
-#include "commands/command.h"
+/* measure.c - bench, occupancy, timeline and compare. None of them changes the workspace. */
+#include "base/error.h"
+#include "commands/measured.h"
+#include "view/finding/finding.h"
+#include "view/timing/timing.h"
+#include "workspace/bind.h"
+#include "workspace/gpu.h"
+
+enum {
+    USUAL_THREADS = 256,
+    MOST_REGISTERS = 255,
+};
+
+static gboolean command_bench(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, G_MAXINT, error);
+    const GpuModel *model;
+    if (!options || !options_gpu(options, &model, error))
+        return FALSE;
+    g_autoptr(GString) pairs = g_string_new("");
+    for (guint index = 0; index < options->keys->len; index++)
+        if (!g_str_equal(options->keys->pdata[index], "gpu"))
+            g_string_append_printf(pairs, " %s=%s", (char *)options->keys->pdata[index],
+                                   (char *)options->values->pdata[index]);
+    g_autofree char *kernel = options_kernel_text(options);
+    g_autoptr(Launch) launch = bind_measured(call->workspace, kernel, pairs->str, error);
+    Measurement measurement;
+    if (!launch || !launch_measure(launch, model, &measurement, error))
+        return FALSE;
+    bench_show(call->screen, &measurement);
+    bench_json(call->json, &measurement);
+    /* The last launch has been judged already, and a script may have expected its finding. */
+    call->failed =
+        measurement.result == RESULT_WRONG && launch != workspace_last(call->workspace, NULL);
+    return TRUE;
+}
+
+/* The kernel, with the block that it was last launched with, else the one that it would get. */
+static Kernel *kernel_and_block(Workspace *workspace, const char *name, Residence *residence,
+                                GError **error) {
+    g_autoptr(Launch) launch = launch_ref(workspace_last(workspace, name ? NULL : error));
+    if (!launch && !name)
+        return NULL;
+    Kernel *kernel = name ? workspace_kernel(workspace, name, error) : kernel_ref(launch->kernel);
+    if (kernel && !(launch && g_str_equal(launch->kernel->name, kernel->name))) {
+        launch_unref(launch);
+        launch = launch_bind(workspace, name, NULL);
+    }
+    residence->threads = launch ? (int)dim3_volume(launch->block) : USUAL_THREADS;
+    residence->dynamic_shared = launch ? (int)launch->shared : 0;
+    return kernel;
+}
+
+static gboolean read_needs(const Options *options, Residence *residence, GError **error) {
+    gint64 block[3] = {residence->threads, 1, 1}, shared = residence->dynamic_shared, registers = 0;
+    int count;
+    if (!options_integers(options, "block", block, &count, error) ||
+        !options_integer(options, "shared", 0, 1 << 20, &shared, error) ||
+        !options_integer(options, "registers", 1, MOST_REGISTERS, &registers, error))
+        return FALSE;
+    double threads = (double)block[0] * (double)block[1] * (double)block[2];
+    if (MIN(block[0], MIN(block[1], block[2])) < 1 || threads > SIM_THREADS_PER_BLOCK)
+        return fail(error, CUTOR_ERROR_INPUT, "a block has from 1 to 1,024 threads, not %s",
+                    number_grouped(threads).text);
+    residence->threads = (int)threads;
+    residence->dynamic_shared = (int)shared;
+    residence->registers = (int)registers;
+    return TRUE;
+}
+
+static gboolean command_occupancy(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 1, error);
+    const GpuModel *model;
+    if (!options || !options_gpu(options, &model, error))
+        return FALSE;
+    const char *name = options_word(options, 0);
+    if (name && !model && !workspace_peek_source(call->workspace, name) &&
+        (model = gpu_model_find(name, NULL)))
+        name = NULL;
+    Residence residence = {0};
+    g_autoptr(Kernel) kernel = kernel_and_block(call->workspace, name, &residence, error);
+    if (!kernel || !read_needs(options, &residence, error) ||
+        !kernel_residence(kernel, settings_device(workspace_settings(call->workspace)), model,
+                          &residence, error))
+        return FALSE;
+    occupancy_show(call->screen, &residence);
+    occupancy_json(call->json, &residence);
+    return TRUE;
+}
+
+static Timeline *find_timeline(Launch *launch, const GpuModel *model, GError **error) {
+    if (!model && launch->device != DEVICE_SIM && launch->end == SIM_FINISHED)
+        return launch_timeline(launch, error);
+    const Workload *workload = launch_workload(launch, error);
+    if (!workload)
+        return NULL;
+    Estimate estimate = estimate_time(workload, model);
+    return timeline_from_estimate(workload, &estimate, error);
+}
+
+static gboolean command_timeline(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 0, error);
+    Launch *launch = options ? workspace_last(call->workspace, error) : NULL;
+    const GpuModel *model;
+    if (!launch || !options_gpu(options, &model, error))
+        return FALSE;
+    g_autoptr(Timeline) timeline = find_timeline(launch, model, error);
+    gint64 block = 0;
+    if (!timeline ||
+        !options_integer(options, "block", 0, (gint64)timeline->blocks - 1, &block, error))
+        return FALSE;
+    const BlockSpan *span = &timeline->spans[block];
+    gint64 sm = span->sm;
+    if (!options_integer(options, "sm", 0, timeline->sm_count - 1, &sm, error))
+        return FALSE;
+    timeline_show(call->screen, timeline, sm);
+    if (options_text(options, "block"))
+        screen_row(call->screen, "block", "%s is on SM %u from %s to %s µs", COUNT(block), span->sm,
+                   number_rough(span->start).text, number_rough(span->end).text);
+    if (call->wants_json)
+        timeline_json(call->json, timeline);
+    return TRUE;
+}
+
+static const char *source_text(const char *file, gpointer kernel) {
+    return kernel_file_text(kernel, file);
+}
+
+static gboolean command_compare(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 0, error);
+    Launch *launch = options ? workspace_last(call->workspace, error) : NULL;
+    if (!launch)
+        return FALSE;
+    g_autoptr(GError) absence = NULL;
+    if (gpu_count(&absence) == 0)
+        return fail(error, absence->code,
+                    "compare runs the last launch on a GPU too, but %s\ntry: bench, for an estimate "
+                    "of a GPU's time · doctor",
+                    absence->message);
+    int device = MAX(MAX(launch->device, workspace_settings(call->workspace)->device), 0);
+    g_autoptr(Comparison) comparison = launch_compare(launch, device, error);
+    if (!comparison)
+        return FALSE;
+    comparison_show(call->screen, comparison);
+    if (comparison->findings->items->len > 0) {
+        screen_gap(call->screen);
+        view_findings(call->screen, comparison->findings,
+                      &(FindingStyle){source_text, launch->kernel, .in_shell = TRUE});
+    }
+    comparison_json(call->json, comparison);
+    json_object_set_new(call->json, "findings", findings_to_json(comparison->findings));
+    return TRUE;
+}
+
+static void complete_measured(Workspace *workspace, const char *before, GPtrArray *words) {
+    complete_kernels(workspace, before, words);
+    for (int index = 0; *before && gpu_model(index); index++)
+        g_ptr_array_add(words, g_strconcat("gpu=", gpu_model(index)->key, NULL));
+}
 
 const Command measure_commands[] = {
+    {.name = "bench",
+     .usage = "bench [KERNEL] [name=value ...] [gpu=NAME]",
+     .help = "Time a launch on the GPU, or estimate its time without one.",
+     .details =
+         "Without a kernel it is the last launch, with any changes. The workspace stays as it is.\n"
+         "\n"
+         "On a GPU the launch is warmed up and repeated from the same inputs, and you get the "
+         "median, the spread and GB/s. On the simulator you get an estimate for an H100 and the "
+         "limit that binds. `gpu=` asks for an estimate for h100, h200, a100, l4, t4, rtx3060, "
+         "rtx3090 or rtx4090.",
+     .example = "bench blocksum grid=64 block=256\nbench strided n=64K gpu=t4",
+     .handler = command_bench,
+     .options = "grid= block= gpu= *=",
+     .completer = complete_measured},
+    {.name = "sweep",
+     .usage = "sweep [KERNEL,...] name=A,B,... name=LOW..HIGH[:STEP] [gpu=NAME] [csv[=FILE]]",
+     .help = "Time many shapes, sizes or kernels, as a table and a plot.",
+     .details = "Every choice of values is timed as by `bench`. `32..1024` doubles, and "
+                "`32..256:32` adds. Commas make a list here, so write two dimensions as "
+                "`block=8x8,16x16`.\n"
+                "\n"
+                "`csv=\"times.csv\"` also saves the table, and `csv` alone prints it in that form.",
+     .example = "sweep blocksum n=64K block=32..1024 grid=16,64\n"
+                "sweep sum1_atomic,sum5_shuffle n=64K",
+     .handler = command_sweep,
+     .options = "csv grid= block= gpu= csv= *=",
+     .completer = complete_measured},
+    {.name = "occupancy",
+     .usage = "occupancy [KERNEL] [block=N] [shared=BYTES] [registers=N] [gpu=NAME]",
+     .help = "Show how many blocks an SM holds, and what limits them.",
+     .details = "It is for the last launch on the present GPU, or on an H100 where there is none. "
+                "`block=`, `shared=` (dynamic bytes), `registers=` and `gpu=` ask what would be "
+                "with others.",
+     .example = "occupancy blocksum block=32\noccupancy blocksum registers=64 gpu=t4",
+     .handler = command_occupancy,
+     .options = "block= shared= registers= gpu=",
+     .completer = complete_measured},
+    {.name = "timeline",
+     .usage = "timeline [sm=N | block=B] [gpu=NAME]",
+     .help = "Draw which SM ran each block and when: waves and the tail.",
+     .details = "After a launch on a GPU, it runs there again with probes that read the GPU's "
+                "clock. Otherwise you get the schedule that the estimate assumes. `sm=` and "
+                "`block=` choose the SM whose blocks are drawn one by one.",
+     .example = "launch strided n=300000\ntimeline",
+     .handler = command_timeline,
+     .options = "sm= block= gpu="},
+    {.name = "compare",
+     .usage = "compare",
+     .help = "Run the last launch on both devices and explain differences.",
+     .details = "It needs a GPU. Every array that the kernel writes is compared bit for bit, and a "
+                "difference is traced to a race, to the order of rounding, or to another cause. A "
+                "race is sent to the GPU; a mistake that could hang or crash it is sent only after "
+                "a launch with `check=off`.",
+     .handler = command_compare},
     {0},
 };
