@@ -61,12 +61,36 @@ static LessonHost host_of(Call *call) {
                         .emit = call->session->on_result ? emit : NULL};
 }
 
-static gboolean list_lessons(Call *call) {
+static void show_catalog(Call *call) {
     json_object_set_new(call->json, "lessons", catalog_list(call->screen));
-    g_autofree char *path = catalog_resume(), *name = path ? lesson_name_of(path) : NULL;
     screen_gap(call->screen);
+}
+
+static gboolean list_lessons(Call *call) {
+    gboolean under_way;
+    g_autofree char *path = catalog_resume(&under_way), *name = path ? lesson_name_of(path) : NULL;
+    show_catalog(call);
     screen_next(call->screen, "lesson %s · lab list", name ? name : "NAME");
     return TRUE;
+}
+
+/* A bare `lesson` in the shell takes up the one under way at once. Otherwise the list comes first,
+ * and someone at a terminal is asked. Returns NULL if there is nothing to play. */
+static char *choose_lesson(Call *call) {
+    gboolean under_way;
+    g_autofree char *path = catalog_resume(&under_way);
+    LessonHost host = host_of(call);
+    if (!path || !(under_way || host.interactive)) {
+        list_lessons(call);
+        return NULL;
+    }
+    if (under_way && !call->words)
+        return g_steal_pointer(&path);
+    show_catalog(call);
+    g_autofree char *name = lesson_name_of(path);
+    gboolean wanted = !host.interactive ||
+                      lesson_offer(&host, call->workspace, under_way ? "Take up" : "Start", name);
+    return wanted ? g_steal_pointer(&path) : NULL;
 }
 
 static char *find_lesson(const Call *call, const char *wanted, GError **error) {
@@ -160,9 +184,9 @@ static gboolean play_all(Call *call, const Options *options, gint64 step, GError
 }
 
 static gboolean step_through(Call *call, const char *wanted, gint64 step, GError **error) {
-    g_autofree char *path = wanted ? find_lesson(call, wanted, error) : catalog_resume();
+    g_autofree char *path = wanted ? find_lesson(call, wanted, error) : choose_lesson(call);
     if (!path)
-        return !wanted && list_lessons(call);
+        return !wanted;
     for (; path; step = 0)
         if (!play(call, &path, FALSE, step, error))
             return FALSE;

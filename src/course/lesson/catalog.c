@@ -116,7 +116,7 @@ static gboolean is_done(const json_t *records, const char *path) {
     return json_is_true(json_object_get(json_object_get(records, name), "done"));
 }
 
-char *catalog_resume(void) {
+char *catalog_resume(gboolean *under_way) {
     g_autoptr(GPtrArray) paths = catalog_paths();
     g_autoptr(json_t) records = progress_read(section);
     const char *key, *unfinished = NULL;
@@ -127,6 +127,7 @@ char *catalog_resume(void) {
         if (is_file || g_ptr_array_find_with_equal_func(paths, key, has_name, &latest))
             unfinished = record_step(record) == 0 ? NULL : is_file ? key : paths->pdata[latest];
     }
+    *under_way = unfinished != NULL;
     if (unfinished)
         return g_strdup(unfinished);
     for (guint i = 0; i < paths->len; i++) {

@@ -15,7 +15,7 @@ char *catalog_find(const char *wanted, GError **error);
 char *catalog_next(const Lesson *lesson);
 
 /* The lesson left unfinished most recently, else the next one not done; NULL if all are done. */
-char *catalog_resume(void);
+char *catalog_resume(gboolean *under_way);
 
 /* Writes the table of lessons, and returns it as a JSON array. */
 json_t *catalog_list(Screen *screen);

@@ -157,6 +157,15 @@ static void show_ending(const Player *player) {
     screen_end(screen);
 }
 
+gboolean lesson_offer(const LessonHost *host, Workspace *workspace, const char *invitation,
+                      const char *name) {
+    g_autofree char *prompt = g_strdup_printf("  %s %s? [Y/n] ", invitation, name);
+    g_autofree char *clean = text_clean(prompt);
+    g_autofree char *reply = host->read_line(clean, workspace, host->data);
+    return reply && (!*g_strstrip(reply) || g_ascii_tolower(*reply) == 'y' ||
+                     g_ascii_strcasecmp(reply, "next") == 0);
+}
+
 /* Names the next lesson, and lets someone at a terminal go straight on to it. */
 static char *offer_next(const Player *player) {
     const LessonHost *host = player->stage.host;
@@ -167,11 +176,7 @@ static char *offer_next(const Player *player) {
         screen_next(player->screen, "lesson %s · lesson list", next);
         return NULL;
     }
-    g_autofree char *prompt = g_strdup_printf("  Go on to the next lesson, %s? [Y/n] ", next);
-    g_autofree char *clean = text_clean(prompt);
-    g_autofree char *reply = host->read_line(clean, player->stage.workspace, host->data);
-    gboolean yes = reply && (!*g_strstrip(reply) || g_ascii_tolower(*reply) == 'y' ||
-                             g_ascii_strcasecmp(reply, "next") == 0);
+    gboolean yes = lesson_offer(host, player->stage.workspace, "Go on to the next lesson,", next);
     return yes ? catalog_find(next, NULL) : NULL;
 }
 

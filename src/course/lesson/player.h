@@ -17,3 +17,7 @@ typedef struct {
 /* *error is set only with OUTCOME_REFUSED. */
 PlayResult lesson_play(const Lesson *lesson, const LessonHost *host, const PlayOptions *options,
                        GError **error);
+
+/* Asks someone at a terminal whether to play the lesson of this name. Enter says yes. */
+gboolean lesson_offer(const LessonHost *host, Workspace *workspace, const char *invitation,
+                      const char *name);
