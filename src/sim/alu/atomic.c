@@ -36,7 +36,7 @@ static u64 on_halves(f64 (*operation)(f64, f64), PtxType type, u32 old, u32 b) {
     X(add32, add, "u32|s32", u32, old + b)                                                         \
     X(add64, add, "u64|s64", u64, old + b)                                                         \
     X(add_f32, add, "f32", u32, add_f32(real32(old), real32(b), shared))                           \
-    X(add_f64, add, "f64", u64, add_f64(real64(old), real64(b), shared)) \
+    X(add_f64, add, "f64", u64, add_f64(real64(old), real64(b), shared))                           \
     X(inc, inc, "u32", u32, old >= b ? 0 : old + 1)                                                \
     X(dec, dec, "u32", u32, old == 0 || old > b ? b : old - 1)                                     \
     X(min_u32, min, "u32", u32, MIN(old, b))                                                       \

@@ -27,7 +27,7 @@ static const u32 lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS
 #define SLOT_half u32
 
 #define GET_none(from) 0
-#define GET_pred(from) ((*(from) & lane_bits[lane]) != 0)
+#define GET_pred(from) ((*(from)&lane_bits[lane]) != 0)
 #define GET_b32(from) (from)[lane]
 #define GET_u32 GET_b32
 #define GET_s32 GET_b32
@@ -37,7 +37,7 @@ static const u32 lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS
 #define GET_f64 GET_b32
 #define GET_half(from) half_value((from)[lane], mode)
 
-#define PUT_pred(value) mask |= -(u32)(value) & lane_bits[lane]
+#define PUT_pred(value) mask |= -(u32)(value)&lane_bits[lane]
 #define PUT_b32(value) out[lane] = (value)
 #define PUT_u32 PUT_b32
 #define PUT_s32 PUT_b32
@@ -67,8 +67,9 @@ static inline void store_lanes(void *result, const void *lanes, gsize size) {
 
 #define SOURCE(K, name, n)                                                                         \
     G_GNUC_UNUSED const SLOT_##K *name =                                                           \
-        KIND_##K == KIND_none ? NULL : __builtin_assume_aligned(ALU_SOURCE(banks, sources, n),     \
-                                                                KIND_##K == KIND_pred ? 4 : 32)
+        KIND_##K == KIND_none ? NULL                                                               \
+                              : __builtin_assume_aligned(ALU_SOURCE(banks, sources, n),            \
+                                                         KIND_##K == KIND_pred ? 4 : 32)
 
 #define LANE_HANDLER(name, LOOP, expression, D, A, B, C, E)                                        \
     HANDLER(name) {                                                                                \
@@ -94,4 +95,4 @@ static inline void store_lanes(void *result, const void *lanes, gsize size) {
 
 #define ACTIVE_LANES                                                                               \
     memset(out, 0, sizeof out);                                                                    \
-    FOR_EACH_LANE(lane, active)
+    FOR_EACH_LANE (lane, active)

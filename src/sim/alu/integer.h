@@ -137,7 +137,8 @@ static inline u32 truth_table(u32 a, u32 b, u32 c, u32 table) {
     u32 result = 0;
 #pragma GCC unroll 8
     for (guint row = 0; row < 8; row++)
-        result |= -(table >> row & 1) & (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+        result |=
+            -(table >> row & 1) & (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
     return result;
 }
 

@@ -17,7 +17,7 @@ typedef guint32 u32; /* u32 and s32: a narrower type has been extended */
 typedef gint32 s32;
 typedef guint64 u64;
 typedef gint64 s64;
-typedef float f32; /* as a result, any NaN becomes the GPU's one */
+typedef float f32;   /* as a result, any NaN becomes the GPU's one */
 typedef float nan32; /* an f32 result whose NaN keeps its bits */
 typedef double f64;
 typedef double half; /* f16 or bf16, exactly; as a result it is rounded once */
@@ -58,7 +58,7 @@ typedef union {
         guint32 result : 5, source : 5; /* the PtxType of d and of a */
         guint32 b_signed : 1;           /* where b has a type of its own */
         guint32 rounding : 2, join : 2;
-        guint32 whole : 1; /* the rounding is to a whole number */
+        guint32 whole : 1;      /* the rounding is to a whole number */
         guint32 flush : 1;      /* .ftz, for f32 */
         guint32 flush_half : 1; /* .ftz, for f16 and bf16 */
         guint32 saturate : 1, relu : 1, finite : 1;

@@ -74,8 +74,8 @@ Mode plan_mode(const Plan *plan) {
     mode.flush_half = mode.flush && !g_str_equal(spelling->opcode, "cvt");
     /* The types are d's, a's and b's, but a dot product and vset name none for d. */
     guint last = MAX(spelling->type_count, 1) - 1;
-    gboolean untyped = g_str_has_prefix(spelling->opcode, "dp") ||
-                       g_str_has_prefix(spelling->opcode, "vset");
+    gboolean untyped =
+        g_str_has_prefix(spelling->opcode, "dp") || g_str_has_prefix(spelling->opcode, "vset");
     mode.result = untyped ? PTX_U32 : spelling->types[0];
     mode.source = spelling->types[untyped ? 0 : MIN(last, 1)];
     mode.flush &= mode.flush_half || mode.result != PTX_F16; /* a GPU ignores cvt.ftz.f16 */

@@ -83,10 +83,10 @@ static void append_padded(GString *output, const Conversion *how, const char *te
 
 static void append_string(GString *output, const Conversion *how, Arguments *arguments) {
     u64 address = next_argument(arguments, 8);
-    g_autoptr(GString) text =
-        address ? read_string(arguments->reader, address,
-                              how->precision < 0 ? MAX_STRING : how->precision)
-                : g_string_new("(null)");
+    g_autoptr(GString) text = address
+                                  ? read_string(arguments->reader, address,
+                                                how->precision < 0 ? MAX_STRING : how->precision)
+                                  : g_string_new("(null)");
     append_padded(output, how, text->str, text->len);
 }
 
@@ -108,10 +108,10 @@ static void append_number(GString *output, const Conversion *how, Arguments *arg
 }
 
 static gboolean append_conversion(GString *output, const Conversion *how, Arguments *arguments) {
+    if (!how->letter || (how->letter != '%' && arguments->count >= MAX_ARGUMENTS))
+        return FALSE;
     if (how->letter == '%') {
         g_string_append_c(output, '%');
-    } else if (!how->letter || arguments->count >= MAX_ARGUMENTS) {
-        return FALSE;
     } else if (how->letter == 's') {
         append_string(output, how, arguments);
     } else if (how->letter == 'c') {

@@ -4,7 +4,10 @@
 
 #include "base/error.h"
 
-#define KINDS(D, A, B, C, E) KIND_##D, {KIND_##A, KIND_##B, KIND_##C, KIND_##E}
+#define KINDS(D, A, B, C, E)                                                                       \
+    KIND_##D, {                                                                                    \
+        KIND_##A, KIND_##B, KIND_##C, KIND_##E                                                     \
+    }
 
 const Row alu_rows[ROW_COUNT] = {
 #define VECTOR(id, spelling, kinds, expression, meaning)                                           \

@@ -180,8 +180,9 @@ static RowId plan_mov(Plan *plan) {
 }
 
 static gboolean has_braces(const PtxInstruction *instruction) {
-    return instruction->operand_count == 2 && (instruction->operands[0].kind == PTX_OPERAND_VECTOR ||
-                                               instruction->operands[1].kind == PTX_OPERAND_VECTOR);
+    return instruction->operand_count == 2 &&
+           (instruction->operands[0].kind == PTX_OPERAND_VECTOR ||
+            instruction->operands[1].kind == PTX_OPERAND_VECTOR);
 }
 
 static Planner planner_for(const PtxInstruction *instruction) {

@@ -62,7 +62,7 @@ static void flush_results(f32 *results, Mode mode, guint8 *const *inputs) {
     for (int lane = 0; lane < WARP_SIZE; lane++)
         least |= -(u32)(fabsf(results[lane]) == FLT_MIN) & lane_bits[lane];
     flush_lanes(results, results);
-    FOR_EACH_LANE(lane, least)
+    FOR_EACH_LANE (lane, least)
         if (HANDLERS.rows[mode.row] && underflows(mode, inputs, lane))
             results[lane] = copysignf(0, results[lane]);
 }
@@ -94,11 +94,10 @@ HANDLER(run_adjusted) {
         saturate_lanes(result, row->result);
 }
 
-const Handlers HANDLERS = {
-    .adjusted = run_adjusted,
-    .rows = {
+const Handlers HANDLERS = {.adjusted = run_adjusted,
+                           .rows = {
 #define VECTOR(id, ...) [ROW_##id] = run_##id,
 #define SCALAR(...)
 #define MASK(...)
 #include "sim/alu/rows.def"
-    }};
+                           }};
