@@ -43,7 +43,7 @@ static gboolean parse_sizes(Parser *parser, Allocation *allocation) {
 static gboolean parse_value(Parser *parser, Allocation *allocation) {
     static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
     for (size_t k = 0; k < G_N_ELEMENTS(quotes); k++) {
-        if (!token_is(parser, quotes[k][0]))
+        if (!token_at(parser, quotes[k][0]))
             continue;
         const char *open = parser->text + parser->at, *name = open + strlen(quotes[k][0]);
         const char *close = strstr(name, quotes[k][1]);
@@ -74,7 +74,7 @@ static gboolean parse_allocation(const char *text, Allocation *allocation, GErro
     if (!token_start(&parser, text, error))
         return FALSE;
     allocation->has_type = token_type(&parser, &allocation->type);
-    if (!allocation->has_type && !token_is(&parser, "="))
+    if (!allocation->has_type && !token_at(&parser, "="))
         return unknown_type(&parser);
     if (!parse_sizes(&parser, allocation))
         return FALSE;

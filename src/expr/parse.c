@@ -73,10 +73,10 @@ static Syntax *parse_argument(Parser *parser) {
 static Syntax *parse_index(Parser *parser) {
     g_autoptr(Syntax) slice = begin(parser, SYNTAX_SLICE);
     for (int k = 0; k < 3; k++) {
-        gboolean present = (k == 0 || token_take(parser, ":")) && !token_is(parser, ":") &&
-                           (k == 0 || !(token_is(parser, "]") || token_is(parser, ",")));
+        gboolean present = (k == 0 || token_take(parser, ":")) && !token_at(parser, ":") &&
+                           (k == 0 || !(token_at(parser, "]") || token_at(parser, ",")));
         Syntax *bound = present ? parse_expression(parser) : NULL;
-        if (k == 0 && present && (!bound || !token_is(parser, ":")))
+        if (k == 0 && present && (!bound || !token_at(parser, ":")))
             return bound;
         if (!present)
             append(slice, NULL);
@@ -91,7 +91,7 @@ static gboolean parse_items(Parser *parser, Syntax *parent, Syntax *(*parse_item
                             const char *closer) {
     gboolean in_list = parser->in_list;
     parser->in_list = TRUE;
-    while (!token_is(parser, closer)) {
+    while (!token_at(parser, closer)) {
         if (!attach(parser, parent, parse_item(parser)))
             return FALSE;
         if (!token_take(parser, ","))
@@ -139,11 +139,11 @@ static gboolean parse_named(Parser *parser, Syntax *syntax) {
 
 /* primary = group | number | "{" items | type group | named */
 static Syntax *parse_primary(Parser *parser) {
-    if (token_is(parser, "("))
+    if (token_at(parser, "("))
         return parse_group(parser);
     g_autoptr(Syntax) syntax = begin(parser, SYNTAX_NUMBER);
     gboolean ok;
-    if (token_is_number(parser)) {
+    if (token_at_number(parser)) {
         ok = token_number(parser, &syntax->number, &syntax->type);
     } else if (token_take(parser, "{")) {
         syntax->kind = SYNTAX_LIST;
@@ -167,7 +167,7 @@ static Syntax *parse_subscript(Parser *parser, Syntax *array) {
     if (!chained && !attach(parser, syntax, array))
         return NULL;
     token_take(parser, "[");
-    gboolean ok = token_is(parser, "]") ? token_unexpected(parser, "an index")
+    gboolean ok = token_at(parser, "]") ? token_unexpected(parser, "an index")
                                         : parse_items(parser, syntax, parse_index, "]");
     return ok ? finish(parser, &syntax) : NULL;
 }
@@ -175,7 +175,7 @@ static Syntax *parse_subscript(Parser *parser, Syntax *array) {
 /* member = ("." | "->") name */
 static Syntax *parse_member(Parser *parser, Syntax *structure) {
     g_autoptr(Syntax) syntax = begin(parser, SYNTAX_MEMBER);
-    token_skip(parser, token_is(parser, ".") ? 1 : 2);
+    token_skip(parser, token_at(parser, ".") ? 1 : 2);
     gboolean ok =
         attach(parser, syntax, structure) &&
         ((syntax->name = token_name(parser)) || token_unexpected(parser, "a member's name"));
@@ -185,8 +185,8 @@ static Syntax *parse_member(Parser *parser, Syntax *structure) {
 /* postfix = primary (subscript | member)* */
 static Syntax *parse_postfix(Parser *parser) {
     Syntax *syntax = parse_primary(parser);
-    while (syntax && (token_is(parser, "[") || token_is(parser, ".") || token_is(parser, "->")))
-        syntax = (token_is(parser, "[") ? parse_subscript : parse_member)(parser, syntax);
+    while (syntax && (token_at(parser, "[") || token_at(parser, ".") || token_at(parser, "->")))
+        syntax = (token_at(parser, "[") ? parse_subscript : parse_member)(parser, syntax);
     return syntax;
 }
 
@@ -228,10 +228,10 @@ static Syntax *parse_unary(Parser *parser) {
 }
 
 static gboolean peek_operator(const Parser *parser, Operator *op) {
-    if (token_is(parser, ">>>") || token_is(parser, "**"))
+    if (token_at(parser, ">>>") || token_at(parser, "**"))
         return FALSE;
     for (*op = 0; *op < G_N_ELEMENTS(operators); (*op)++)
-        if (token_is(parser, operators[*op].spelling))
+        if (token_at(parser, operators[*op].spelling))
             return TRUE;
     return FALSE;
 }
@@ -283,7 +283,7 @@ static Syntax *parse_binary(Parser *parser, int lowest) {
 
 static Syntax *parse_choice(Parser *parser) {
     Syntax *condition = parse_binary(parser, 0);
-    if (!condition || !token_is(parser, "?"))
+    if (!condition || !token_at(parser, "?"))
         return condition;
     g_autoptr(Syntax) choice = begin(parser, SYNTAX_CHOICE);
     token_take(parser, "?");

@@ -107,14 +107,14 @@ gboolean fail_at(GError **error, const char *text, int caret, const char *format
 
 gboolean token_start(Parser *parser, const char *text, GError **error);
 void token_skip(Parser *parser, size_t length);
-gboolean token_is(const Parser *parser, const char *spelling);
+gboolean token_at(const Parser *parser, const char *spelling);
 gboolean token_take(Parser *parser, const char *spelling);
 gboolean token_expect(Parser *parser, const char *spelling);
 gboolean token_expect_end(Parser *parser);
 char *token_name(Parser *parser);  /* NULL if none stands here */
 char *token_label(Parser *parser); /* the same for `name =` */
 gboolean token_type(Parser *parser, ElementType *type);
-gboolean token_is_number(const Parser *parser);
+gboolean token_at_number(const Parser *parser);
 gboolean token_number(Parser *parser, Number *number, ElementType *type);
 
 /* Fails, saying what stands here instead of `wanted`, with a pointer for common habits. */

@@ -39,7 +39,7 @@ static const char *here(const Parser *parser) {
 void token_skip(Parser *parser, size_t length) {
     parser->at += (int)length;
     parser->last_end = parser->at;
-    while (g_ascii_isspace(*here(parser)) || token_is(parser, NO_BREAK_SPACE))
+    while (g_ascii_isspace(*here(parser)) || token_at(parser, NO_BREAK_SPACE))
         parser->at += g_ascii_isspace(*here(parser)) ? 1 : (int)strlen(NO_BREAK_SPACE);
 }
 
@@ -54,12 +54,12 @@ gboolean token_start(Parser *parser, const char *text, GError **error) {
     return TRUE;
 }
 
-gboolean token_is(const Parser *parser, const char *spelling) {
+gboolean token_at(const Parser *parser, const char *spelling) {
     return strncmp(here(parser), spelling, strlen(spelling)) == 0;
 }
 
 gboolean token_take(Parser *parser, const char *spelling) {
-    if (!token_is(parser, spelling))
+    if (!token_at(parser, spelling))
         return FALSE;
     token_skip(parser, strlen(spelling));
     return TRUE;
@@ -81,7 +81,7 @@ gboolean token_unexpected(Parser *parser, const char *wanted) {
     };
     const char *advice = "";
     for (size_t k = 0; k < G_N_ELEMENTS(habits); k++)
-        if (token_is(parser, habits[k][0]))
+        if (token_at(parser, habits[k][0]))
             advice = habits[k][1];
     if (!*here(parser))
         return PARSE_FAIL(parser, "expected %s, but the text ends here", wanted);
@@ -122,7 +122,7 @@ char *token_name(Parser *parser) {
 char *token_label(Parser *parser) {
     Parser ahead = *parser;
     g_autofree char *name = token_name(&ahead);
-    if (!name || token_is(&ahead, "==") || !token_take(&ahead, "="))
+    if (!name || token_at(&ahead, "==") || !token_take(&ahead, "="))
         return NULL;
     *parser = ahead;
     return g_steal_pointer(&name);
@@ -143,7 +143,7 @@ gboolean token_type(Parser *parser, ElementType *type) {
     return taken > 0;
 }
 
-gboolean token_is_number(const Parser *parser) {
+gboolean token_at_number(const Parser *parser) {
     const char *text = here(parser);
     return g_ascii_isdigit(text[text[0] == '.']);
 }
