@@ -1,0 +1,62 @@
+/* walk.h - one replay of a launch, as the instants that its warps pass through.
+ * The simulator does the same every time, so a warp's count of instructions names an instant for
+ * good. The debugger keeps nothing but that: to go anywhere, backwards too, it walks again. */
+#pragma once
+#include "analysis/debug/stack.h"
+#include "trace/events.h"
+
+/* The launch being debugged, in its faithful build. */
+typedef struct {
+    const PtxModule *module;
+    const PtxFunction *kernel;
+    Dim3 grid, block;
+    /* A literal replay, in which the observer sees `block`, or every block if that is NULL. */
+    gboolean (*replay)(void *data, Observer *observer, const guint64 *block, GError **error);
+    void *data;
+    GPtrArray *stacks; /* by site, made as they are met; the debugger's own */
+} Debuggee;
+
+/* A warp, just before an instruction. */
+typedef struct {
+    guint64 block;
+    guint warp;
+    guint64 time; /* from 1 */
+    LaneMask active, live;
+    LaneMask arriving; /* the active lanes that start a line of source here */
+    const Stack *stack;
+} Instant;
+
+/* An instant as it passes, when its variables can be read. */
+typedef struct {
+    const Instant *instant;
+    const StepEvent *step;
+    const LaunchInfo *launch;
+    const struct WarpTrail *trail;
+} Scene;
+
+/* Embed one first in a struct of your own. */
+typedef struct Walk Walk;
+struct Walk {
+    Observer observer;
+    const Debuggee *debuggee;
+    guint64 block;
+    int warp; /* with -1, every warp of the blocks from `block` to `last_block` */
+    guint64 last_block;
+    void (*visit)(Walk *walk, const Scene *scene);
+    /* Optional: these lanes made a mistake with the instruction that the warp was last at. */
+    void (*mistake)(Walk *walk, const Instant *instant, LaneMask lanes);
+    gboolean finish_block; /* set it to end the walk once a block is done */
+    gboolean hung;         /* the launch ended as a hang before the walk did */
+    GError *error;         /* set it, and call walk_end */
+
+    const LaunchInfo *launch; /* private */
+    GHashTable *starts;
+    guint *site_starts;
+};
+
+gboolean walk_run(Walk *walk, GError **error);
+void walk_end(Walk *walk);
+
+/* Where a lane keeps a variable now; NULL if nowhere yet. */
+const VariableHome *scene_home(const Scene *scene, const Frame *frame,
+                               const SourceVariable *variable, guint lane);
