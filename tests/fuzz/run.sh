@@ -24,7 +24,7 @@ compile() {
 # The PTX of the built-in kernels comes from an ordinary build, as cutor compiles it.
 gather_seeds() {
     local corpus=$1 built=${BUILDDIR:-$top/build} from ptx
-    mkdir -p "$corpus"
+    mkdir -p "$corpus/simulator"
     for from in "$here"/seeds/* "$here"/cases/*; do
         [ ! -d "$from" ] || cp -r "$from" "$corpus"
     done

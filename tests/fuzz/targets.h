@@ -8,7 +8,8 @@
     X(expression)                                                                                  \
     X(datafile)                                                                                    \
     X(ptx)                                                                                         \
-    X(dwarf)
+    X(dwarf)                                                                                       \
+    X(lesson)
 
 /* A NUL follows the `size` bytes of `text`. */
 typedef void FuzzTarget(const char *text, size_t size);
