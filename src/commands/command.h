@@ -12,6 +12,7 @@ typedef struct {
     Screen *screen;
     const struct Command *command;
     const char *text;    /* what follows the command's name, trimmed */
+    char **words;        /* the same in parts, if it came from the command line; else NULL */
     json_t *json;        /* already holds `command`; `ok` and `error` are added afterwards */
     gboolean wants_json; /* someone reads it */
     gboolean failed;     /* set this for exit status 1 */
@@ -42,6 +43,14 @@ extern const Command data_commands[], kernel_commands[], launch_commands[], insp
 /* What expressions can ask about the last launch. */
 extern const LaunchCount launch_counts[];
 
+typedef struct {
+    const char *title;
+    const Command *tables[5]; /* ends with NULL */
+} CommandGroup;
+
+extern const CommandGroup command_groups[]; /* ends with a NULL title */
+
+const Command *command_at(guint index); /* in the order of `help`; NULL after the last */
 const Command *command_find(const char *name);
 
 void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);

@@ -37,7 +37,12 @@ struct Session {
     gboolean quit; /* `quit` was given */
 
     Session *parent;
+
+    /* Private. */
     struct Script *script; /* the commands still to run */
+    int line;              /* of the running command, in the script */
+    guint failures;        /* commands that failed, less those that `expect finding` excused */
+    guint unexcused;       /* a bit for each kind of error that makes the last launch a failure */
 };
 
 /* A session like `parent` (input, on_result, confinement) on another workspace and screen. Its
@@ -47,6 +52,9 @@ Session session_nested(Session *parent, Workspace *workspace, Screen *screen);
 /* Runs a line or a whole script, up to the first bad input, and returns its worst status. If the
  * text ends inside CUDA code, the rest is read with session_read_line. */
 Status session_run(Session *session, const char *text);
+
+/* Runs one command whose name and arguments are already apart, as on the command line. */
+Status session_run_words(Session *session, char **words);
 
 /* For a prompt inside a command (lesson, debug): the running script's next command, or else the
  * next line of input. To g_free; NULL at the end. Ctrl-C at the prompt gives NULL too. */

@@ -3,6 +3,7 @@
  * line leaves, so neither can be upset by what the text holds. */
 #include "view/screen.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -28,8 +29,12 @@ struct Screen {
     GArray *cells;
     int column;
     int indent;
-    gboolean after_blank, showing_status;
+    gboolean after_blank;
+    int failure; /* errno */
 };
+
+/* Screens share the terminal, so any of them may have to clear the status line of another. */
+static FILE *showing_status;
 
 static const char *const role_codes[] = {
     [ROLE_PLAIN] = "0",      [ROLE_DIM] = "0;2",       [ROLE_STRONG] = "0;1",
@@ -137,15 +142,28 @@ static Cell *cell_at(const Screen *screen, guint index) {
     return &g_array_index(screen->cells, Cell, index);
 }
 
+static void clear_status(void) {
+    if (!showing_status)
+        return;
+    fputs("\r\033[K", showing_status);
+    fflush(g_steal_pointer(&showing_status));
+}
+
 static void write_text(Screen *screen, const char *text) {
     if (screen->buffer)
         g_string_append(screen->buffer, text);
     if (!screen->file)
         return;
-    if (screen->showing_status)
-        fputs("\r\033[K", screen->file);
-    screen->showing_status = FALSE;
-    fputs(text, screen->file);
+    clear_status();
+    if (fputs(text, screen->file) == EOF && !screen->failure)
+        screen->failure = errno;
+}
+
+int screen_flush(Screen *screen) {
+    clear_status();
+    if (screen->file && fflush(screen->file) == EOF && !screen->failure)
+        screen->failure = errno;
+    return screen->failure;
 }
 
 /* Writes the first `count` cells as a line. */
@@ -279,10 +297,9 @@ void screen_row(Screen *screen, const char *label, const char *format, ...) {
     screen_line(screen, ROLE_PLAIN, "%s", text);
 }
 
-void screen_next(Screen *screen, const char *format, ...) {
-    FORMATTED(text);
+void screen_commands(Screen *screen, const char *label, const char *text) {
     g_auto(GStrv) commands = g_strsplit(text, " · ", -1);
-    screen_label(screen, ROLE_DIM, "next");
+    screen_label(screen, ROLE_DIM, label);
     for (int i = 0; commands[i]; i++) {
         gboolean fits = screen->column + 3 + text_width(commands[i]) <= screen->width;
         if (i > 0)
@@ -290,6 +307,11 @@ void screen_next(Screen *screen, const char *format, ...) {
         put_text(screen, ROLE_COMMAND, commands[i]);
     }
     screen_end(screen);
+}
+
+void screen_next(Screen *screen, const char *format, ...) {
+    FORMATTED(text);
+    screen_commands(screen, "next", text);
 }
 
 void screen_gap(Screen *screen) {
@@ -309,5 +331,5 @@ void screen_status(Screen *screen, const char *text) {
     screen_end(line);
     write_text(screen, g_strchomp(line->buffer->str));
     fflush(screen->file);
-    screen->showing_status = TRUE;
+    showing_status = screen->file;
 }

@@ -60,12 +60,17 @@ void screen_line(Screen *screen, Role role, const char *format, ...) G_GNUC_PRIN
 void screen_paragraph(Screen *screen, Role role, int indent, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void screen_row(Screen *screen, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* The closing "next" row. Separate the commands with " · "; it breaks only there if it can. */
+/* A row of commands with " · " between them; it breaks only there if it can. */
+void screen_commands(Screen *screen, const char *label, const char *text);
+/* The closing such row, labelled "next". */
 void screen_next(Screen *screen, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A blank line, unless the last line was one or nothing has been written. */
 void screen_gap(Screen *screen);
 /* On a terminal, a line that the next one replaces. Elsewhere it is an ordinary line. */
 void screen_status(Screen *screen, const char *text);
+
+/* Passes on what a file's buffer holds. Returns 0, or the errno of the first write that failed. */
+int screen_flush(Screen *screen);
 
 /* The columns that UTF-8 text takes. */
 int text_width(const char *text);
