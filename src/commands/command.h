@@ -36,7 +36,7 @@ typedef struct Command {
 } Command;
 
 /* The groups, in the order of `help`. Each ends with a row whose name is NULL. */
-extern const Command data_commands[], kernel_commands[], launch_commands[], inspect_commands[],
+extern const Command data_commands[], workspace_commands[], kernel_commands[], launch_commands[], inspect_commands[],
     profile_commands[], debug_commands[], report_commands[], explain_commands[], measure_commands[],
     lesson_commands[], lab_commands[], shell_commands[];
 
@@ -56,6 +56,12 @@ const Command *command_find(const char *name);
 void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);
 void complete_names(Workspace *workspace, const char *before,
                     GPtrArray *words); /* arrays, values */
+
+/* Counts a call that was accepted towards the status, and hands on its JSON. */
+void session_conclude(Session *session, const char *name, const Call *call);
+
+/* The command as `undo` names it, to g_free. */
+char *call_line(const Call *call);
 
 /* An error that shows the command's usage after the message. Returns FALSE. */
 gboolean call_usage_error(const Call *call, GError **error, const char *format, ...)

@@ -5,10 +5,11 @@
 #include "commands/habits.h"
 #include "commands/kernel.h"
 #include "commands/script.h"
-#include "compile/log.h"
 #include "view/prose.h"
 #include "workspace/syntax.h"
 
+#include <glib/gstdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 Session session_nested(Session *parent, Workspace *workspace, Screen *screen) {
@@ -18,7 +19,8 @@ Session session_nested(Session *parent, Workspace *workspace, Screen *screen) {
                      .on_result = parent->on_result,
                      .result_data = parent->result_data,
                      .read_line = parent->read_line,
-                     .interactive = parent->interactive,
+                     .edit = parent->edit,
+.interactive = parent->interactive,
                      .confined = parent->confined,
                      .folder = parent->folder,
                      .parent = parent};
@@ -50,6 +52,16 @@ Status session_report_error(Session *session, const char *command, const GError 
     return report_error(session, command, result, error);
 }
 
+void session_conclude(Session *session, const char *name, const Call *call) {
+    if (call->failed) {
+        session->failures++;
+        session->status = MAX(session->status, STATUS_FAILED);
+    }
+    session_emit(session, name, !call->failed, call->json);
+    /* With a closed pipe or a full disk nobody would see what further commands say. */
+    session->quit |= screen_flush(session->screen) != 0;
+}
+
 /* Returns FALSE for bad input. */
 static gboolean run_call(Session *session, const char *name, Call call) {
     g_autoptr(json_t) result = json_pack("{s:o}", "command", json_from_text(name));
@@ -63,13 +75,7 @@ static gboolean run_call(Session *session, const char *name, Call call) {
         report_error(session, name, result, error);
         return FALSE;
     }
-    if (call.failed) {
-        session->failures++;
-        session->status = MAX(session->status, STATUS_FAILED);
-    }
-    session_emit(session, name, !call.failed, result);
-    /* With a closed pipe or a full disk nobody would see what further commands say. */
-    session->quit |= screen_flush(session->screen) != 0;
+    session_conclude(session, name, &call);
     return TRUE;
 }
 
@@ -105,7 +111,7 @@ static char *read_input(const Session *session, const char *prompt) {
 /* A script's own end is the end: only text that was itself a line of input goes on there. */
 static char *read_more(gpointer data) {
     const Session *session = data;
-    return session->origin ? NULL : read_input(session, "  ...> ");
+    return session->origin || session->whole_text ? NULL : read_input(session, "  ...> ");
 }
 
 Status session_run(Session *session, const char *text) {
@@ -159,13 +165,31 @@ char *session_input_path(const Session *session, const char *path) {
                                                    : g_steal_pointer(&plain);
 }
 
+/* The deepest part of the path that exists is followed through its links. Hidden names are refused
+ * everywhere: they are `..`, and the files that shells and git run. */
+static gboolean stays_inside(const char *path) {
+    g_autofree char *folder = realpath(".", NULL);
+    g_autofree char *existing = g_strdup(path);
+    while (g_lstat(existing, &(GStatBuf){0}) != 0) {
+        g_autofree char *missing = g_steal_pointer(&existing);
+        g_autofree char *name = g_path_get_basename(missing);
+        existing = g_path_get_dirname(missing);
+        if (*name == '.')
+            return FALSE;
+    }
+    g_autofree char *real = realpath(existing, NULL);
+    if (!real || !folder || !g_str_has_prefix(real, folder))
+        return FALSE;
+    const char *rest = real + strlen(folder) - g_str_equal(folder, "/");
+    return (*rest == '/' || !*rest) && !strstr(rest, "/.");
+}
+
 char *session_output_path(const Session *session, const char *path, GError **error) {
     g_autofree char *plain = home_expanded(path);
-    g_autofree char *folder = g_get_current_dir();
-    if (!session->confined || path_is_within(plain, folder))
+    if (!session->confined || stays_inside(plain))
         return g_steal_pointer(&plain);
     fail(error, CUTOR_ERROR_INPUT,
-         "a script or lesson may write only inside the working folder, and %s is not%s", path,
+         "a script or lesson may write only inside the working folder, and no hidden file: not %s%s", path,
          session->origin ? "\ntry: cutor --trust, for a script of your own" : "");
     return NULL;
 }

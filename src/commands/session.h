@@ -25,6 +25,8 @@ struct Session {
 
     /* The next line of standard input, to g_free, or NULL at its end. May itself be NULL. */
     char *(*read_line)(const char *prompt);
+    /* Opens a file in the user's editor and waits; NULL if nobody is there. */
+    gboolean (*edit)(const char *path, GError **error);
     gboolean interactive; /* a person is typing: bad input stops nothing */
 
     /* The commands come from a file that a stranger may have written, so they cannot start a
@@ -32,6 +34,8 @@ struct Session {
     gboolean confined;
     const char *folder; /* files to read are looked for here, then in the working folder; or NULL */
     const char *origin; /* the script's name, for error messages; or NULL */
+
+    gboolean whole_text; /* as with `origin`, no further line is read to finish a statement */
 
     Status status; /* the worst so far */
     gboolean quit; /* `quit` was given */

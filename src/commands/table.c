@@ -6,7 +6,7 @@
 const CommandGroup command_groups[] = {
     {"Launch", {launch_commands}},
     {"Look inside", {inspect_commands, profile_commands, debug_commands, report_commands}},
-    {"Arrays and values", {data_commands}},
+    {"Arrays and values", {data_commands, workspace_commands}},
     {"Kernels", {kernel_commands}},
     {"Measure", {measure_commands}},
     {"Learn", {lesson_commands, lab_commands, explain_commands}},
@@ -29,6 +29,10 @@ const Command *command_find(const char *name) {
         if (g_ascii_strcasecmp(command->name, name) == 0)
             break;
     return command;
+}
+
+char *call_line(const Call *call) {
+    return g_strchomp(g_strdup_printf("%s %.200s", call->command->name, call->text));
 }
 
 gboolean call_usage_error(const Call *call, GError **error, const char *format, ...) {

@@ -9,6 +9,7 @@ void verdict_clear(Verdict *verdict) {
     g_free(verdict->reason);
     g_free(verdict->left);
     g_free(verdict->right);
+    g_free(verdict->wrong);
     *verdict = (Verdict){0};
 }
 
@@ -36,6 +37,9 @@ static void record(Verdict *verdict, const VerdictSample *sample, gboolean holds
         verdict->samples[verdict->sample_count++] = *sample;
     if (holds)
         return;
+    if (!verdict->wrong)
+        verdict->wrong = g_malloc0(verdict->count / 8 + 1);
+    verdict->wrong[sample->index / 8] |= 1 << sample->index % 8;
     verdict->failed++;
     verdict->last_failed = sample->index;
     if (!sample->left_defined || !sample->right_defined)

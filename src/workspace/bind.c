@@ -310,33 +310,3 @@ Launch *launch_bind_again(Workspace *workspace, const Launch *earlier, const cha
     }
     return bind_request(workspace, inputs, g_steal_pointer(&request), error);
 }
-
-gboolean launch_verify(Launch *launch, GError **error) {
-    Binding *binding = launch->binding;
-    if (!binding || !binding->verify || !launch->ran || launch->end != SIM_FINISHED)
-        return TRUE;
-    for (guint i = 0; i < binding->rules->len; i++) {
-        const Rule *rule = binding->rules->pdata[i];
-        g_autoptr(Expr) expr = rule->kind == RULE_EXPECT ? expr_parse(rule->text, NULL) : NULL;
-        if (!expr)
-            continue;
-        Expectation *expectation = g_new0(Expectation, 1);
-        expectation->text = g_strdup(rule->text);
-        g_ptr_array_add(launch->expectations, expectation);
-        Names names;
-        names_init(&names, binding, SEES_OUTPUTS);
-        g_autoptr(GError) failure = NULL;
-        if (expr_test(expr, &names.scope, &expectation->verdict, &failure))
-            continue;
-        if (!g_error_matches(failure, CUTOR_ERROR, CUTOR_ERROR_INPUT)) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return FALSE;
-        }
-        /* Such as out[0:n] of too short an array: the launch stands, and so do its findings. */
-        verdict_clear(&expectation->verdict);
-        expectation->verdict =
-            (Verdict){.reason = g_strndup(failure->message, strcspn(failure->message, "\n"))};
-    }
-    g_hash_table_remove_all(binding->helpers);
-    return TRUE;
-}

@@ -43,7 +43,7 @@ static gboolean is_same_file(const Source *a, const Source *b) {
 }
 
 /* A reload leaves alone the names that a later file has taken over. */
-static gboolean add_source(Workspace *workspace, Source *source, GError **error) {
+gboolean workspace_load(Workspace *workspace, Source *source, GError **error) {
     g_auto(GStrv) names = source_kernel_names(source, error);
     if (!names)
         return FALSE;
@@ -54,10 +54,6 @@ static gboolean add_source(Workspace *workspace, Source *source, GError **error)
         if (!source->reloaded || !find_listing(workspace, *name))
             workspace_list(workspace, listing_new(*name, source, NULL));
     return TRUE;
-}
-
-gboolean workspace_load(Workspace *workspace, Source *source, GError **error) {
-    return add_source(workspace, source, error);
 }
 
 /* Built-in sources are kept for the life of the process, with their parsed builds. */
@@ -80,6 +76,11 @@ static Source *built_in(const char *name) {
 Source *workspace_peek_source(const Workspace *workspace, const char *name) {
     const Listing *listing = find_listing(workspace, name);
     return listing ? listing->source : built_in(name);
+}
+
+const char *workspace_typed_text(const Workspace *workspace, const char *name) {
+    const Listing *listing = find_listing(workspace, name);
+    return listing ? listing->typed : NULL;
 }
 
 static int compare_names(gconstpointer a, gconstpointer b) {
@@ -109,7 +110,7 @@ static gboolean reload(Workspace *workspace, const Source *old, GError **error) 
                                           (const char *const *)old->flags, old->confine, error);
     if (source)
         source->reloaded = TRUE;
-    return source && add_source(workspace, source, error);
+    return source && workspace_load(workspace, source, error);
 }
 
 /* The kernel may be new in a file that has changed. */

@@ -26,20 +26,13 @@ static void argument_free(gpointer data) {
     g_free(argument);
 }
 
-static void expectation_free(gpointer data) {
-    Expectation *expectation = data;
-    g_free(expectation->text);
-    verdict_clear(&expectation->verdict);
-    g_free(expectation);
-}
-
 Launch *launch_new(Kernel *kernel, const Settings *settings) {
     Launch *launch = g_rc_box_new0(Launch);
     launch->kernel = kernel_ref(kernel);
     launch->grid = launch->block = (Dim3){1, 1, 1};
     launch->arguments = g_ptr_array_new_with_free_func(argument_free);
     launch->buffers = g_ptr_array_new_with_free_func(buffer_free);
-    launch->expectations = g_ptr_array_new_with_free_func(expectation_free);
+    launch->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
     launch->settings = *settings;
     launch->device = DEVICE_SIM;
     launch->findings = findings_new();

@@ -49,6 +49,9 @@ typedef struct {
 typedef struct {
     char *text;
     Verdict verdict;
+    /* If it failed at an element of an array that the launch could write: that one; else NULL. */
+    const Buffer *buffer;
+    gsize element;
 } Expectation;
 
 struct Launch {
@@ -115,6 +118,12 @@ gboolean launch_run(Launch *launch, GError **error);
 
 /* Judges the kernel's `expect` lines on the CPU, unless it was bound with verify=off. */
 gboolean launch_verify(Launch *launch, GError **error);
+
+/* The same for an `expect` that is typed after the launch; `launch` may be NULL. */
+Expectation *expectation_judge(const char *text, ExprScope *scope, const Launch *launch,
+                               GError **error);
+void expectation_free(Expectation *expectation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectation, expectation_free)
 
 gboolean launch_is_refused(const Launch *launch); /* no device would start it */
 gboolean launch_has_errors(const Launch *launch); /* among its findings */

@@ -11,9 +11,11 @@ libcutor_a_SOURCES += \
 	src/workspace/request.c src/workspace/request.h \
 	src/workspace/rules.c src/workspace/rules.h \
 	src/workspace/run.c \
+	src/workspace/saved.c src/workspace/saved.h \
 	src/workspace/shape.c \
 	src/workspace/state.h \
 	src/workspace/syntax.c src/workspace/syntax.h \
 	src/workspace/typed.c \
 	src/workspace/variables.c \
+	src/workspace/verify.c \
 	src/workspace/workspace.c src/workspace/workspace.h

@@ -2,6 +2,7 @@
  * The simulator runs the faithful build under every check, or the optimised one without. A GPU hides
  * most mistakes and cannot be stopped in an endless loop, so a launch is checked on the simulator
  * before it goes there: all of it if that is quick, else its first, middle and last blocks. */
+#include "base/error.h"
 #include "check/check.h"
 #include "workspace/binding.h"
 #include "workspace/gpu.h"
@@ -14,6 +15,23 @@ enum {
     SAMPLE_BLOCKS = 4,
     WHOLE_CHECK_STEPS = 150000, /* a few milliseconds */
 };
+
+gboolean device_parse(const char *text, int *device, GError **error) {
+    guint64 number = 0;
+    if (g_ascii_strcasecmp(text, "auto") == 0)
+        *device = DEVICE_AUTO;
+    else if (g_ascii_strcasecmp(text, "sim") == 0 || g_ascii_strcasecmp(text, "simulator") == 0)
+        *device = DEVICE_SIM;
+    else if (g_ascii_strcasecmp(text, "gpu") != 0 &&
+             !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL))
+        return fail(error, CUTOR_ERROR_INPUT, "a device is auto, sim, gpu or a GPU's number, not `%s`",
+                    text);
+    else if (!gpu_info((int)number, error))
+        return FALSE;
+    else
+        *device = (int)number;
+    return TRUE;
+}
 
 int settings_device(Settings *settings) {
     if (settings->device == DEVICE_AUTO)

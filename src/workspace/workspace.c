@@ -170,6 +170,11 @@ void workspace_checkpoint(Workspace *workspace, const char *what) {
     g_queue_push_head(&workspace->checkpoints, g_memdup2(&checkpoint, sizeof checkpoint));
 }
 
+void workspace_adopt(Workspace *workspace, const Workspace *changed, const char *what) {
+    workspace_checkpoint(workspace, what);
+    workspace_restore(workspace, changed);
+}
+
 char *workspace_undo(Workspace *workspace) {
     Checkpoint *checkpoint = g_queue_pop_head(&workspace->checkpoints);
     if (!checkpoint)

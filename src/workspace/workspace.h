@@ -38,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
 Settings *workspace_settings(Workspace *workspace); /* may be changed in place */
 
+/* "auto", "sim", "gpu" or a GPU's number. Fails for a GPU that is not there. */
+gboolean device_parse(const char *text, int *device, GError **error);
+
 /* Turns DEVICE_AUTO into a GPU or the simulator, and returns the device. */
 int settings_device(Settings *settings);
 
@@ -48,6 +51,8 @@ void workspace_restore(Workspace *workspace, const Workspace *snapshot);
 
 /* Call just before a change that can no longer fail; `what` is the command, for `undo` to name. */
 void workspace_checkpoint(Workspace *workspace, const char *what);
+/* Makes a changed copy the workspace's state, as one step for `undo`. */
+void workspace_adopt(Workspace *workspace, const Workspace *changed, const char *what);
 /* Goes back to the last checkpoint and returns its `what`, to g_free; NULL if there is none. */
 char *workspace_undo(Workspace *workspace);
 void workspace_reset(Workspace *workspace);

@@ -1,0 +1,50 @@
+#include "commands/complete.h"
+
+#include "workspace/syntax.h"
+
+#include <string.h>
+
+/* A launch takes its options only after the kernel. */
+static void add_options(const Command *command, const char *before, GPtrArray *words) {
+    if (!command->options || g_str_has_suffix(before, "=") || strstr(before, "<<<") ||
+        (!*before && g_str_equal(command->name, "launch")))
+        return;
+    g_auto(GStrv) options = g_strsplit(command->options, " ", -1);
+    for (char **option = options; *option; option++)
+        if (**option != '*' && !(g_str_has_suffix(*option, "=") && strstr(before, *option)))
+            g_ptr_array_add(words, g_strdup(*option));
+}
+
+static gboolean inside_quotes(const char *text) {
+    gboolean inside = FALSE;
+    for (; *text; text++)
+        inside ^= *text == '"';
+    return inside;
+}
+
+GPtrArray *complete_line(Workspace *workspace, const char *before, const char *word,
+                         gboolean *files) {
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    const char *line = skip_spaces(strrchr(before, ';') ? strrchr(before, ';') + 1 : before);
+    g_autofree char *name = g_strndup(line, name_length(line));
+    gboolean chevrons = line[strlen(name)] == '<';
+    const Command *command = command_find(chevrons ? "launch" : name);
+    g_autofree char *arguments = g_strstrip(g_strdup(chevrons ? line : line + strlen(name)));
+    *files = inside_quotes(line) || (command && command->takes_files);
+    for (guint i = 0; !*line && command_at(i); i++)
+        g_ptr_array_add(words, g_strdup(command_at(i)->name));
+    if (command && !inside_quotes(line)) {
+        if (command->completer)
+            command->completer(workspace, arguments, words);
+        add_options(command, arguments, words);
+    }
+    for (guint i = words->len; i-- > 0;)
+        if (!g_str_has_prefix(words->pdata[i], word))
+            g_ptr_array_remove_index(words, i);
+    /* Kernels may start a line too, but would crowd the commands. */
+    if (!*line && words->len == 0) {
+        g_ptr_array_unref(words);
+        return complete_line(workspace, "launch ", word, files);
+    }
+    return words;
+}

@@ -1,0 +1,135 @@
+/* failure.c - help with an `expect` that failed. The launch is replayed to see who wrote the first
+ * wrong element, so this needs no finding and works for any kernel. */
+#include "commands/launch.h"
+#include "view/verdict.h"
+
+#include <string.h>
+
+/* Watches the stores and atomics on one element. */
+typedef struct {
+    Observer observer;
+    const Buffer *buffer;
+    guint64 start, end; /* the element's bytes */
+    Dim3 block_size;
+    guint64 writes;
+    /* The last of them. */
+    Dim3 last_block, last_thread;
+    const Site *site;
+    gboolean atomic;
+} Writers;
+
+static void on_pass(Observer *self, const LaunchInfo *launch) {
+    ((Writers *)self)->block_size = launch->block;
+    ((Writers *)self)->writes = 0;
+}
+
+typedef struct {
+    Writers *writers;
+    Dim3 place;
+} Block;
+
+static void *on_block(Observer *self, const BlockEvent *block) {
+    return g_memdup2(&(Block){(Writers *)self, block->place}, sizeof(Block));
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    const Block *block = state;
+    Writers *writers = block->writers;
+    if (access->kind == ACCESS_LOAD || access->region->space != PTX_GLOBAL ||
+        g_strcmp0(access->region->name, writers->buffer->label) != 0)
+        return;
+    FOR_EACH_LANE (lane, access->at.active) {
+        guint64 offset = access_offset(access, lane);
+        if (offset >= writers->end || offset + access->size <= writers->start)
+            continue;
+        writers->writes++;
+        writers->last_block = block->place;
+        writers->last_thread = dim3_at(writers->block_size, access->at.warp * WARP_SIZE + lane);
+        writers->site = access->at.site;
+        writers->atomic = access->kind == ACCESS_ATOMIC;
+    }
+}
+
+static Word place_text(Dim3 place, Dim3 size) {
+    Word word;
+    if (size.z > 1)
+        g_snprintf(word.text, sizeof word.text, "(%u, %u, %u)", place.x, place.y, place.z);
+    else if (size.y > 1)
+        g_snprintf(word.text, sizeof word.text, "(%u, %u)", place.x, place.y);
+    else
+        g_snprintf(word.text, sizeof word.text, "%u", place.x);
+    return word;
+}
+
+static void view_writer(Screen *screen, Launch *launch, const Writers *writers, const char *element) {
+    const Site *site = writers->site;
+    screen_label(screen, ROLE_DIM, "writer");
+    if (writers->writes == 0) {
+        screen_line(screen, ROLE_PLAIN, "no thread of %s wrote %s", launch->kernel->name, element);
+        return;
+    }
+    screen_put(screen, ROLE_PLAIN, "%s was %s ", element, writers->atomic ? "updated" : "written");
+    if (writers->writes > 1)
+        screen_put(screen, ROLE_PLAIN, "%s times, last ", COUNT(writers->writes));
+    screen_line(screen, ROLE_PLAIN, "by thread %s of block %s, at line %d%s",
+                place_text(writers->last_thread, launch->block).text,
+                place_text(writers->last_block, launch->grid).text, site->line,
+                launch->device == DEVICE_SIM ? "" : " (in a replay on the simulator)");
+    g_autofree char *line = kernel_line(launch->kernel, site->file, site->line);
+    if (!line)
+        return;
+    screen_put(screen, ROLE_DIM, "%*s│ ", SCREEN_ROW_INDENT, "");
+    screen_put_clipped(screen, ROLE_PLAIN, screen_width(screen) - screen_column(screen),
+                       g_strstrip(line));
+    screen_end(screen);
+}
+
+static json_t *writer_to_json(const Writers *writers) {
+    Dim3 block = writers->last_block, thread = writers->last_thread;
+    if (writers->writes == 0)
+        return json_null();
+    return json_pack("{s:[I, I, I], s:[i, i, i], s:o, s:i, s:I}", "block", (json_int_t)block.x,
+                     (json_int_t)block.y, (json_int_t)block.z, "thread", thread.x, thread.y, thread.z,
+                     "file", json_from_text(writers->site->file), "line", writers->site->line,
+                     "writes", (json_int_t)writers->writes);
+}
+
+static void report_writer(Screen *screen, Launch *launch, const Expectation *expectation,
+                          json_t *json) {
+    const Array *array = expectation->buffer->after;
+    guint64 size = element_size(array->type);
+    Writers writers = {
+        {.pass_begin = on_pass, .block_begin = on_block, .block_end = g_free, .access = on_access},
+        .buffer = expectation->buffer,
+        .start = expectation->element * size,
+        .end = (expectation->element + 1) * size};
+    Observer *observer = &writers.observer;
+    SimLaunch how = {.observers = &observer, .observer_count = 1, .unchecked = !launch->settings.check};
+    g_autoptr(Replay) replay = launch_replay(launch, launch->build, &how, NULL);
+    if (!replay)
+        return;
+    g_autofree char *element = g_strconcat(
+        expectation->buffer->name, shape_place(array->shape, expectation->element).text, NULL);
+    view_writer(screen, launch, &writers, element);
+    json_object_set_new(json, "element", json_from_text(element));
+    json_object_set_new(json, "writer", writer_to_json(&writers));
+}
+
+void report_failure(Call *call, Launch *launch, const Expectation *expectation, json_t *json) {
+    g_autofree char *phrase = verdict_phrase(&expectation->verdict, expectation->text);
+    screen_label(call->screen, ROLE_BAD, "FAILED");
+    screen_line(call->screen, ROLE_PLAIN, "%s", phrase);
+    /* A finding has named the cause already. */
+    if (launch && launch_has_errors(launch) && expectation->buffer)
+        return;
+    VerdictLaunch shape = {0};
+    if (expectation->buffer)
+        shape = (VerdictLaunch){dim3_volume(launch->grid), dim3_volume(launch->block)};
+    g_autofree char *pattern = verdict_pattern(&expectation->verdict, shape);
+    if (pattern) {
+        screen_row(call->screen, "pattern", "%s", pattern);
+        json_object_set_new(json, "pattern", json_from_text(pattern));
+    }
+    if (expectation->buffer && (call->wants_json || !screen_is_silent(call->screen)))
+        report_writer(call->screen, launch, expectation, json);
+}

@@ -1,0 +1,339 @@
+/* kernel.c - load, kernels, source, ptx, edit, and CUDA typed at the prompt. */
+#include "commands/kernel.h"
+
+#include "base/error.h"
+#include "commands/options.h"
+#include "view/code.h"
+#include "view/prose.h"
+#include "workspace/launch.h"
+#include "workspace/syntax.h"
+
+#include <string.h>
+
+void report_source_news(Call *call, Source *source) {
+    g_autofree char *warnings = g_steal_pointer(&source->warnings);
+    if (source->reloaded)
+        screen_row(call->screen, "reloaded", "%s, which has changed", source->path);
+    source->reloaded = FALSE;
+    if (!warnings)
+        return;
+    json_object_set_new(call->json, "warnings", json_from_text(warnings));
+    view_compiler_log(call->screen, warnings);
+}
+
+static void append_parameters(GString *text, const GArray *parameters, const char *brackets) {
+    g_string_append_c(text, brackets[0]);
+    for (guint i = 0; i < parameters->len; i++) {
+        const ScanParameter *parameter = &g_array_index(parameters, ScanParameter, i);
+        gboolean joined = g_str_has_suffix(parameter->type, "*") || !*parameter->name;
+        gboolean bare = g_str_equal(parameter->type, "typename");
+        g_string_append_printf(text, "%s%s%s%s", i > 0 ? ", " : "", bare ? "" : parameter->type,
+                               joined || bare ? "" : " ", parameter->name);
+    }
+    g_string_append_c(text, brackets[1]);
+}
+
+static char *signature_of(const Source *source, const char *name) {
+    const ScanKernel *scan = source_find_scan(source, name);
+    GString *text = g_string_new(name);
+    if (scan && scan->templates->len > 0)
+        append_parameters(text, scan->templates, "<>");
+    if (scan)
+        append_parameters(text, scan->parameters, "()");
+    return g_string_free(text, FALSE);
+}
+
+/* Returns how many kernels the source has. */
+static guint report_kernels(Call *call, Source *source, const char *label) {
+    g_auto(GStrv) names = source_kernel_names(source, NULL);
+    json_t *list = json_array();
+    json_object_set_new(call->json, "kernels", list);
+    report_source_news(call, source);
+    for (guint i = 0; names && names[i]; i++) {
+        g_autofree char *signature = signature_of(source, names[i]);
+        json_array_append_new(list, json_from_text(names[i]));
+        screen_row(call->screen, i == 0 ? label : "", "%s", signature);
+    }
+    return json_array_size(list);
+}
+
+/* A stranger's kernel may include only what lies beside it. */
+static char *confinement(const Call *call, const char *path) {
+    return call->session->confined ? g_path_get_dirname(path) : NULL;
+}
+
+static gboolean load_file(Call *call, const char *path, char **flags, GError **error) {
+    g_autofree char *confine = confinement(call, path);
+    g_autoptr(Source) source =
+        source_new(SOURCE_FILE, path, NULL, (const char *const *)flags, confine, error);
+    g_autoptr(Workspace) changed = workspace_copy(call->workspace);
+    if (!source || !workspace_load(changed, source, error))
+        return FALSE;
+    if (report_kernels(call, source, "loaded") == 0)
+        return fail(error, CUTOR_ERROR_INPUT, "%s has no kernel: no function in it is __global__", path);
+    g_autofree char *line = call_line(call);
+    workspace_adopt(call->workspace, changed, line);
+    return TRUE;
+}
+
+static gboolean refuse_other_file(const char *path, GError **error) {
+    if (g_str_has_suffix(path, ".workspace"))
+        return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: open \"%s\"", path);
+    if (g_regex_match_simple("\\.(csv|tsv|npy|raw|pgm|ppm|png)$", path,
+                             G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: alloc a = \"%s\"", path);
+    return TRUE;
+}
+
+static gboolean cmd_load(Call *call, GError **error) {
+    /* Up to the first flag it is all one name, so spaces need no quotes. */
+    const char *text = call->text, *end = *text == '"' ? skip_group(text) : strstr(text, " -");
+    if (!end || g_file_test(text, G_FILE_TEST_EXISTS))
+        end = text + strlen(text);
+    if (end == text || *text == '-')
+        return call_usage_error(call, error, "load needs a file first");
+    g_autofree char *word = trimmed(text, end), *file = unquoted(word);
+    g_autofree char *path = session_input_path(call->session, file);
+    g_auto(GStrv) flags = NULL;
+    if (*skip_spaces(end) && !g_shell_parse_argv(end, NULL, &flags, NULL))
+        return call_usage_error(call, error, "a quote in the flags is not closed");
+    return refuse_other_file(path, error) && load_file(call, path, flags, error);
+}
+
+static gboolean cmd_typed(Call *call, GError **error) {
+    g_autofree char *confine = confinement(call, ".");
+    g_autoptr(Workspace) changed = workspace_copy(call->workspace);
+    g_autoptr(Source) source = workspace_type(changed, call->text, confine, error);
+    if (!source)
+        return FALSE;
+    g_autofree char *name = definition_name(call->text);
+    g_autofree char *line = g_strdup_printf("the definition of %s", name ? name : "typed CUDA");
+    workspace_adopt(call->workspace, changed, line);
+    if (report_kernels(call, source, "defined") == 0)
+        screen_row(call->screen, "defined", "%s, for typed kernels to use", name ? name : "it");
+    return TRUE;
+}
+
+const Command typed_cuda = {.name = "cuda", .handler = cmd_typed};
+
+/* The first sentence of a built-in kernel's comment, or where any other came from. */
+static char *summary_of(const Source *source, const char *name) {
+    const ScanKernel *scan = source_find_scan(source, name);
+    if (source->kind != SOURCE_BUILT_IN || !scan || scan->comments->len == 0)
+        return g_strdup(source->path);
+    const char *text = g_array_index(scan->comments, ScanComment, 0).text;
+    const char *stop = strstr(text, ". ");
+    return stop ? g_strndup(text, stop + 1 - text) : g_strdup(text);
+}
+
+static gboolean cmd_kernels(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 0, error);
+    if (!options)
+        return FALSE;
+    g_auto(GStrv) names = workspace_kernel_names(call->workspace);
+    json_t *list = json_array();
+    json_object_set_new(call->json, "kernels", list);
+    int width = 0;
+    for (char **name = names; *name; name++)
+        width = MAX(width, text_width(*name));
+    for (char **name = names; *name; name++) {
+        const Source *source = workspace_peek_source(call->workspace, *name);
+        if (!source)
+            continue;
+        g_autofree char *signature = signature_of(source, *name), *summary = summary_of(source, *name);
+        gboolean built_in = source->kind == SOURCE_BUILT_IN;
+        json_array_append_new(list, json_pack("{s:o, s:o, s:o, s:b}", "name", json_from_text(*name),
+                                              "signature", json_from_text(signature), "file",
+                                              json_from_text(source->path), "built_in", built_in));
+        screen_wrap(call->screen, built_in ? width + 4 : 6);
+        screen_put(call->screen, ROLE_COMMAND, "  %s", *name);
+        if (built_in)
+            screen_pad_to(call->screen, width + 2);
+        else
+            screen_put(call->screen, ROLE_PLAIN, "%s", signature + strlen(*name));
+        screen_line(call->screen, built_in ? ROLE_PLAIN : ROLE_DIM, "  %s", summary);
+    }
+    screen_next(call->screen, "source NAME · launch NAME · load FILE.cu");
+    return TRUE;
+}
+
+/* The kernel that the command names, else the last launch's; to g_free. */
+static char *chosen_name(const Call *call, const char *word, GError **error) {
+    const Launch *last = workspace_attempt(call->workspace);
+    if (!word && !last)
+        call_usage_error(call, error, "nothing has been launched yet, so name a kernel");
+    return g_strdup(word ? word : last ? last->kernel->name : NULL);
+}
+
+/* The same, as it is now. A whole program's kernel is known only through its launch. */
+static Source *chosen_source(Call *call, char *name, gboolean reload, GError **error) {
+    const Launch *last = workspace_attempt(call->workspace);
+    name[strcspn(name, "<")] = '\0';
+    if (g_str_has_suffix(name, ".cu"))
+        name[strlen(name) - strlen(".cu")] = '\0';
+    if (last && last->kernel->source->kind == SOURCE_PROGRAM &&
+        g_str_has_prefix(last->kernel->name, name))
+        return last->kernel->source;
+    Source *source = reload ? NULL : workspace_peek_source(call->workspace, name);
+    return source ? source : workspace_source(call->workspace, name, error);
+}
+
+static gboolean cmd_source(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 1, error);
+    if (!options)
+        return FALSE;
+    gboolean all = options_has_word(options, "all");
+    const char *word = options_word(options, g_strcmp0(options_word(options, 0), "all") == 0);
+    g_autofree char *name = chosen_name(call, word, error);
+    Source *source = name ? chosen_source(call, name, TRUE, error) : NULL;
+    if (!source)
+        return FALSE;
+    report_source_news(call, source);
+    const ScanKernel *scan = source_find_scan(source, name);
+    gboolean whole = all || !scan || source->kind == SOURCE_BUILT_IN || source->kind == SOURCE_TYPED;
+    json_object_update_new(call->json, json_pack("{s:o, s:o, s:o}", "kernel", json_from_text(name),
+                                                 "file", json_from_text(source->path), "source",
+                                                 json_from_text(source->text)));
+    screen_paragraph(call->screen, ROLE_STRONG, 2, "%s", source->path);
+    view_source(call->screen, source->text, whole ? 1 : scan->comment_line,
+                whole ? G_MAXINT : scan->last_line);
+    return TRUE;
+}
+
+static void view_function(Screen *screen, Kernel *kernel, const PtxModule *module,
+                          const PtxFunction *function) {
+    int line = 0;
+    const char *at = module->text + function->text_start;
+    for (guint i = 0; i < function->instruction_count; i++) {
+        const PtxInstruction *instruction = &function->instructions[i];
+        const PtxLocation *place = instruction->location;
+        while (place->inlined_at && (!place->file || place->file->is_system))
+            place = place->inlined_at;
+        view_ptx(screen, at, module->text + instruction->text_start);
+        at = module->text + instruction->text_start;
+        g_autofree char *text = place->file && place->line != line
+                                    ? kernel_line(kernel, place->file->path, place->line)
+                                    : NULL;
+        if (text)
+            view_ptx_origin(screen, line = place->line, text);
+    }
+    view_ptx(screen, at, module->text + function->text_end);
+}
+
+static gboolean cmd_ptx(Call *call, GError **error) {
+    g_autoptr(Options) options = options_parse(call, 1, error);
+    if (!options)
+        return FALSE;
+    gboolean faithful = options_has_word(options, "faithful");
+    const char *word = options_word(options, g_strcmp0(options_word(options, 0), "faithful") == 0);
+    Launch *last = word ? NULL : workspace_attempt(call->workspace);
+    g_autofree char *name = chosen_name(call, word, error);
+    g_autoptr(Kernel) kernel = last   ? kernel_ref(last->kernel)
+                               : name ? workspace_kernel(call->workspace, name, error)
+                                      : NULL;
+    PtxModule *module;
+    const PtxFunction *function =
+        kernel ? kernel_build(kernel, faithful ? COMPILE_FAITHFUL : COMPILE_OPTIMISED, &module, error)
+               : NULL;
+    if (!function)
+        return FALSE;
+    report_source_news(call, kernel->source);
+    json_object_update_new(call->json, json_pack("{s:o, s:o}", "kernel", json_from_text(kernel->name),
+                                                 "ptx", json_from_text(module->text)));
+    screen_paragraph(call->screen, ROLE_STRONG, 2, "%s, %s: %s instructions", kernel->name,
+                     faithful ? "the faithful build (-G)" : "optimised",
+                     COUNT(function->instruction_count));
+    view_function(call->screen, kernel, module, function);
+    return TRUE;
+}
+
+/* A built-in or typed kernel becomes a file in the working folder; one that is there is kept. */
+static char *local_copy(Call *call, const Source *source, const char *name, GError **error) {
+    g_autofree char *file = g_strdelimit(g_strconcat(name, ".cu", NULL), ":/", '_');
+    for (int i = 2; source->kind == SOURCE_TYPED && g_file_test(file, G_FILE_TEST_EXISTS); i++) {
+        g_free(file);
+        file = g_strdelimit(g_strdup_printf("%s-%d.cu", name, i), ":/", '_');
+    }
+    g_autofree char *path = session_output_path(call->session, file, error);
+    gboolean exists = path && g_file_test(path, G_FILE_TEST_EXISTS);
+    if (!path || (!exists && !g_file_set_contents(path, source->text, -1, error)))
+        return NULL;
+    screen_row(call->screen, exists ? "found" : "copied", "%s%s%s, which takes its place from now on",
+               exists ? "your " : name, exists ? "" : " to ", path);
+    return g_steal_pointer(&path);
+}
+
+static gboolean cmd_edit(Call *call, GError **error) {
+    Session *session = call->session;
+    g_autofree char *word = *call->text ? unquoted(call->text) : NULL;
+    g_autofree char *name = chosen_name(call, word, error);
+    gboolean is_file = name && g_str_has_suffix(name, ".cu") &&
+                       (session->edit || g_file_test(name, G_FILE_TEST_EXISTS));
+    const Source *source = name && !is_file ? chosen_source(call, name, FALSE, error) : NULL;
+    if (!source && !is_file)
+        return FALSE;
+    gboolean has_file = is_file || source->on_disk || source->kind == SOURCE_PROGRAM;
+    g_autofree char *path = is_file    ? g_strdup(name)
+                            : has_file ? g_strdup(source->path)
+                                       : local_copy(call, source, name, error);
+    if (!path)
+        return FALSE;
+    json_object_set_new(call->json, "file", json_from_text(path));
+    g_auto(GStrv) flags = source ? g_strdupv(source->flags) : NULL;
+    /* The copy is loaded first, so that a slip made in the editor can be mended with `edit`. */
+    gboolean may_edit = session->edit && !session->confined;
+    if (!has_file && !load_file(call, path, flags, may_edit ? NULL : error) && !may_edit)
+        return FALSE;
+    if (!may_edit) {
+        screen_row(call->screen, "edit", "%s in your editor; each launch takes it as last saved", path);
+        return TRUE;
+    }
+    screen_flush(call->screen);
+    return session->edit(path, error) && load_file(call, path, flags, error);
+}
+
+const Command kernel_commands[] = {
+    {.name = "load",
+     .usage = "load FILE.cu [FLAG...]",
+     .help = "Compile a file and add its kernels.",
+     .details = "The file may also hold `main` and host code. It is compiled again whenever it has "
+                "changed, so you can edit it in another window. Flags are nvcc's: `-D`, `-U`, `-I`, "
+                "`-std`, `-arch`, `-use_fast_math` and others that cannot start a program. CUDA "
+                "can also be typed at the prompt: see `help cuda`.",
+     .example = "edit strided\nload strided.cu -DTILE=16",
+     .handler = cmd_load,
+     .takes_files = TRUE},
+    {.name = "kernels",
+     .usage = "kernels",
+     .help = "List your kernels and the built-in ones.",
+     .example = "kernels",
+     .handler = cmd_kernels},
+    {.name = "source",
+     .usage = "source [KERNEL] [all]",
+     .help = "Show a kernel's code; by default, the last launch's.",
+     .details = "`all` shows the whole file around it.",
+     .example = "source blocksum",
+     .handler = cmd_source,
+     .options = "all",
+     .completer = complete_kernels},
+    {.name = "ptx",
+     .usage = "ptx [KERNEL] [faithful]",
+     .help = "Show the instructions that the compiler made of a kernel.",
+     .details = "They are the optimised build's, under the source lines that they came from. "
+                "`faithful` shows the -G build, which checked launches run.",
+     .example = "ptx vecadd<int>",
+     .handler = cmd_ptx,
+     .options = "faithful",
+     .completer = complete_kernels},
+    {.name = "edit",
+     .usage = "edit [KERNEL|FILE.cu]",
+     .help = "Open a kernel in your editor, then load it.",
+     .details = "The editor is $VISUAL or $EDITOR, else nano or vi. A built-in or typed kernel is "
+                "first copied to a file in the working folder, which takes its place; no file is "
+                "ever overwritten. Scripts and lessons make the copy but start no editor.",
+     .example = "edit blocksum",
+     .handler = cmd_edit,
+     .completer = complete_kernels,
+     .takes_files = TRUE},
+    {0},
+};

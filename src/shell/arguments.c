@@ -1,0 +1,102 @@
+#include "shell/arguments.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum {
+    MOST_JOBS = 1024
+};
+
+const char arguments_usage[] =
+    "usage: cutor                       the shell; with input from a pipe, a script\n"
+    "       cutor FILE.cutor            a script\n"
+    "       cutor -c 'CMD; CMD'         commands\n"
+    "       cutor lesson [NAME|FILE.md] list the lessons, or step through one\n"
+    "       cutor lab ...               list, start, check or write labs\n"
+    "       cutor grade LAB FILE...     grade submissions\n"
+    "       cutor run FILE.cu... [nvcc flags] [--inspect] [--profile]\n"
+    "                 [--report OUT.json] [-- ARGS]\n"
+    "                                   build and run a whole program\n"
+    "       cutor nvcc ARGS...          as nvcc, for a program on the simulator\n"
+    "       cutor doctor                what was found, and how to get what is not\n"
+    "\n"
+    "  --device auto|sim|gpu|N  where kernels run; auto takes a GPU if there is one\n"
+    "  --no-check               run the optimised build and look for no mistakes\n"
+    "  --json                   print one JSON object for each command\n"
+    "  --jobs N                 use N cores, not all\n"
+    "  --seed N                 the seed of rand() and randint()\n"
+    "  --trust                  let a script file write outside the working folder\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0, all is well; 1, a finding or a failed check; 2, bad input.\n"
+    "In the shell, try: launch blocksum grid=64 block=256, then partials or help.";
+
+void arguments_clear(Arguments *arguments) {
+    g_strfreev(arguments->commands);
+    g_strfreev(arguments->words);
+}
+
+static gboolean on_number(const char *option, const char *text, gpointer data, GError **error) {
+    Settings *settings = data;
+    gboolean is_seed = g_str_equal(option, "--seed");
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(text, 10, !is_seed, is_seed ? G_MAXUINT64 : MOST_JOBS, &number, NULL))
+        return fail(error, CUTOR_ERROR_INPUT, "%s takes a whole number from %s, not `%s`", option,
+                    is_seed ? "0 up" : "1 to 1,024", text);
+    if (is_seed)
+        settings->seed = number;
+    else
+        settings->jobs = (int)number;
+    return TRUE;
+}
+
+static gboolean on_device(G_GNUC_UNUSED const char *option, const char *text, gpointer settings,
+                          GError **error) {
+    return device_parse(text, &((Settings *)settings)->device, error);
+}
+
+/* Takes cutor's own options out of arguments->words: those before the first plain word, or all. */
+static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others, GError **error) {
+    const GOptionEntry entries[] = {
+        {"command", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->commands, NULL, NULL},
+        {"device", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_device, NULL, NULL},
+        {"jobs", 'j', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_number, NULL, NULL},
+        {"seed", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_number, NULL, NULL},
+        {"no-check", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &arguments->settings.check, NULL, NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, NULL, NULL},
+        {"trust", 0, 0, G_OPTION_ARG_NONE, &arguments->trust, NULL, NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &arguments->help, NULL, NULL},
+        {"version", 'V', 0, G_OPTION_ARG_NONE, &arguments->version, NULL, NULL},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    GOptionGroup *group = g_option_group_new("", "", "", &arguments->settings, NULL);
+    g_option_group_add_entries(group, entries);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_strict_posix(context, !anywhere);
+    g_option_context_set_ignore_unknown_options(context, others);
+    g_autoptr(GError) failure = NULL;
+    if (g_option_context_parse_strv(context, &arguments->words, &failure))
+        return TRUE;
+    return fail(error, CUTOR_ERROR_INPUT, "%s%s", failure->message,
+                failure->domain == CUTOR_ERROR ? "" : "\ntry: cutor --help");
+}
+
+gboolean arguments_parse(Arguments *arguments, char **argv, GError **error) {
+    static const char *const verbatim[] = {"run", "nvcc", NULL};
+    static const char *const with_options[] = {"lesson", "lab", "grade", NULL};
+    *arguments = (Arguments){.settings = {.device = DEVICE_AUTO, .check = TRUE},
+                             .words = g_strdupv(argv)};
+    gboolean ok = take_options(arguments, FALSE, FALSE, error);
+    const char *first = ok ? arguments->words[1] : NULL;
+    if (first && !g_strv_contains(verbatim, first))
+        ok = take_options(arguments, TRUE, g_strv_contains(with_options, first), error);
+    /* A program's own arguments follow `--`. */
+    for (char **word = argv; *word && !g_str_equal(*word, "--"); word++)
+        arguments->json |= g_str_equal(*word, "--json");
+    g_auto(GStrv) with_program = arguments->words;
+    arguments->words = g_strdupv(with_program + 1);
+    return ok;
+}

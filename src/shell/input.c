@@ -1,0 +1,43 @@
+#include "shell/input.h"
+
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "commands/script.h"
+#include "shell/terminal.h"
+
+#include <unistd.h>
+
+/* A line past the limit is cut there, which the session then refuses. */
+static char *read_piped(G_GNUC_UNUSED const char *prompt) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    int byte = 0;
+    while (line->len <= SCRIPT_MOST_BYTES && (byte = getchar_unlocked()) != EOF && byte != '\n')
+        g_string_append_c(line, byte ? (char)byte : '\x7f');
+    gboolean ended = byte == EOF && (line->len == 0 || interrupt_pending());
+    return ended ? NULL : g_string_free(g_steal_pointer(&line), FALSE);
+}
+
+void input_attach(Session *session) {
+    session->read_line = isatty(STDIN_FILENO) ? terminal_read_line : read_piped;
+    session->interactive = isatty(STDIN_FILENO);
+    if (session->interactive) {
+        session->edit = terminal_edit;
+        terminal_complete_from(session->workspace);
+    }
+}
+
+void input_run(Session *session) {
+    while (!session->quit && (session->interactive || session->status != STATUS_BAD_INPUT)) {
+        screen_flush(session->screen);
+        g_autofree char *line = session->read_line("cutor> ");
+        g_autoptr(GError) error = NULL;
+        if (line)
+            session_run(session, line);
+        else if (interrupt_check(&error))
+            break;
+        else if (!session->interactive)
+            session_report_error(session, "", error);
+    }
+    if (session->interactive)
+        session->status = STATUS_OK;
+}

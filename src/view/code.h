@@ -1,0 +1,11 @@
+/* code.h - listings of CUDA source and of PTX. */
+#pragma once
+#include "view/screen.h"
+
+/* Lines `first` to `last`, counted from 1, with their numbers. */
+void view_source(Screen *screen, const char *text, int first, int last);
+
+/* A stretch of PTX, less its comments and debug directives. */
+void view_ptx(Screen *screen, const char *start, const char *end);
+/* The source line that the next instructions came from. */
+void view_ptx_origin(Screen *screen, int line, const char *text);
