@@ -1,2 +1,24 @@
 libcutor_a_SOURCES += \
-	src/commands/command.h src/commands/options.h src/commands/session.h
+	src/commands/command.h \
+	src/commands/complete.c src/commands/complete.h \
+	src/commands/data.c \
+	src/commands/debug.c \
+	src/commands/explain.c \
+	src/commands/failure.c \
+	src/commands/habits.c src/commands/habits.h \
+	src/commands/help.c src/commands/help.h \
+	src/commands/inspect.c \
+	src/commands/kernel.c src/commands/kernel.h \
+	src/commands/launch.c src/commands/launch.h \
+	src/commands/launch_report.c \
+	src/commands/lesson.c \
+	src/commands/manual.c \
+	src/commands/measure.c \
+	src/commands/options.c src/commands/options.h \
+	src/commands/profile.c \
+	src/commands/replay.c src/commands/replay.h \
+	src/commands/report.c \
+	src/commands/script.c src/commands/script.h \
+	src/commands/session.c src/commands/session.h \
+	src/commands/table.c \
+	src/commands/workspace.c

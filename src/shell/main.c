@@ -126,6 +126,15 @@ static Status run_commands(Session *session, const Arguments *arguments) {
     return session->status;
 }
 
+static Status run_course(Session *session, char **words) {
+    gboolean lists = g_str_equal(words[0], "lesson") && !words[1];
+    session_run_words(session, lists ? (char *[]){"lesson", "list", NULL} : words);
+    /* `lab inspect` leaves a launch to look inside. */
+    if (workspace_attempt(session->workspace))
+        input_run(session);
+    return session->status;
+}
+
 static int dispatch(Session *session, const Arguments *arguments) {
     char **words = arguments->words;
     const char *first = words[0] ? words[0] : "";
@@ -147,9 +156,7 @@ static int dispatch(Session *session, const Arguments *arguments) {
     if (g_str_equal(first, "doctor"))
         return shell_doctor(session, words);
     if (is_course)
-        return session_run_words(session, g_str_equal(first, "lesson") && !words[1]
-                                              ? (char *[]){"lesson", "list", NULL}
-                                              : words);
+        return run_course(session, words);
     if (words[0] && !g_str_equal(first, "-"))
         return run_file(session, arguments);
     if (session->interactive)
