@@ -16,6 +16,7 @@ typedef struct {
     json_t *json;        /* already holds `command`; `ok` and `error` are added afterwards */
     gboolean wants_json; /* someone reads it */
     gboolean failed;     /* set this for exit status 1 */
+    gboolean emitted;    /* the handler gave its own results to session_emit, so `json` is dropped */
 } Call;
 
 /* Adds every word that may come next, newly allocated; the caller keeps those that match what was

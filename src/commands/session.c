@@ -57,7 +57,8 @@ void session_conclude(Session *session, const char *name, const Call *call) {
         session->failures++;
         session->status = MAX(session->status, STATUS_FAILED);
     }
-    session_emit(session, name, !call->failed, call->json);
+    if (!call->emitted)
+        session_emit(session, name, !call->failed, call->json);
     /* With a closed pipe or a full disk nobody would see what further commands say. */
     session->quit |= screen_flush(session->screen) != 0;
 }
