@@ -3,7 +3,7 @@
 //
 // let size = 256
 // let block = {16, 16}
-// let grid = {(size + 15) / 16, (size + 15) / 16}
+// let grid = {(size - 1) / blockDim.x + 1, (size - 1) / blockDim.y + 1}
 // alloc a float[size, size] = (row + 2 * col) % 5
 // alloc b float[size, size] = (3 * row + col) % 7
 // alloc c float[size, size]

@@ -3,7 +3,6 @@
 // let n = 1M
 // alloc in float[n] = i % 7
 // alloc total float[1] = 0
-// require (blockDim.x & (blockDim.x - 1)) == 0  # the block must be a power of 2
 // require gridDim.x * blockDim.x >= n  # it needs a thread for every element
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
 // expect total[0] ~= sum(in[0:n])
@@ -15,10 +14,12 @@ __global__ void sum3_sequential(const float *in, float *total, int n) {
 
     // The lower half adds the upper half. Whole warps now have nothing to do,
     // and a warp with nothing to do costs almost nothing.
-    for (int half = blockDim.x / 2; half > 0; half /= 2) {
-        if (t < half)
+    for (int left = blockDim.x; left > 1;) {
+        int half = (left + 1) / 2; // Rounded up, so odd sizes work too.
+        if (t + half < left)
             s[t] += s[t + half];
         __syncthreads();
+        left = half;
     }
     if (t == 0)
         atomicAdd(total, s[0]);

@@ -4,8 +4,7 @@
 // let n = 1M
 // alloc in float[n] = i % 7
 // alloc total float[1] = 0
-// let grid = min(1024, (n + 4095) / 4096)
-// require (blockDim.x & (blockDim.x - 1)) == 0  # the block must be a power of 2
+// let grid = min(1024, max(1, n / 4096))
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
 // expect total[0] ~= sum(in[0:n])
 __global__ void sum4_strided(const float *in, float *total, int n) {
@@ -19,10 +18,12 @@ __global__ void sum4_strided(const float *in, float *total, int n) {
     s[t] = sum;
     __syncthreads();
 
-    for (int half = blockDim.x / 2; half > 0; half /= 2) {
-        if (t < half)
+    for (int left = blockDim.x; left > 1;) {
+        int half = (left + 1) / 2; // Rounded up, so odd sizes work too.
+        if (t + half < left)
             s[t] += s[t + half];
         __syncthreads();
+        left = half;
     }
     if (t == 0)
         atomicAdd(total, s[0]);

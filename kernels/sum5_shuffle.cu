@@ -4,7 +4,7 @@
 // let n = 1M
 // alloc in float[n] = i % 7
 // alloc total float[1] = 0
-// let grid = min(1024, (n + 4095) / 4096)
+// let grid = min(1024, max(1, n / 4096))
 // require blockDim.x % 32 == 0  # shuffles need whole warps of 32 threads
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
 // expect total[0] ~= sum(in[0:n])

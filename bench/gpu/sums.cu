@@ -30,7 +30,7 @@ int main() {
         double cub = median_ms([&] { cub::DeviceReduce::Sum(room, size, in, total, n); }, 101);
         verify(total, n);
 
-        int grid = std::min(4096, (n + 4095) / 4096); // the kernel's own default
+        int grid = std::min(4096, n / 4096); // the kernel's own default
         auto sum = [&] { sum6_vector<<<grid, 256>>>(in, total, n); };
         double alone = median_ms(sum, 101);
         double zeroed = median_ms([&] { cudaMemsetAsync(total, 0, sizeof *total), sum(); }, 101);

@@ -16,9 +16,11 @@ libcutor_a_SOURCES += \
 # The driver cannot run under AddressSanitizer, whose shadow memory takes the addresses it needs.
 if HAVE_CUDA
 cutor_PROGRAMS += cutor-gpu
-cutor_gpu_SOURCES = src/gpu/worker.c
+cutor_gpu_SOURCES = src/gpu/worker.c src/gpu/driver.c src/gpu/driver.h
 cutor_gpu_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
 cutor_gpu_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 cutor_gpu_LDFLAGS =
 cutor_gpu_LDADD = $(CUDA_LIBS) -lcudart_static -ldl -lpthread -lrt
 endif
+
+#include tests/gpu/local.mk

@@ -22,9 +22,8 @@ typedef struct {
 } GpuInfo;
 
 typedef struct {
-    int registers, shared_size, local_size; /* static: per thread, per block, per thread */
-    int max_threads;                        /* per block, given the registers */
-    int resident_blocks;                    /* per SM, by CUDA's occupancy API */
+    int registers, shared_size; /* per thread, and static bytes per block */
+    int resident_blocks;        /* per SM, by CUDA's occupancy API */
 } GpuKernelInfo;
 
 typedef enum {

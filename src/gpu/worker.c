@@ -2,6 +2,7 @@
  * One illegal address poisons a CUDA context for good, so the context lives in this process, which
  * owns nothing and can be killed at any time. It is a thin shell over CUDA's calls: all decisions
  * are the client's. Device printf goes to standard output, which the client has redirected. */
+#include "gpu/driver.h"
 #include "gpu/protocol.h"
 
 #include <cuda_runtime_api.h>
@@ -21,6 +22,9 @@
 
 #define POINTER(number) ((void *)(uintptr_t)(number))
 
+#define DRIVER(name, ...) ((cudaError_t)driver.name(__VA_ARGS__))
+
+static Driver driver;
 static cudaEvent_t started, ended;
 static char *bytes; /* what came with the request, or goes with the reply */
 
@@ -104,6 +108,8 @@ static cudaError_t list_devices(GpuReply *reply) {
 }
 
 static cudaError_t open_device(int device) {
+    if (!driver_load(&driver))
+        return cudaErrorInsufficientDriver;
     TRY(cudaSetDevice(device));
     TRY(cudaEventCreate(&started));
     return cudaEventCreate(&ended);
@@ -116,15 +122,11 @@ static cudaError_t stop_clock(GpuReply *reply) {
 }
 
 static cudaError_t describe_kernel(const GpuRequest *request, GpuKernelInfo *info) {
-    struct cudaFuncAttributes has;
-    TRY(cudaFuncGetAttributes(&has, POINTER(request->target)));
-    *info = (GpuKernelInfo){.registers = has.numRegs,
-                            .shared_size = has.sharedSizeBytes,
-                            .local_size = has.localSizeBytes,
-                            .max_threads = has.maxThreadsPerBlock};
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-        &info->resident_blocks, POINTER(request->target),
-        request->block[0] * request->block[1] * request->block[2], request->shared);
+    CUfunction kernel = POINTER(request->target);
+    TRY(DRIVER(cuFuncGetAttribute, &info->registers, CU_FUNC_ATTRIBUTE_NUM_REGS, kernel));
+    TRY(DRIVER(cuFuncGetAttribute, &info->shared_size, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel));
+    return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &info->resident_blocks, kernel,
+                  request->block[0] * request->block[1] * request->block[2], request->shared);
 }
 
 /* cudaMemset repeats only a byte, so the word is written once and then doubled. */
@@ -147,32 +149,30 @@ static cudaError_t launch(const GpuRequest *request, GpuReply *reply) {
         memcpy(&size, bytes + at, sizeof size);
         parameters[count++] = bytes + at + GPU_PARAMETER_SIZE;
     }
-    dim3 grid = {request->grid[0], request->grid[1], request->grid[2]};
-    dim3 block = {request->block[0], request->block[1], request->block[2]};
+    CUfunction kernel = POINTER(request->target);
+    const uint32_t *grid = request->grid, *block = request->block;
     TRY(cudaDeviceSynchronize());
     TRY(cudaEventRecord(started, NULL));
-    TRY((request->cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(POINTER(request->target), grid, block, parameters, request->shared, NULL));
+    if (request->cooperative)
+        TRY(DRIVER(cuLaunchCooperativeKernel, kernel, grid[0], grid[1], grid[2], block[0], block[1],
+                   block[2], request->shared, NULL, parameters));
+    else
+        TRY(DRIVER(cuLaunchKernel, kernel, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                   request->shared, NULL, parameters, NULL));
     return stop_clock(reply);
-}
-
-static cudaError_t find_kernel(cudaLibrary_t module, cudaKernel_t *kernel) {
-    struct cudaFuncAttributes has;
-    TRY(cudaLibraryGetKernel(kernel, module, bytes));
-    /* CUDA loads code lazily. Asking about it loads it now, and not inside the first timing. */
-    return cudaFuncGetAttributes(&has, *kernel);
 }
 
 static cudaError_t serve(const GpuRequest *request, GpuReply *reply) {
     void *target = POINTER(request->target), *value = &reply->value;
     switch ((GpuOperation)request->operation) {
     case GPU_LOAD:
-        return cudaLibraryLoadData(value, bytes, NULL, NULL, 0, NULL, NULL, 0);
+        return DRIVER(cuModuleLoadData, value, bytes);
     case GPU_UNLOAD:
-        return cudaLibraryUnload(target);
+        return DRIVER(cuModuleUnload, target);
     case GPU_KERNEL:
-        return find_kernel(target, value);
+        return DRIVER(cuModuleGetFunction, value, target, bytes);
     case GPU_VARIABLE:
-        return cudaLibraryGetGlobal(value, NULL, target, bytes);
+        return DRIVER(cuModuleGetGlobal_v2, value, NULL, target, bytes);
     case GPU_DESCRIBE:
         return describe_kernel(request, &reply->kernel);
     case GPU_ALLOCATE:
