@@ -34,10 +34,6 @@ typedef struct {
     guint32 accesses[]; /* per thread, under COUNT_THREADS */
 } Block;
 
-static guint64 waste(const Traffic *cost) {
-    return cost->conflicts + cost->sectors - cost->least_sectors;
-}
-
 static void count_request(Worker *worker) {
     AccessSite *site = g_steal_pointer(&worker->request_site);
     if (!site)
@@ -46,10 +42,10 @@ static void count_request(Worker *worker) {
     const Region *region = worker->request_region;
     gboolean shared = site->space == PTX_SHARED;
     Traffic cost = shared ? request_shared_cost(request) : request_global_cost(request);
-    if (site->traffic.requests == 0 || waste(&cost) > site->example_waste) {
+    if (site->traffic.requests == 0 || traffic_waste(&cost) > site->example_waste) {
         const Counter *counter = worker->counter;
         site->example = *request;
-        site->example_waste = waste(&cost);
+        site->example_waste = traffic_waste(&cost);
         site->example_block = worker->request_block;
         site->example_warp = worker->request_warp;
         site->array_address = shared ? region->offset : region->address;
@@ -243,30 +239,17 @@ static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
 }
 
 static void merge_access(AccessSite **sum, AccessSite **part) {
-    if (!*sum || !*part) {
-        *sum = *sum ? *sum : g_steal_pointer(part);
-        return;
-    }
-    Traffic traffic = (*sum)->traffic;
-    traffic_add(&traffic, &(*part)->traffic);
-    if ((*part)->example_waste == (*sum)->example_waste
-            ? (*part)->example_block < (*sum)->example_block
-            : (*part)->example_waste > (*sum)->example_waste)
-        **sum = **part;
-    (*sum)->traffic = traffic;
+    if (!*sum)
+        *sum = g_steal_pointer(part);
+    else if (*part)
+        access_site_add(*sum, *part);
 }
 
 static void merge_branch(BranchSite **sum, BranchSite **part) {
-    if (!*sum || !*part) {
-        *sum = *sum ? *sum : g_steal_pointer(part);
-        return;
-    }
-    BranchSite a = **sum, b = **part;
-    if (b.divergent > 0 && (a.divergent == 0 || b.example_block < a.example_block))
-        **sum = b;
-    (*sum)->executions = a.executions + b.executions;
-    (*sum)->divergent = a.divergent + b.divergent;
-    (*sum)->idle_lanes = a.idle_lanes + b.idle_lanes;
+    if (!*sum)
+        *sum = g_steal_pointer(part);
+    else if (*part)
+        branch_site_add(*sum, *part);
 }
 
 static void merge_worker(Counter *counter, Worker *worker) {

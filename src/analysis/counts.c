@@ -109,6 +109,24 @@ void counts_free(Counts *counts) {
     g_free(counts);
 }
 
+void access_site_add(AccessSite *sum, const AccessSite *part) {
+    Traffic traffic = sum->traffic;
+    traffic_add(&traffic, &part->traffic);
+    if (part->example_waste == sum->example_waste ? part->example_block < sum->example_block
+                                                  : part->example_waste > sum->example_waste)
+        *sum = *part;
+    sum->traffic = traffic;
+}
+
+void branch_site_add(BranchSite *sum, const BranchSite *part) {
+    BranchSite before = *sum;
+    if (part->divergent > 0 && (sum->divergent == 0 || part->example_block < sum->example_block))
+        *sum = *part;
+    sum->executions = before.executions + part->executions;
+    sum->divergent = before.divergent + part->divergent;
+    sum->idle_lanes = before.idle_lanes + part->idle_lanes;
+}
+
 Traffic traffic_total(const Traffic by_kind[ACCESS_KINDS]) {
     Traffic total = {0};
     for (int kind = 0; kind < ACCESS_KINDS; kind++)

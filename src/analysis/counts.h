@@ -89,6 +89,10 @@ Counter *counter_new(const Subject *subject, CountParts parts);
 Observer *counter_observer(Counter *counter);
 Counts *counter_finish(Counter *counter); /* frees the counter */
 
+/* Each adds the counts, and keeps the better example. */
+void access_site_add(AccessSite *sum, const AccessSite *part);
+void branch_site_add(BranchSite *sum, const BranchSite *part);
+
 /* Loads, stores and atomics together. */
 Traffic traffic_total(const Traffic by_kind[ACCESS_KINDS]);
 double tally_lane_use(const Tally *tally);         /* 0 to 1; 1 if nothing ran */

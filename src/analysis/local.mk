@@ -11,4 +11,5 @@ libcutor_a_SOURCES += \
 	src/analysis/spans.c src/analysis/spans.h \
 	src/analysis/splits.c src/analysis/splits.h \
 	src/analysis/subject.c src/analysis/subject.h \
-	src/analysis/threads.c src/analysis/threads.h
+	src/analysis/threads.c src/analysis/threads.h \
+	src/analysis/waste.c src/analysis/waste.h

@@ -36,3 +36,8 @@ guint request_shared_group(const Request *request);
 guint request_shared_turns(const Request *request, LaneMask lanes, guint8 turns[WARP_SIZE]);
 
 void traffic_add(Traffic *sum, const Traffic *part);
+
+/* The sectors or wavefronts that a better layout would save. */
+static inline guint64 traffic_waste(const Traffic *traffic) {
+    return traffic->conflicts + traffic->sectors - traffic->least_sectors;
+}

@@ -67,3 +67,8 @@ const char *sync_kind_word(SyncKind kind); /* "down", "up", "xor", "index", "bal
 static inline gboolean stage_is_shuffle(const ShuffleStage *stage) {
     return stage->kind >= SYNC_INDEX && stage->kind <= SYNC_XOR;
 }
+
+/* A vote or match gives a mask or a truth, whatever it was sent. */
+static inline PtxType stage_received_type(const ShuffleStage *stage) {
+    return stage_is_shuffle(stage) || stage->kind == SYNC_REDUCE ? stage->type : PTX_U32;
+}

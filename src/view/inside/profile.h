@@ -4,11 +4,16 @@
 #include "analysis/counts.h"
 #include "view/numbers.h"
 
-/* `line` narrows the view to one source line, or is 0. `all` draws every picture. */
-void access_show(Screen *screen, const Subject *subject, const Counts *counts, int line,
-                 gboolean all);
-void branches_show(Screen *screen, const Subject *subject, const Counts *counts, int line,
-                   gboolean all);
+typedef struct {
+    int line;     /* only this source line, or 0 */
+    gboolean all; /* every picture, whole */
+} CountsChoice;
+
+/* Each adds what to look at next to `next` (see text.h), and is FALSE if it had nothing to show. */
+gboolean access_show(Screen *screen, const Subject *subject, const Counts *counts,
+                     CountsChoice choice, GString *next);
+gboolean branches_show(Screen *screen, const Subject *subject, const Counts *counts,
+                       CountsChoice choice, GString *next);
 /* Suggests no commands, so it also suits a whole program's report. */
 void profile_show(Screen *screen, const Subject *subject, const Counts *counts);
 
@@ -16,6 +21,3 @@ void profile_show(Screen *screen, const Subject *subject, const Counts *counts);
 void access_to_json(json_t *object, const Counts *counts, int line);
 void branches_to_json(json_t *object, const Counts *counts, int line);
 void profile_to_json(json_t *object, const Counts *counts);
-
-/* The sentence on the largest waste, to g_free. *line (may be NULL) gets its line, or 0. */
-char *profile_waste(const Counts *counts, int *line);

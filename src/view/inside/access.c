@@ -1,0 +1,149 @@
+/* access.c - the loads, stores and atomics of a launch: a table per memory, then pictures.
+ * The compiler unrolls loops, so the text adds up the instructions that one line of source has for
+ * one array. The JSON keeps them apart. */
+#include "view/inside/profile.h"
+#include "view/inside/request.h"
+#include "view/inside/table.h"
+#include "view/inside/text.h"
+
+enum {
+    MOST_PICTURES = 4
+};
+
+static AccessSite *site_at(const GArray *sites, guint index) {
+    return &g_array_index(sites, AccessSite, index);
+}
+
+static gboolean are_alike(const AccessSite *a, const AccessSite *b) {
+    return code_place_equal(a->place, b->place) && a->space == b->space && a->kind == b->kind &&
+           a->array.name == b->array.name;
+}
+
+static GArray *merged_sites(const Counts *counts, int line) {
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(AccessSite));
+    for (guint i = 0; i < counts->accesses->len; i++) {
+        const AccessSite *site = site_at(counts->accesses, i);
+        if (line != 0 && site->place.line != line)
+            continue;
+        guint at = 0;
+        while (at < merged->len && !are_alike(site_at(merged, at), site))
+            at++;
+        if (at == merged->len)
+            g_array_append_vals(merged, site, 1);
+        else
+            access_site_add(site_at(merged, at), site);
+    }
+    return merged;
+}
+
+static void add_traffic(Table *table, const Traffic *traffic, PtxSpace space) {
+    Role role = traffic_waste(traffic) > 0 ? ROLE_WARNING : ROLE_PLAIN;
+    guint64 cost = space == PTX_SHARED ? traffic->wavefronts : traffic->sectors;
+    table_add(table, ROLE_PLAIN, "%s", COUNT(traffic->requests));
+    table_add(table, ROLE_PLAIN, "%s", COUNT(cost));
+    table_add(table, role, "%s", number_rough((double)cost / (double)traffic->requests).text);
+    if (space == PTX_SHARED)
+        table_add(table, role, "%s", COUNT(traffic->conflicts));
+    else
+        table_add(table, role, "%s", percent_text(traffic_bytes_used(traffic)).text);
+}
+
+static void show_table(Screen *screen, const GArray *sites, PtxSpace space) {
+    static const char *const global[] = {"line",        "global memory", "requests", "sectors",
+                                         "per request", "bytes used",    NULL};
+    static const char *const shared[] = {"line",        "shared memory", "requests", "wavefronts",
+                                         "per request", "conflicts",     NULL};
+    g_autoptr(Table) table = table_new(space == PTX_SHARED ? shared : global, 1);
+    Traffic total = {0};
+    guint rows = 0;
+    for (guint i = 0; i < sites->len; i++) {
+        const AccessSite *site = site_at(sites, i);
+        if (site->space != space)
+            continue;
+        table_add(table, ROLE_DIM, "%d", site->place.line);
+        table_add(table, ROLE_PLAIN, "%s %s", access_kind_word(site->kind), site->array.name);
+        add_traffic(table, &site->traffic, space);
+        traffic_add(&total, &site->traffic);
+        rows++;
+    }
+    if (rows > 1) {
+        table_add(table, ROLE_DIM, "%s", "");
+        table_add(table, ROLE_DIM, "total");
+        add_traffic(table, &total, space);
+    }
+    if (rows > 0) {
+        screen_gap(screen);
+        table_show(table, screen);
+    }
+}
+
+static gboolean matters_more(const AccessSite *a, const AccessSite *b) {
+    guint64 waste_a = traffic_waste(&a->traffic), waste_b = traffic_waste(&b->traffic);
+    if (waste_a != waste_b)
+        return waste_a > waste_b;
+    return a->traffic.lanes != b->traffic.lanes ? a->traffic.lanes > b->traffic.lanes : a < b;
+}
+
+static gboolean is_among_first(const GArray *sites, const AccessSite *site) {
+    guint ahead = 0;
+    for (guint i = 0; i < sites->len; i++)
+        ahead += matters_more(site_at(sites, i), site);
+    return ahead < MOST_PICTURES;
+}
+
+static gboolean show_picture(Screen *screen, const Subject *subject, const AccessSite *site,
+                             gboolean whole) {
+    screen_gap(screen);
+    screen_put(screen, ROLE_STRONG, "  %s ", access_kind_word(site->kind));
+    screen_put_clipped(screen, ROLE_STRONG, screen_width(screen) / 4, site->array.name);
+    screen_put(screen, ROLE_DIM, " · ");
+    show_code(screen, subject, site->place);
+    if (site->traffic.requests > 1)
+        screen_paragraph(screen, ROLE_DIM, 2, "its %s request: block %s, warp %u",
+                         site->example_waste > 0 ? "worst" : "first",
+                         place_text(subject->grid, site->example_block).text, site->example_warp);
+    return request_draw(screen, site, whole);
+}
+
+gboolean access_show(Screen *screen, const Subject *subject, const Counts *counts,
+                     CountsChoice choice, GString *next) {
+    g_autoptr(GArray) sites = merged_sites(counts, choice.line);
+    show_table(screen, sites, PTX_GLOBAL);
+    show_table(screen, sites, PTX_SHARED);
+    gboolean whole = choice.all || choice.line != 0;
+    int more = 0; /* a line that was not drawn in full */
+    for (guint i = 0; i < sites->len; i++) {
+        const AccessSite *site = site_at(sites, i);
+        gboolean drawn = whole || is_among_first(sites, site);
+        if (!drawn || show_picture(screen, subject, site, whole))
+            more = more ? more : site->place.line;
+    }
+    screen_gap(screen);
+    if (more)
+        suggest(next, "access line=%d · access all", more);
+    suggest(next, "profile");
+    return sites->len > 0;
+}
+
+void access_to_json(json_t *object, const Counts *counts, int line) {
+    json_t *sites = json_array();
+    for (guint i = 0; i < counts->accesses->len; i++) {
+        const AccessSite *site = site_at(counts->accesses, i);
+        const Traffic *traffic = &site->traffic;
+        if (line != 0 && site->place.line != line)
+            continue;
+        gboolean shared = site->space == PTX_SHARED;
+        json_t *entry = json_pack("{ss ss so si sI}", "space", shared ? "shared" : "global", "op",
+                                  access_kind_word(site->kind), "array",
+                                  json_from_text(site->array.name), "size", site->example.size,
+                                  "requests", (json_int_t)traffic->requests);
+        json_object_update_new(
+            entry, shared ? json_pack("{sI sI}", "wavefronts", (json_int_t)traffic->wavefronts,
+                                      "conflicts", (json_int_t)traffic->conflicts)
+                          : json_pack("{sI sf}", "sectors", (json_int_t)traffic->sectors,
+                                      "bytes_used", traffic_bytes_used(traffic)));
+        place_to_json(entry, site->place);
+        json_array_append_new(sites, entry);
+    }
+    json_object_set_new(object, "sites", sites);
+}

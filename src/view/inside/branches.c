@@ -1,0 +1,157 @@
+/* branches.c - where warps split, which lanes went which way, and what that cost.
+ * A line's branches (`a && b` has two) are added up, but those inside a library function that it
+ * calls get a row of their own, and only if they split. */
+#include "view/inside/profile.h"
+#include "view/inside/table.h"
+#include "view/inside/text.h"
+
+enum {
+    MOST_PICTURES = 3,
+    LABEL_WIDTH = 13,
+};
+
+static BranchSite *site_at(const GArray *sites, guint index) {
+    return &g_array_index(sites, BranchSite, index);
+}
+
+static GArray *merged_sites(const Counts *counts, int line) {
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(BranchSite));
+    for (guint i = 0; i < counts->branches->len; i++) {
+        const BranchSite *site = site_at(counts->branches, i);
+        if ((line != 0 && site->place.line != line) || (site->in_library && !site->divergent))
+            continue;
+        guint at = 0;
+        while (at < merged->len && !(code_place_equal(site_at(merged, at)->place, site->place) &&
+                                     site_at(merged, at)->in_library == site->in_library))
+            at++;
+        if (at == merged->len)
+            g_array_append_vals(merged, site, 1);
+        else
+            branch_site_add(site_at(merged, at), site);
+    }
+    return merged;
+}
+
+/* Of all the lanes of all the launch's instructions. */
+static double lane_share(const Counts *counts, guint64 lanes) {
+    return (double)lanes / (double)MAX(WARP_SIZE * counts->total.instructions, 1);
+}
+
+static void show_table(Screen *screen, const Subject *subject, const Counts *counts,
+                       const GArray *sites) {
+    static const char *const titles[] = {"line", "branch", "warp runs", "split", "lane use lost",
+                                         NULL};
+    g_autoptr(Table) table = table_new(titles, 1);
+    for (guint i = 0; i < sites->len; i++) {
+        const BranchSite *site = site_at(sites, i);
+        g_autofree char *code = g_strchug(code_text(subject, site->place));
+        Role role = site->divergent ? ROLE_WARNING : ROLE_DIM;
+        table_add(table, ROLE_DIM, "%d", site->place.line);
+        table_add(table, ROLE_PLAIN, "%s%s", site->in_library ? "(in a library call) " : "", code);
+        table_add(table, ROLE_PLAIN, "%s", COUNT(site->executions));
+        table_add(table, role, "%s", COUNT(site->divergent));
+        if (site->divergent)
+            table_add(table, role, "%s", percent_text(lane_share(counts, site->idle_lanes)).text);
+        table_end_row(table);
+    }
+    table_show(table, screen);
+}
+
+static void show_side(Screen *screen, const BranchSite *site, Role role, int line, LaneMask lanes) {
+    if (line == 0)
+        screen_put(screen, ROLE_DIM, "  the end");
+    else
+        screen_put(screen, ROLE_DIM, line == site->place.line ? "  in line %d" : "  to line %d", line);
+    put_lane_marks(screen, LABEL_WIDTH + 1, role, lanes, site->active);
+    screen_line(screen, ROLE_STRONG, " %2d", LANE_COUNT(lanes));
+}
+
+static void show_picture(Screen *screen, const Subject *subject, const BranchSite *site) {
+    screen_gap(screen);
+    screen_put(screen, ROLE_STRONG, "  block %s, warp %u",
+               place_text(subject->grid, site->example_block).text, site->example_warp);
+    screen_put(screen, ROLE_DIM, " · ");
+    show_code(screen, subject, site->place);
+    screen_put(screen, ROLE_DIM, "  lane");
+    put_lane_ruler(screen, LABEL_WIDTH + 1);
+    screen_end(screen);
+    LaneMask other = site->active & ~site->taken;
+    gboolean taken_first =
+        site->taken_line != 0 && (site->other_line == 0 || site->taken_line < site->other_line);
+    show_side(screen, site, ROLE_ACCENT, taken_first ? site->taken_line : site->other_line,
+              taken_first ? site->taken : other);
+    show_side(screen, site, ROLE_OTHER, taken_first ? site->other_line : site->taken_line,
+              taken_first ? other : site->taken);
+}
+
+static gboolean is_among_costliest(const GArray *sites, const BranchSite *site) {
+    guint ahead = 0;
+    for (const BranchSite *other = site_at(sites, 0); other < site_at(sites, sites->len); other++)
+        ahead += other->divergent && (other->idle_lanes > site->idle_lanes ||
+                                      (other->idle_lanes == site->idle_lanes && other < site));
+    return ahead < MOST_PICTURES;
+}
+
+static void show_lane_use(Screen *screen, const Counts *counts) {
+    const Tally *total = &counts->total;
+    guint64 split = WARP_SIZE * total->instructions - total->lanes - total->absent_lanes;
+    screen_gap(screen);
+    screen_pad_to(screen, 2);
+    screen_wrap(screen, 2);
+    screen_put(screen, ROLE_STRONG, "Lane use is %s", percent_text(tally_lane_use(total)).text);
+    if (split == 0)
+        screen_put(screen, ROLE_PLAIN, ": no warp ever splits.");
+    else
+        screen_put(screen, ROLE_PLAIN, ": a split warp runs each side with the other side idle.");
+    if (total->absent_lanes > 0)
+        screen_put(screen, ROLE_PLAIN, " Another %s is lost as each block's last warp is part empty.",
+                   percent_text(lane_share(counts, total->absent_lanes)).text);
+    screen_end(screen);
+    if (split > 0)
+        screen_paragraph(screen, ROLE_DIM, 2,
+                         "Counted as the source is written; the optimiser may remove a short branch.");
+}
+
+gboolean branches_show(Screen *screen, const Subject *subject, const Counts *counts,
+                       CountsChoice choice, GString *next) {
+    g_autoptr(GArray) sites = merged_sites(counts, choice.line);
+    if (sites->len == 0)
+        return FALSE;
+    show_table(screen, subject, counts, sites);
+    gboolean more = FALSE;
+    for (guint i = 0; i < sites->len; i++) {
+        const BranchSite *site = site_at(sites, i);
+        if (site->divergent && (choice.all || is_among_costliest(sites, site)))
+            show_picture(screen, subject, site);
+        else
+            more |= site->divergent > 0;
+    }
+    show_lane_use(screen, counts);
+    if (more)
+        suggest(next, "branches all");
+    suggest(next, "profile");
+    return TRUE;
+}
+
+static json_t *example_json(const BranchSite *site) {
+    return json_pack("{sI si s[{si sI}{si sI}]}", "block", (json_int_t)site->example_block, "warp",
+                     site->example_warp, "sides", "line", site->other_line, "mask",
+                     (json_int_t)(site->active & ~site->taken), "line", site->taken_line, "mask",
+                     (json_int_t)site->taken);
+}
+
+void branches_to_json(json_t *object, const Counts *counts, int line) {
+    g_autoptr(GArray) sites = merged_sites(counts, line);
+    json_t *list = json_array();
+    for (guint i = 0; i < sites->len; i++) {
+        const BranchSite *site = site_at(sites, i);
+        json_t *entry = json_pack(
+            "{sI sI sf sb so*}", "executions", (json_int_t)site->executions, "divergent",
+            (json_int_t)site->divergent, "lane_use_lost", lane_share(counts, site->idle_lanes),
+            "in_library", site->in_library, "first", site->divergent ? example_json(site) : NULL);
+        place_to_json(entry, site->place);
+        json_array_append_new(list, entry);
+    }
+    json_object_set_new(object, "branches", list);
+    json_object_set_new(object, "lane_use", json_real(tally_lane_use(&counts->total)));
+}

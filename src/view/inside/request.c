@@ -1,0 +1,250 @@
+/* request.c - a sector is eight cells of four bytes, filled where a lane asked for them. A bank is
+ * a column, with a row for each wavefront. */
+#include "view/inside/request.h"
+
+#include "view/inside/text.h"
+
+#include <stdlib.h>
+
+enum {
+    LEFT = 9,
+    SECTOR_CELLS = 8,
+    CELL_BYTES = SECTOR_SIZE / SECTOR_CELLS,
+    FEW_WAVEFRONTS = 4,
+};
+
+typedef struct {
+    guint64 number;
+    guint32 bytes; /* a bit for each that was asked for */
+    LaneMask lanes;
+} Sector;
+
+static int compare_sectors(const void *first, const void *second) {
+    const Sector *a = first, *b = second;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static guint find_sectors(const Request *request, Sector sectors[WARP_SIZE]) {
+    guint count = 0;
+    FOR_EACH_LANE(lane, request->active) {
+        guint64 address = request->addresses[lane];
+        guint at = 0;
+        while (at < count && sectors[at].number != address / SECTOR_SIZE)
+            at++;
+        if (at == count)
+            sectors[count++] = (Sector){.number = address / SECTOR_SIZE};
+        sectors[at].bytes |= lane_range(address % SECTOR_SIZE, request->size);
+        sectors[at].lanes |= LANE_BIT(lane);
+    }
+    qsort(sectors, count, sizeof *sectors, compare_sectors);
+    return count;
+}
+
+static void put_bytes(Screen *screen, guint32 bytes) {
+    for (int cell = 0; cell < SECTOR_CELLS; cell++) {
+        int used = LANE_COUNT(bytes & lane_range(cell * CELL_BYTES, CELL_BYTES));
+        screen_put(screen, used ? ROLE_ACCENT : ROLE_DIM,
+                   used == CELL_BYTES ? "█" : used ? "▒" : "·");
+    }
+}
+
+static void start_sector(Screen *screen, guint index) {
+    screen_pad_to(screen, LEFT + (int)index * (SECTOR_CELLS + 1));
+}
+
+static void draw_sector_band(Screen *screen, const Sector *sectors, guint count, guint64 origin) {
+    screen_put(screen, ROLE_DIM, "  lanes");
+    for (guint i = 0; i < count; i++) {
+        start_sector(screen, i);
+        screen_put(screen, ROLE_PLAIN, "%s", lanes_brief(sectors[i].lanes, SECTOR_CELLS).text);
+    }
+    screen_put(screen, ROLE_DIM, "\n  bytes");
+    for (guint i = 0; i < count; i++) {
+        start_sector(screen, i);
+        put_bytes(screen, sectors[i].bytes);
+    }
+    screen_put(screen, ROLE_DIM, "\n  sector");
+    for (guint i = 0; i < count; i++) {
+        start_sector(screen, i);
+        Word number = word_printf("%" G_GINT64_FORMAT, (gint64)(sectors[i].number - origin));
+        screen_put_clipped(screen, ROLE_DIM, SECTOR_CELLS, number.text);
+    }
+    screen_end(screen);
+}
+
+/* The distance in bytes between neighbouring active lanes, if it never changes; else 0. */
+static gint64 lane_distance(const Request *request) {
+    gint64 distance = 0;
+    FOR_EACH_LANE(lane, request->active & request->active << 1) {
+        gint64 own = (gint64)(request->addresses[lane] - request->addresses[lane - 1]);
+        if (own == 0 || (distance != 0 && own != distance))
+            return 0;
+        distance = own;
+    }
+    return ABS(distance);
+}
+
+static void explain_sectors(Screen *screen, const Request *request, guint count, guint drawn) {
+    Traffic cost = request_global_cost(request);
+    gint64 distance = lane_distance(request);
+    screen_pad_to(screen, 2);
+    screen_wrap(screen, 2);
+    if (drawn < count)
+        screen_put(screen, ROLE_DIM, "… and %u more. ", count - drawn);
+    if (cost.sectors > count) {
+        screen_line(screen, ROLE_WARNING, "Atomics on one address take turns: %s sectors' worth.",
+                    COUNT(cost.sectors));
+        return;
+    }
+    gboolean wastes = cost.sectors > cost.least_sectors;
+    screen_put(screen, wastes ? ROLE_WARNING : ROLE_PLAIN, "%u sector%s for %s byte%s", count,
+               PLURAL(count), COUNT(cost.bytes), PLURAL(cost.bytes));
+    if (!wastes)
+        screen_line(screen, ROLE_PLAIN, count > 1 ? ": coalesced." : ".");
+    else if (distance > request->size)
+        screen_line(screen, ROLE_WARNING, ": the lanes are %s bytes apart.", COUNT(distance));
+    else if (distance > 0 && cost.sectors == cost.least_sectors + 1)
+        screen_line(screen, ROLE_WARNING, ": they do not start on a sector's edge.");
+    else
+        screen_line(screen, ROLE_WARNING, ", which would fit in %s.", COUNT(cost.least_sectors));
+}
+
+static gboolean draw_sectors(Screen *screen, const AccessSite *site, gboolean whole) {
+    Sector sectors[WARP_SIZE];
+    guint count = find_sectors(&site->example, sectors);
+    guint band = (screen_width(screen) - LEFT + 1) / (SECTOR_CELLS + 1);
+    guint drawn = whole ? count : MIN(count, band);
+    for (guint first = 0; first < drawn; first += band) {
+        if (first > 0)
+            screen_gap(screen);
+        draw_sector_band(screen, sectors + first, MIN(band, drawn - first),
+                         site->array_address / SECTOR_SIZE);
+    }
+    explain_sectors(screen, &site->example, count, drawn);
+    return drawn < count;
+}
+
+/* The lanes that each bank serves in each wavefront. */
+typedef struct {
+    LaneMask lanes[WARP_SIZE][BANK_COUNT];
+    guint count;
+} Wavefronts;
+
+static guint bank_of(const Request *request, guint lane) {
+    return request->addresses[lane] / BANK_WIDTH % BANK_COUNT;
+}
+
+static void find_wavefronts(const Request *request, Wavefronts *waves) {
+    guint group = request_shared_group(request);
+    for (guint first = 0; first < WARP_SIZE; first += group) {
+        guint8 turns[WARP_SIZE];
+        guint count = request_shared_turns(request, lane_range(first, group), turns);
+        FOR_EACH_LANE(lane, request->active & lane_range(first, group))
+            waves->lanes[waves->count + turns[lane]][bank_of(request, lane)] |= LANE_BIT(lane);
+        waves->count += count;
+    }
+}
+
+static gboolean serves_any(const Wavefronts *waves, guint wave, guint first, guint end) {
+    for (guint bank = first; bank < end; bank++)
+        if (waves->lanes[wave][bank])
+            return TRUE;
+    return FALSE;
+}
+
+static void draw_wavefront(Screen *screen, const Request *request, const LaneMask *lanes,
+                           guint first, guint end, int width) {
+    guint words = MAX(request->size / BANK_WIDTH, 1);
+    for (guint bank = first; bank < end; bank++) {
+        LaneMask served = lanes[bank / words * words];
+        if (!served)
+            put_cell(screen, ROLE_DIM, width, "·");
+        else if (bank % words > 0)
+            screen_repeat(screen, ROLE_ACCENT, "─", width);
+        else
+            put_cell(screen, ROLE_ACCENT, width,
+                     word_printf("%s%d", served & (served - 1) ? "*" : "", FIRST_LANE(served)).text);
+    }
+    screen_end(screen);
+}
+
+/* Returns whether it left wavefronts out. */
+static gboolean draw_bank_band(Screen *screen, const Request *request, const Wavefronts *waves,
+                               guint first, guint end, int width, gboolean whole) {
+    guint rows[WARP_SIZE], count = 0;
+    for (guint wave = 0; wave < waves->count; wave++)
+        if (serves_any(waves, wave, first, end))
+            rows[count++] = wave;
+    if (count == 0)
+        return FALSE;
+    screen_put(screen, ROLE_DIM, "  bank");
+    screen_pad_to(screen, LEFT);
+    for (guint bank = first; bank < end; bank++)
+        put_ruler_cell(screen, width, word_printf("%u", bank).text);
+    screen_end(screen);
+    gboolean cut = !whole && count > FEW_WAVEFRONTS;
+    for (guint i = 0; i < count; i++) {
+        if (cut && i == FEW_WAVEFRONTS - 2) {
+            screen_line(screen, ROLE_DIM, "  ⋮");
+            i = count - 1;
+        }
+        screen_put(screen, ROLE_DIM, "  turn %u", rows[i] + 1);
+        screen_pad_to(screen, LEFT);
+        draw_wavefront(screen, request, waves->lanes[rows[i]], first, end, width);
+    }
+    return cut;
+}
+
+static void put_first_conflict(Screen *screen, const Request *request) {
+    guint group = request_shared_group(request);
+    FOR_EACH_LANE(lane, request->active)
+        FOR_EACH_LANE(other, request->active & (LANE_BIT(lane) - 1)) {
+            gboolean same_word =
+                request->addresses[lane] / BANK_WIDTH == request->addresses[other] / BANK_WIDTH;
+            if (other / group != lane / group || bank_of(request, lane) != bank_of(request, other) ||
+                (same_word && request->kind != ACCESS_ATOMIC))
+                continue;
+            screen_put(screen, ROLE_WARNING, ": lanes %u and %u want %s of bank %u.", other, lane,
+                       same_word ? "to update one word" : "different words", bank_of(request, lane));
+            return;
+        }
+}
+
+static void explain_banks(Screen *screen, const Request *request, const Wavefronts *waves) {
+    Traffic cost = request_shared_cost(request);
+    screen_pad_to(screen, 2);
+    screen_wrap(screen, 2);
+    if (cost.conflicts > 0) {
+        screen_put(screen, ROLE_WARNING, "%u wavefronts where %s would do", waves->count,
+                   COUNT(cost.wavefronts - cost.conflicts));
+        put_first_conflict(screen, request);
+    } else {
+        screen_put(screen, ROLE_PLAIN, "%u wavefront%s, no conflict%s.", waves->count,
+                   PLURAL(waves->count), waves->count > 1 ? ": each carries 128 bytes" : "");
+    }
+    gboolean shares = FALSE;
+    for (guint wave = 0; wave < waves->count; wave++)
+        for (guint bank = 0; bank < BANK_COUNT; bank++)
+            shares |= LANE_COUNT(waves->lanes[wave][bank]) > 1;
+    screen_line(screen, ROLE_DIM, shares ? " *\u00a0Other lanes share its word, for free." : " ");
+}
+
+static gboolean draw_banks(Screen *screen, const Request *request, gboolean whole) {
+    Wavefronts waves = {0};
+    find_wavefronts(request, &waves);
+    int room = screen_width(screen) - LEFT;
+    guint band = BANK_COUNT;
+    while ((int)band * 3 > room)
+        band /= 2;
+    gboolean cut = FALSE;
+    for (guint first = 0; first < BANK_COUNT; first += band)
+        cut |= draw_bank_band(screen, request, &waves, first, first + band,
+                              MIN(room / (int)band, 4), whole);
+    explain_banks(screen, request, &waves);
+    return cut;
+}
+
+gboolean request_draw(Screen *screen, const AccessSite *site, gboolean whole) {
+    return site->space == PTX_SHARED ? draw_banks(screen, &site->example, whole)
+                                     : draw_sectors(screen, site, whole);
+}

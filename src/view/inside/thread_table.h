@@ -1,0 +1,10 @@
+/* thread_table.h - the picture in `threads`: a column per thread, a row per pass. */
+#pragma once
+#include "view/inside/inspect.h"
+
+/* The threads of a block with two or three dimensions are drawn as they lie, for one pass. */
+void thread_table_draw(Screen *screen, const Subject *subject, const ThreadPattern *pattern,
+                       const ThreadTable *table, const ThreadsChoice *choice);
+
+/* NULL if the table lacks that block. */
+const ThreadTrail *thread_table_trail(const ThreadTable *table, guint64 block, guint thread);

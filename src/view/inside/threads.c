@@ -1,0 +1,347 @@
+/* threads.c - which thread touched which element: the formula, the table, and the way back from an
+ * element to its thread. */
+#include "view/inside/text.h"
+#include "view/inside/thread_table.h"
+
+#include <string.h>
+
+enum {
+    AXES = 3,
+    MOST_TOUCHES_SHOWN = 6,
+    MOST_OTHERS = 3,
+};
+
+typedef struct {
+    Screen *screen;
+    const Subject *subject;
+    const ThreadMap *map;
+    const ThreadPattern *pattern;
+    const ThreadTable *table;
+    const ThreadsChoice *choice;
+} View;
+
+static const ThreadPattern *pattern_at(const ThreadMap *map, guint index) {
+    return &g_array_index(map->patterns, ThreadPattern, index);
+}
+
+static const char *participle(AccessKind kind) {
+    return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
+}
+
+static void append_term(GString *text, const char *name, gint64 factor) {
+    if (factor == 0)
+        return;
+    g_string_append(text, factor < 0 ? (text->len ? " - " : "-") : text->len ? " + " : "");
+    g_string_append(text, name);
+    if (!*name || ABS(factor) != 1)
+        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, *name ? " * " : "", ABS(factor));
+}
+
+/* As a student writes it: "(blockIdx.y * 16 + threadIdx.y) * 64". */
+static void append_axis(GString *text, const IndexFormula *formula, int axis, const Word *names) {
+    gint64 of_block = formula->factors[TERM_BLOCK_X + axis];
+    gint64 of_thread = formula->factors[TERM_THREAD_X + axis];
+    gboolean factored = ABS(of_thread) > 1 && of_block != 0 && of_block % of_thread == 0;
+    g_autoptr(GString) inner = g_string_new(NULL);
+    append_term(factored ? inner : text, names[TERM_BLOCK_X + axis].text,
+                factored ? of_block / of_thread : of_block);
+    append_term(factored ? inner : text, names[TERM_THREAD_X + axis].text,
+                factored ? 1 : of_thread);
+    if (factored)
+        append_term(text, g_string_append_c(g_string_prepend_c(inner, '('), ')')->str, of_thread);
+}
+
+static gint64 axis_weight(const IndexFormula *formula, int axis) {
+    gint64 of_thread = formula->factors[TERM_THREAD_X + axis];
+    return ABS(of_thread ? of_thread : formula->factors[TERM_BLOCK_X + axis]);
+}
+
+/* A thread's first element, with `names` for the terms. The axis that moves furthest leads. */
+static GString *spell(const IndexFormula *formula, const Word *names) {
+    GString *text = g_string_new(NULL);
+    gboolean counts_down = FALSE;
+    for (Term term = 0; term < TERM_PASS; term++)
+        counts_down |= formula->factors[term] < 0;
+    append_term(text, "", counts_down ? formula->constant : 0);
+    for (guint left = (1 << AXES) - 1; left;) {
+        int heaviest = g_bit_nth_lsf(left, -1);
+        for (int axis = heaviest; axis < AXES; axis++)
+            if (left >> axis & 1 && axis_weight(formula, axis) >= axis_weight(formula, heaviest))
+                heaviest = axis;
+        append_axis(text, formula, heaviest, names);
+        left &= ~(1u << heaviest);
+    }
+    append_term(text, "", counts_down ? 0 : formula->constant);
+    return text->len ? text : g_string_append_c(text, '0');
+}
+
+static char *formula_text(const IndexFormula *formula) {
+    static const Word names[] = {{"blockIdx.x"},  {"blockIdx.y"},  {"blockIdx.z"},
+                                 {"threadIdx.x"}, {"threadIdx.y"}, {"threadIdx.z"}};
+    return g_string_free(spell(formula, names), FALSE);
+}
+
+/* The same with one thread's numbers filled in: "1 * 4 + 1 + 8". */
+static char *worked_text(const Subject *subject, const IndexFormula *formula, const Touch *touch) {
+    Dim3 block = dim3_at(subject->grid, touch->block);
+    Dim3 thread = dim3_at(subject->block, touch->thread);
+    const guint32 values[] = {block.x, block.y, block.z, thread.x, thread.y, thread.z};
+    Word names[TERM_PASS];
+    for (Term term = 0; term < TERM_PASS; term++)
+        names[term] = word_printf("%u", values[term]);
+    GString *text = spell(formula, names);
+    if (touch->pass > 0)
+        append_term(text, touch->pass > 1 ? word_printf("%" G_GUINT64_FORMAT, touch->pass).text : "",
+                    formula->factors[TERM_PASS]);
+    return g_string_free(text, FALSE);
+}
+
+static void put_stride(const View *view) {
+    const IndexFormula *formula = &view->pattern->formula;
+    gint64 stride = formula->factors[TERM_PASS];
+    Dim3 block = view->subject->block, grid = view->subject->grid;
+    screen_put(view->screen, ROLE_DIM, " · ");
+    if (!formula->stride_holds)
+        screen_put(view->screen, ROLE_PLAIN, "no fixed stride");
+    else if (grid.x > 1 && stride == (gint64)block.x * grid.x)
+        screen_put(view->screen, ROLE_PLAIN,
+                   "stride\u00a0%u\u00a0*\u00a0%u\u00a0=\u00a0%" G_GINT64_FORMAT, block.x, grid.x,
+                   stride);
+    else
+        screen_put(view->screen, ROLE_PLAIN, "stride\u00a0%" G_GINT64_FORMAT, stride);
+}
+
+static void show_formula(const View *view) {
+    Screen *screen = view->screen;
+    const ThreadPattern *pattern = view->pattern;
+    g_autofree char *formula = formula_text(&pattern->formula);
+    screen_put(screen, ROLE_DIM, "  %s · ", access_kind_word(pattern->kind));
+    show_code(screen, view->subject, pattern->place);
+    screen_pad_to(screen, 2);
+    screen_wrap(screen, 4);
+    if (pattern->width > 1)
+        screen_put(screen, ROLE_STRONG, "%s[i:i+%u]", pattern->array.name, pattern->width);
+    else
+        screen_put(screen, ROLE_STRONG, "%s[i]", pattern->array.name);
+    screen_put(screen, ROLE_DIM, " · ");
+    if (pattern->formula.start_holds)
+        screen_put(screen, ROLE_PLAIN, "i %s %s", pattern->most_passes > 1 ? "starts at" : "=",
+                   formula);
+    else
+        screen_put(screen, ROLE_PLAIN, "no simple formula gives every thread's i");
+    if (pattern->most_passes > 1)
+        put_stride(view);
+    screen_end(screen);
+}
+
+static void put_coverage(const View *view) {
+    Screen *screen = view->screen;
+    const ThreadPattern *pattern = view->pattern;
+    guint64 length = pattern->array.length;
+    const char *done = participle(pattern->kind);
+    if (pattern->touched == length)
+        screen_put(screen, ROLE_PLAIN, "All %s %s", COUNT(length), done);
+    else
+        screen_put(screen, ROLE_PLAIN, "%s of %s %s", COUNT(pattern->touched), COUNT(length), done);
+    if (pattern->repeated == 0)
+        screen_put(screen, ROLE_PLAIN, " once");
+    else if (pattern->repeated == pattern->touched)
+        screen_put(screen, ROLE_PLAIN, " more than once");
+    else
+        screen_put(screen, ROLE_PLAIN, ", %s of them more than once", COUNT(pattern->repeated));
+    if (pattern->touched < length) {
+        g_autofree char *first = element_text(&pattern->array, pattern->first_untouched);
+        screen_put(screen, ROLE_PLAIN, "; the first left out is %s", first);
+    }
+    screen_put(screen, ROLE_PLAIN, ".");
+    guint64 threads = dim3_volume(view->subject->grid) * dim3_volume(view->subject->block);
+    if (pattern->busy_threads < threads)
+        screen_put(screen, ROLE_PLAIN, " Idle here: %s of %s threads.",
+                   COUNT(threads - pattern->busy_threads), COUNT(threads));
+}
+
+/* "block 1, thread 1, pass 2 (1 * 4 + 1 + 8)" */
+static void put_toucher(const View *view, const ThreadPattern *pattern, const Touch *touch) {
+    const IndexFormula *formula = &pattern->formula;
+    screen_put(view->screen, ROLE_PLAIN, "block %s, thread %s",
+               place_text(view->subject->grid, touch->block).text,
+               place_text(view->subject->block, touch->thread).text);
+    if (pattern->most_passes > 1)
+        screen_put(view->screen, ROLE_PLAIN, ", pass %s", COUNT(touch->pass + 1));
+    if (formula->start_holds && (formula->stride_holds || touch->pass == 0)) {
+        g_autofree char *worked = worked_text(view->subject, formula, touch);
+        if (strchr(worked, ' '))
+            screen_put(view->screen, ROLE_PLAIN, " (%s)", worked);
+    }
+}
+
+/* The first in the table that uses as many of the formula's terms as any. */
+static gboolean find_example(const View *view, Touch *example) {
+    const ThreadTable *table = view->table;
+    Dim3 size = view->subject->block;
+    int best = 0;
+    for (guint i = 0; i < table->block_count * table->threads; i++) {
+        const ThreadTrail *trail = &table->trails[i];
+        guint64 block = table->blocks[i / table->threads];
+        guint thread = i % table->threads;
+        int terms = 1 + (block > 0) + (thread % size.x > 0) + (thread >= size.x) +
+                    (trail->passes > 1) + AXES * ((gint64)block == view->choice->block);
+        if (trail->passes > 0 && terms > best) {
+            best = terms;
+            guint64 pass = trail->passes > 1;
+            *example = (Touch){0, thread, block, pass, trail->elements[pass]};
+        }
+    }
+    return best > 0;
+}
+
+static void show_touches(const View *view) {
+    Screen *screen = view->screen;
+    const ThreadMap *map = view->map;
+    g_autofree char *element = element_text(&view->pattern->array, view->choice->element);
+    screen_gap(screen);
+    if (map->touch_count == 0)
+        screen_paragraph(screen, ROLE_WARNING, 2, "No thread touched %s.", element);
+    for (guint i = 0; i < MIN(map->touches->len, MOST_TOUCHES_SHOWN); i++) {
+        const Touch *touch = &g_array_index(map->touches, Touch, i);
+        const ThreadPattern *pattern = pattern_at(map, touch->pattern);
+        screen_put(screen, ROLE_ACCENT, "  %s", i == 0 ? element : "");
+        screen_pad_to(screen, 3 + text_width(element));
+        screen_wrap(screen, screen_column(screen) + 2);
+        screen_put(screen, ROLE_PLAIN, "%s at line %d by ", participle(pattern->kind),
+                   pattern->place.line);
+        put_toucher(view, pattern, touch);
+        screen_end(screen);
+    }
+    if (map->touch_count > MOST_TOUCHES_SHOWN)
+        screen_paragraph(screen, ROLE_DIM, 3 + text_width(element), "and %s more times",
+                         COUNT(map->touch_count - MOST_TOUCHES_SHOWN));
+}
+
+static void show_trail(const View *view) {
+    Screen *screen = view->screen;
+    const ThreadsChoice *choice = view->choice;
+    const ThreadTrail *trail = thread_table_trail(view->table, choice->block, choice->thread);
+    screen_gap(screen);
+    screen_put(screen, ROLE_STRONG, "  block %s, thread %s: ",
+               place_text(view->subject->grid, choice->block).text,
+               place_text(view->subject->block, choice->thread).text);
+    screen_wrap(screen, 4);
+    guint64 shown = MIN(trail->passes, view->table->kept);
+    for (guint64 pass = 0; pass < shown; pass++) {
+        g_autofree char *element = element_text(&view->pattern->array, trail->elements[pass]);
+        if (pass > 0)
+            screen_put(screen, ROLE_DIM, " ─%+" G_GINT64_FORMAT "─▶\u00a0",
+                       (gint64)(trail->elements[pass] - trail->elements[pass - 1]));
+        screen_put(screen, ROLE_PLAIN, "%s", element);
+    }
+    if (shown < trail->passes) {
+        g_autofree char *last = element_text(&view->pattern->array, trail->last);
+        screen_put(screen, ROLE_PLAIN, " … %s, in %s passes", last, COUNT(trail->passes));
+    }
+    screen_line(screen, ROLE_DIM, trail->passes ? " " : "idle here");
+}
+
+/* The shortest command that chooses `other`. */
+static void suggest_pattern(const ThreadMap *map, const ThreadPattern *other, GString *next) {
+    const char *name = other->array.name, *kind = other->kind == ACCESS_LOAD ? "reads" : "writes";
+    int line = other->place.line;
+    if (thread_map_choose(map, name, -1, 0) == other)
+        suggest(next, "threads %s", name);
+    else if (thread_map_choose(map, name, other->kind, 0) == other)
+        suggest(next, "threads %s %s", name, kind);
+    else if (thread_map_choose(map, name, other->kind, line) == other)
+        suggest(next, "threads %s %s line=%d", name, kind, line);
+}
+
+void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
+                  const ThreadPattern *pattern, const ThreadTable *table,
+                  const ThreadsChoice *choice, GString *next) {
+    View view = {screen, subject, map, pattern, table, choice};
+    show_formula(&view);
+    screen_gap(screen);
+    thread_table_draw(screen, subject, pattern, table, choice);
+    screen_gap(screen);
+    screen_pad_to(screen, 2);
+    screen_wrap(screen, 2);
+    put_coverage(&view);
+    Touch example;
+    if (choice->element == NOT_CHOSEN && choice->thread == NOT_CHOSEN &&
+        find_example(&view, &example)) {
+        g_autofree char *element = element_text(&pattern->array, example.element);
+        screen_put(screen, ROLE_PLAIN, "%s%s: ",
+                   screen_column(screen) > screen_width(screen) / 3 ? "\n" : " ", element);
+        put_toucher(&view, pattern, &example);
+        screen_put(screen, ROLE_PLAIN, ".");
+        g_autofree char *highest = element_text(&pattern->array, pattern->highest);
+        suggest(next, "threads %s", highest);
+        suggest(next, "threads block=%s thread=%s", place_text(subject->grid, example.block).text,
+                place_text(subject->block, example.thread).text);
+    }
+    screen_end(screen);
+    if (choice->element != NOT_CHOSEN)
+        show_touches(&view);
+    else if (choice->thread != NOT_CHOSEN)
+        show_trail(&view);
+    for (guint i = 0, others = 0; i < map->patterns->len && others < MOST_OTHERS; i++) {
+        gsize before = next->len;
+        if (pattern_at(map, i) != pattern)
+            suggest_pattern(map, pattern_at(map, i), next);
+        others += next->len > before;
+    }
+}
+
+static json_t *pattern_json(const Subject *subject, const ThreadPattern *pattern) {
+    const IndexFormula *formula = &pattern->formula;
+    g_autofree char *text = formula->start_holds ? formula_text(formula) : NULL;
+    guint64 threads = dim3_volume(subject->grid) * dim3_volume(subject->block);
+    json_t *object = json_pack(
+        "{so ss so so sI sI sI sI sI}", "array", json_from_text(pattern->array.name), "op",
+        access_kind_word(pattern->kind), "formula", json_from_text(text), "stride",
+        formula->stride_holds && pattern->most_passes > 1
+            ? json_integer(formula->factors[TERM_PASS])
+            : json_null(),
+        "passes", (json_int_t)pattern->most_passes, "idle_threads",
+        (json_int_t)(threads - pattern->busy_threads), "length", (json_int_t)pattern->array.length,
+        "touched", (json_int_t)pattern->touched, "repeated", (json_int_t)pattern->repeated);
+    place_to_json(object, pattern->place);
+    return object;
+}
+
+static json_t *touches_json(const Subject *subject, const ThreadMap *map) {
+    json_t *touches = json_array();
+    for (guint i = 0; i < map->touches->len; i++) {
+        const Touch *touch = &g_array_index(map->touches, Touch, i);
+        const ThreadPattern *pattern = pattern_at(map, touch->pattern);
+        json_t *object = json_pack(
+            "{ss sI si so so sI}", "op", access_kind_word(pattern->kind), "block",
+            (json_int_t)touch->block, "thread", touch->thread, "blockIdx",
+            place_json(subject->grid, touch->block), "threadIdx",
+            place_json(subject->block, touch->thread), "pass", (json_int_t)touch->pass + 1);
+        place_to_json(object, pattern->place);
+        json_array_append_new(touches, object);
+    }
+    return touches;
+}
+
+void threads_to_json(json_t *object, const Subject *subject, const ThreadMap *map,
+                     const ThreadPattern *pattern, const ThreadTable *table,
+                     const ThreadsChoice *choice) {
+    json_object_update_new(object, pattern_json(subject, pattern));
+    json_t *patterns = json_array();
+    for (guint i = 0; i < map->patterns->len; i++)
+        json_array_append_new(patterns, pattern_json(subject, pattern_at(map, i)));
+    json_object_set_new(object, "sites", patterns);
+    if (choice->element != NOT_CHOSEN) {
+        json_object_set_new(object, "element", json_integer(choice->element));
+        json_object_set_new(object, "touch_count", json_integer((json_int_t)map->touch_count));
+        json_object_set_new(object, "touches", touches_json(subject, map));
+    } else if (choice->thread != NOT_CHOSEN) {
+        const ThreadTrail *trail = thread_table_trail(table, choice->block, choice->thread);
+        json_t *elements = json_array();
+        for (guint64 pass = 0; pass < MIN(trail->passes, table->kept); pass++)
+            json_array_append_new(elements, json_integer((json_int_t)trail->elements[pass]));
+        json_object_set_new(object, "thread_passes", json_integer((json_int_t)trail->passes));
+        json_object_set_new(object, "elements", elements);
+    }
+}
