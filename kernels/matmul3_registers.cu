@@ -30,7 +30,8 @@ __global__ void matmul3_registers(const float *a, const float *b, float *c,
         __syncthreads();
         for (int k = 0; k < 16; k++)
             for (int r = 0; r < 4; r++)
-                for (int q = 0; q < 4; q++) // The compiler reads each value once.
+                for (int q = 0; q < 4;
+                     q++) // The compiler reads each value once.
                     sums[r][q] += as[y + 16 * r][k] * bs[k][x + 16 * q];
         __syncthreads();
     }

@@ -22,6 +22,6 @@ __global__ void partition_naive(const float *in, float *out, float threshold,
 
     for (int offset = 1; offset < 32; offset *= 2)
         sum += __shfl_down_sync(side, sum, offset); // Is that lane on my side?
-    sum = __shfl_sync(side, sum, __ffs(side) - 1);  // Ask the side's first lane.
+    sum = __shfl_sync(side, sum, __ffs(side) - 1); // Ask the side's first lane.
     out[i] = sum / __popc(side);
 }

@@ -16,7 +16,8 @@ template <typename Work> double net_ms(Work work) {
     return median_ms(work, 9) - launch_ms;
 }
 
-__global__ void empty() {}
+__global__ void empty() {
+}
 
 __global__ void spin(long long cycles) {
     for (long long start = clock64(); clock64() - start < cycles;) {
@@ -47,7 +48,11 @@ __global__ void read_quads(const float4 *in, size_t count, int passes, float *ou
         *out = sum;
 }
 
-enum Touch { LOAD, STORE, ATOMIC };
+enum Touch {
+    LOAD,
+    STORE,
+    ATOMIC
+};
 
 // Lane after lane, floats `gap` apart, round and round an array of mask + 1 floats.
 template <Touch touch> __global__ void scatter(float *data, int gap, unsigned mask, float *out) {
@@ -128,26 +133,67 @@ template <typename Step> void cost(const char *name, Step step, int threads = 32
 static void instructions() {
     const float *in = big;
     int *counter = (int *)big + (1 << 22);
-    cost("fma", STEP { return x * x + 0.25f; });
-    cost("ex2", STEP { asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; });
-    cost("float division", STEP { return 3.0f / (x + 1); });
-    cost("square root", STEP { return sqrtf(x + 2); });
-    cost("integer division", STEP { return __int_as_float(1000003 % (BITS + 7 + i)); });
-    cost("64-bit division", STEP { return __int_as_float((1LL << 50) % (BITS + 7LL + i)); });
-    cost("conversion and back", STEP { return (int)x + 0.5f; });
-    cost("shuffle", STEP { return __shfl_xor_sync(~0u, x + LANE, 1); });
-    cost("barrier of 256", STEP { __syncthreads(); return x; }, 256);
-    cost("shared load", STEP { return shared[BITS + LANE]; });
-    cost("shared load, one bank", STEP { return shared[BITS + LANE * 32]; });
-    cost("L1 load", STEP { return in[BITS + LANE]; });
-    cost("L1 load, 2 lines", STEP { return in[BITS + LANE / 16 * 1025]; });
-    cost("L1 load, 32 lines", STEP { return in[BITS + LANE * 33]; });
-    cost("L2 load", STEP { return __ldcg(in + BITS + i * 32 + LANE); });
-    cost("shared float atomic", STEP { atomicAdd(shared + threadIdx.x, x); return x; });
-    cost("shared float atomic, 1 address", STEP { atomicAdd(shared + threadIdx.x / 32, x + 1); return x; });
-    cost("shared int atomic, 1 address",
-         STEP { atomicAdd((int *)shared + BITS * LANE, i); return x; });
-    double ms = net_ms([=] { chain<<<64, 256>>>(STEP { atomicAdd(counter, i); return x; }, sink); });
+    cost(
+        "fma", STEP { return x * x + 0.25f; });
+    cost(
+        "ex2", STEP {
+            asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+            return x;
+        });
+    cost(
+        "float division", STEP { return 3.0f / (x + 1); });
+    cost(
+        "square root", STEP { return sqrtf(x + 2); });
+    cost(
+        "integer division", STEP { return __int_as_float(1000003 % (BITS + 7 + i)); });
+    cost(
+        "64-bit division", STEP { return __int_as_float((1LL << 50) % (BITS + 7LL + i)); });
+    cost(
+        "conversion and back", STEP { return (int)x + 0.5f; });
+    cost(
+        "shuffle", STEP { return __shfl_xor_sync(~0u, x + LANE, 1); });
+    cost(
+        "barrier of 256",
+        STEP {
+            __syncthreads();
+            return x;
+        },
+        256);
+    cost(
+        "shared load", STEP { return shared[BITS + LANE]; });
+    cost(
+        "shared load, one bank", STEP { return shared[BITS + LANE * 32]; });
+    cost(
+        "L1 load", STEP { return in[BITS + LANE]; });
+    cost(
+        "L1 load, 2 lines", STEP { return in[BITS + LANE / 16 * 1025]; });
+    cost(
+        "L1 load, 32 lines", STEP { return in[BITS + LANE * 33]; });
+    cost(
+        "L2 load", STEP { return __ldcg(in + BITS + i * 32 + LANE); });
+    cost(
+        "shared float atomic", STEP {
+            atomicAdd(shared + threadIdx.x, x);
+            return x;
+        });
+    cost(
+        "shared float atomic, 1 address", STEP {
+            atomicAdd(shared + threadIdx.x / 32, x + 1);
+            return x;
+        });
+    cost(
+        "shared int atomic, 1 address", STEP {
+            atomicAdd((int *)shared + BITS * LANE, i);
+            return x;
+        });
+    double ms = net_ms([=] {
+        chain<<<64, 256>>>(
+            STEP {
+                atomicAdd(counter, i);
+                return x;
+            },
+            sink);
+    });
     row("int atomic, 1 address", ms * 1e6 / STEPS / 512, "ns per warp");
 }
 

@@ -220,12 +220,11 @@ static void report_simulator(const Report *report) {
 
 static void report_gpu(const Report *report) {
     const Launch *launch = report->launch;
-    const Workload *workload = launch->ms > 0 ? workload_of(report) : NULL;
     screen_label(report->screen, ROLE_DIM, "on");
     screen_put(report->screen, ROLE_PLAIN, "%s (sm_%d), %s", launch->device_name, launch->capability,
                number_duration(launch->ms).text);
-    if (workload) {
-        double gbps = workload->bytes / launch->ms / 1e6;
+    if (launch->ms > 0) {
+        double gbps = launch_bytes(report->launch) / launch->ms / 1e6;
         json_object_set_new(report->call->json, "gbps", json_from_double(gbps));
         screen_put(report->screen, ROLE_PLAIN, ", %s GB/s", number_rough(gbps).text);
     }

@@ -132,10 +132,11 @@ static gboolean command_compare(Call *call, GError **error) {
         return FALSE;
     g_autoptr(GError) absence = NULL;
     if (gpu_count(&absence) == 0)
-        return fail(error, absence->code,
-                    "compare runs the last launch on a GPU too, but %s\ntry: bench, for an estimate "
-                    "of a GPU's time · doctor",
-                    absence->message);
+        return fail(
+            error, absence->code,
+            "compare runs the last launch on a GPU too, but %s\ntry: bench, for an estimate "
+            "of a GPU's time · doctor",
+            absence->message);
     int device = MAX(MAX(launch->device, workspace_settings(call->workspace)->device), 0);
     g_autoptr(Comparison) comparison = launch_compare(launch, device, error);
     if (!comparison)

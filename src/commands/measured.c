@@ -13,7 +13,8 @@ char *options_kernel_text(const Options *options) {
     GString *text = g_string_new("");
     for (guint index = 0; index < options->words->len; index++)
         if (!g_str_equal(options_word(options, index), "csv"))
-            g_string_append_printf(text, "%s%s", text->len ? " " : "", options_word(options, index));
+            g_string_append_printf(text, "%s%s", text->len ? " " : "",
+                                   options_word(options, index));
     return g_string_free(text, FALSE);
 }
 

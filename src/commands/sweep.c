@@ -16,7 +16,7 @@ typedef struct {
     Call *call;
     const GpuModel *model;
     Sweep *sweep;
-    char *kernel; /* NULL if the kernels are the first axis */
+    char *kernel;   /* NULL if the kernels are the first axis */
     GString *fixed; /* the pairs with one value */
 } Plan;
 

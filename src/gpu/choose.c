@@ -92,7 +92,8 @@ static gboolean any_marked(GHashTable *set, const Probe *probe, guint first, gui
     return FALSE;
 }
 
-/* The registers that hold what a shuffle sends, and what one gave: as it is, or moved or compared. */
+/* The registers that hold what a shuffle sends, and what one gave: as it is, or moved or compared.
+ */
 typedef struct {
     GHashTable *sent, *received;
 } Shuffled;

@@ -182,7 +182,8 @@ static GpuRequest request_for(GpuOperation operation, const GpuLaunch *launch) {
                         .target = launch->kernel,
                         .grid = {launch->grid.x, launch->grid.y, launch->grid.z},
                         .block = {launch->block.x, launch->block.y, launch->block.z},
-                        .shared = launch->dynamic_shared_size, .cooperative = launch->cooperative};
+                        .shared = launch->dynamic_shared_size,
+                        .cooperative = launch->cooperative};
 }
 
 gboolean gpu_describe(const GpuLaunch *launch, GpuKernelInfo *info, GError **error) {

@@ -106,14 +106,15 @@ static gboolean put_operand(Writer *writer, const PtxOperand *operand, guint siz
         return FALSE;
     if (operand->kind == PTX_OPERAND_ADDRESS && operand->items->kind != PTX_OPERAND_INTEGER) {
         const PtxOperand *base = operand->items;
-        PUT(writer, "mov.u64 %%cutor_to, %s; add.u64 %%cutor_to, %%cutor_to, %" G_GINT64_FORMAT ";\n",
+        PUT(writer,
+            "mov.u64 %%cutor_to, %s; add.u64 %%cutor_to, %%cutor_to, %" G_GINT64_FORMAT ";\n",
             base->kind == PTX_OPERAND_VARIABLE ? base->variable->name
                                                : register_name(writer, base->index),
             operand->value);
         source = "%cutor_to";
         size = sizeof(guint64);
     } else if (operand->kind == PTX_OPERAND_INTEGER || operand->kind == PTX_OPERAND_F32 ||
-        (operand->kind == PTX_OPERAND_F64 && size == sizeof(double))) {
+               (operand->kind == PTX_OPERAND_F64 && size == sizeof(double))) {
         guint64 bits = (guint64)operand->value & (G_MAXUINT64 >> (64 - 8 * size));
         source = literal = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", bits);
     } else if (operand->kind != PTX_OPERAND_REGISTER) {
@@ -165,7 +166,8 @@ char *probes_insert(const PtxModule *module, const GArray *probes, GError **erro
         const Probe *probe = &g_array_index(probes, Probe, number);
         if (!put_probe(&writer, probe, number)) {
             g_string_free(writer.text, TRUE);
-            fail(error, CUTOR_ERROR_UNSUPPORTED, "the operands of the %s in line %d cannot be probed",
+            fail(error, CUTOR_ERROR_UNSUPPORTED,
+                 "the operands of the %s in line %d cannot be probed",
                  probe->site->instruction->opcode, probe->site->line);
             return NULL;
         }

@@ -86,14 +86,14 @@ static gboolean belong_together(const Warp *warp, guint one, guint other) {
            head_operand(warp, one, PROBE_MASK) == head_operand(warp, other, PROBE_MASK);
 }
 
-/* The lanes of the next event: a write, a step, or a sync to which all of its mask have come. If the masks
- * were wrong there may be neither; the last group tried then goes as it is. */
+/* The lanes of the next event: a write, a step, or a sync to which all of its mask have come. If
+ * the masks were wrong there may be neither; the last group tried then goes as it is. */
 static LaneMask next_group(const Warp *warp) {
     LaneMask group = 0;
     for (LaneMask untried = warp->waiting; untried; untried &= ~group) {
         guint first = FIRST_LANE(untried);
         group = 0;
-        FOR_EACH_LANE(lane, untried)
+        FOR_EACH_LANE (lane, untried)
             if (belong_together(warp, first, lane))
                 group |= LANE_BIT(lane);
         if (head_probe(warp, first)->kind != PROBE_SYNC ||
@@ -132,9 +132,9 @@ static void play_sync(const Warp *warp, LaneMask group) {
                        .source = source,
                        .argument = argument,
                        .width = WARP_SIZE,
- .sent_id = register_id(probe->operands[PROBE_SENT]),
- .received_id = register_id(probe->operands[PROBE_RECEIVED])};
-    FOR_EACH_LANE(lane, group) {
+                       .sent_id = register_id(probe->operands[PROBE_SENT]),
+                       .received_id = register_id(probe->operands[PROBE_RECEIVED])};
+    FOR_EACH_LANE (lane, group) {
         sent[lane] = head_operand(warp, lane, PROBE_SENT);
         received[lane] = head_operand(warp, lane, PROBE_RECEIVED);
         if (probe->operand_count != PROBE_SHUFFLE_OPERANDS)
@@ -179,7 +179,7 @@ static void play_write(const Warp *warp, LaneMask group) {
                          .operation = operation};
     for (guint index = 0; index < count; index++)
         event.values[index] = (LaneValues){.lanes = values[index], .width = sizeof(guint64)};
-    FOR_EACH_LANE(lane, group) {
+    FOR_EACH_LANE (lane, group) {
         deltas[lane] = head_operand(warp, lane, 0) - first;
         for (guint index = 0; index < count; index++)
             values[index][lane] = head_operand(warp, lane, index + 1);
@@ -200,7 +200,7 @@ static LaneValues step_values(const Warp *warp, LaneMask group, guint index, Lan
                                    ? probe->site->function->registers[operand->index].type
                                    : probe->site->instruction->types[0]);
     *lanes = (Lanes){.wide = {0}};
-    FOR_EACH_LANE(lane, group) {
+    FOR_EACH_LANE (lane, group) {
         guint64 value = head_operand(warp, lane, index);
         if (size == 0)
             lanes->predicate |= value ? LANE_BIT(lane) : 0;
@@ -241,7 +241,7 @@ static Record *play_warp(Warp warp, Record *at, Record *end) {
     while (warp.waiting) {
         LaneMask group = next_group(&warp);
         players[head_probe(&warp, FIRST_LANE(group))->kind](&warp, group);
-        FOR_EACH_LANE(lane, group)
+        FOR_EACH_LANE (lane, group)
             if (++warp.next[lane] == warp.end[lane])
                 warp.waiting &= ~LANE_BIT(lane);
     }

@@ -124,7 +124,8 @@ static cudaError_t stop_clock(GpuReply *reply) {
 static cudaError_t describe_kernel(const GpuRequest *request, GpuKernelInfo *info) {
     CUfunction kernel = POINTER(request->target);
     TRY(DRIVER(cuFuncGetAttribute, &info->registers, CU_FUNC_ATTRIBUTE_NUM_REGS, kernel));
-    TRY(DRIVER(cuFuncGetAttribute, &info->shared_size, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel));
+    TRY(DRIVER(cuFuncGetAttribute, &info->shared_size, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+               kernel));
     return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &info->resident_blocks, kernel,
                   request->block[0] * request->block[1] * request->block[2], request->shared);
 }

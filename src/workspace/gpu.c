@@ -61,7 +61,8 @@ static void unset_unwritten(const Array *before, Array *after, const Array *seco
     }
 }
 
-/* A GPU's addresses mean nothing afterwards, so pointers inside an array go back to what they were. */
+/* A GPU's addresses mean nothing afterwards, so pointers inside an array go back to what they were.
+ */
 static void forget_pointers(const Buffer *buffer, Array *after) {
     for (guint index = 0; buffer->pointers && index < buffer->pointers->len; index++) {
         gsize at = g_array_index(buffer->pointers, Pointer, index).at;

@@ -53,9 +53,11 @@ static Timing summarise(double *times, int runs) {
 static gboolean repeat(const Stage *stage, const GpuAddress *spares, Timing *timing,
                        GError **error) {
     double times[MOST_RUNS], spent = 0;
-    for (int run = 0; run < WARM_UP_RUNS && spent < TIME_ALLOWED_MS; run++, spent += times[0])
+    for (int run = 0; run < WARM_UP_RUNS && spent < TIME_ALLOWED_MS; run++) {
         if (!run_once(stage, spares, &times[0], error))
             return FALSE;
+        spent += times[0];
+    }
     int runs = 0;
     for (spent = 0; runs < LEAST_RUNS || (runs < MOST_RUNS && spent < TIME_ALLOWED_MS); runs++) {
         if (!run_once(stage, spares, &times[runs], error))

@@ -1,10 +1,11 @@
-/* gpu_measure.c - a launch's time: measured where there is a GPU, else estimated from its counts. */
+/* gpu_measure.c - a launch's time: measured where there is a GPU, else estimated from its counts.
+ */
 #include "workspace/gpu.h"
 
 #include "base/error.h"
 
 enum {
-    QUICK_BUDGET = 2000000,   /* steps of a block, when only its bytes are wanted */
+    QUICK_BUDGET = 2000000, /* steps of a block, when only its bytes are wanted */
     QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
 };
 

@@ -23,9 +23,9 @@ static gboolean ask_driver(const PtxModule *module, const PtxFunction *function,
     const GpuInfo *gpu = gpu_info(device, NULL);
     residence->gpu = g_intern_string(gpu->name);
     residence->sm_count = gpu->sm_count;
-    residence->sm = (SmLimits){gpu->major * 10 + gpu->minor, gpu->threads_per_sm,
-                               gpu->blocks_per_sm,           gpu->registers_per_sm,
-                               gpu->shared_per_sm,           gpu->shared_reserved};
+    residence->sm =
+        (SmLimits){gpu->major * 10 + gpu->minor, gpu->threads_per_sm, gpu->blocks_per_sm,
+                   gpu->registers_per_sm,        gpu->shared_per_sm,  gpu->shared_reserved};
     residence->static_shared = info.shared_size;
     /* The API answers for the kernel as it is: with its own registers, and not opted in. */
     if (!residence->registers &&

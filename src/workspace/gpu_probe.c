@@ -112,7 +112,6 @@ Timeline *launch_timeline(Launch *launch, GError **error) {
     if (!first || !stage_fill(stage, POISON, error))
         return NULL;
     g_autofree guint64 *words = run_probed(stage, &control, control.capacity, error);
-    return words ? timeline_of((const BlockTimes *)words, blocks,
-                               gpu_info(launch->device, NULL))
+    return words ? timeline_of((const BlockTimes *)words, blocks, gpu_info(launch->device, NULL))
                  : NULL;
 }

@@ -51,7 +51,7 @@ static double largest_share(const Comparison *comparison, guint64 *different) {
 void comparison_explain(Comparison *comparison, const Site *const *sites, guint site_count) {
     guint64 different = 0;
     double share = largest_share(comparison, &different);
-    comparison->cause = different == 0                                    ? CAUSE_NONE
+    comparison->cause = different == 0                                      ? CAUSE_NONE
                         : findings_find(comparison->findings, FINDING_RACE) ? CAUSE_RACE
                         : findings_have_error(comparison->findings)         ? CAUSE_MISTAKE
                                                                             : CAUSE_UNKNOWN;

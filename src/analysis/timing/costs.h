@@ -22,15 +22,15 @@
 #define DRAM_LATENCY 690.0 /* DRAM load, latency */
 
 /* Pairs of rows: throughput, latency. An SM issues 4 plain instructions a cycle. */
-#define COST_PLAIN 0.25, 4.9       /* fma */
-#define COST_SPECIAL 2.0, 17.0     /* ex2 */
-#define COST_CONVERSION 1.0, 14.0  /* half of conversion and back */
-#define COST_ROOT 2.8, 48.0        /* square root */
-#define COST_FLOAT_DIV 4.4, 49.0   /* float division */
+#define COST_PLAIN 0.25, 4.9        /* fma */
+#define COST_SPECIAL 2.0, 17.0      /* ex2 */
+#define COST_CONVERSION 1.0, 14.0   /* half of conversion and back */
+#define COST_ROOT 2.8, 48.0         /* square root */
+#define COST_FLOAT_DIV 4.4, 49.0    /* float division */
 #define COST_INTEGER_DIV 8.3, 135.0 /* integer division */
-#define COST_WIDE_DIV 38.5, 308.0  /* 64-bit division */
-#define COST_BARRIER 2.1, 29.0     /* barrier of 256 */
-#define COST_SHUFFLE 0.25, 30.0    /* shuffle */
-#define COST_SHARED 0.25, 34.0     /* shared load */
-#define COST_GLOBAL 0.25, 46.0     /* L1 load */
-#define COST_DOUBLE_DIV 8.0, 120.0 /* double division */
+#define COST_WIDE_DIV 38.5, 308.0   /* 64-bit division */
+#define COST_BARRIER 2.1, 29.0      /* barrier of 256 */
+#define COST_SHUFFLE 0.25, 30.0     /* shuffle */
+#define COST_SHARED 0.25, 34.0      /* shared load */
+#define COST_GLOBAL 0.25, 46.0      /* L1 load */
+#define COST_DOUBLE_DIV 8.0, 120.0  /* double division */

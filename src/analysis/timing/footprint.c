@@ -16,6 +16,7 @@ enum {
 typedef struct {
     gint64 number; /* first, as the key */
     guint64 array, array_size;
+    const double *weight;
     guint32 bytes[2][SECTORS]; /* read and written: a bit for each */
     guint32 turns;             /* of atomics */
     guint32 samples;           /* once merged: how many made atomics here */
@@ -37,11 +38,14 @@ void footprint_free(Footprint *footprint) {
     g_free(footprint);
 }
 
-static Line *find_line(Footprint *footprint, gint64 number, guint64 array, guint64 array_size) {
-    Line *line = g_hash_table_lookup(footprint->lines, &number);
+static Line *find_line(Footprint *footprint, const Line *like) {
+    Line *line = g_hash_table_lookup(footprint->lines, like);
     if (!line) {
         line = g_new(Line, 1);
-        *line = (Line){.number = number, .array = array, .array_size = array_size};
+        *line = (Line){.number = like->number,
+                       .array = like->array,
+                       .array_size = like->array_size,
+                       .weight = like->weight};
         g_hash_table_add(footprint->lines, line);
     }
     return line;
@@ -49,7 +53,7 @@ static Line *find_line(Footprint *footprint, gint64 number, guint64 array, guint
 
 static guint most_at_one_address(const Request *request, LaneMask lanes) {
     guint8 counts[LINE_SIZE] = {0}, most = 0;
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         guint8 count = ++counts[request->addresses[lane] % LINE_SIZE];
         most = MAX(most, count);
     }
@@ -57,21 +61,24 @@ static guint most_at_one_address(const Request *request, LaneMask lanes) {
 }
 
 Fetch footprint_add(Footprint *footprint, const Region *region, const Request *request,
-                    gboolean combined) {
+                    gboolean combined, const double *weight) {
     Fetch fetch = {0};
     guint32 run = G_MAXUINT32 >> (SECTOR_SIZE - MIN(request->size, SECTOR_SIZE));
     for (LaneMask left = request->active, here; left; left &= ~here) {
         guint64 number = request->addresses[FIRST_LANE(left)] / LINE_SIZE;
         guint32 bytes[SECTORS] = {0};
         here = 0;
-        FOR_EACH_LANE(lane, left) {
+        FOR_EACH_LANE (lane, left) {
             guint64 offset = request->addresses[lane] - number * LINE_SIZE;
             if (offset < LINE_SIZE) {
                 here |= LANE_BIT(lane);
                 bytes[offset / SECTOR_SIZE] |= run << offset % SECTOR_SIZE;
             }
         }
-        Line *line = find_line(footprint, number, region->address, region->size);
+        Line *line = find_line(footprint, &(Line){.number = (gint64)number,
+                                                  .array = region->address,
+                                                  .array_size = region->size,
+                                                  .weight = weight});
         guint32 *known = line->bytes[request->kind == ACCESS_LOAD ? READ : WRITTEN];
         guint sectors = 0;
         for (guint sector = 0; sector < SECTORS; sector++) {
@@ -109,12 +116,12 @@ static void measure_line(const Line *line, double *measures) {
             guint bytes = 0;
             for (guint sector = start; sector < start + per_piece; sector++)
                 bytes += __builtin_popcount(line->bytes[way][sector]);
-            measures[BYTES_READ + way] += bytes;
-            measures[PIECES_READ + way] += bytes ? DRAM_PIECE : 0;
+            measures[BYTES_READ + way] += bytes * *line->weight;
+            measures[PIECES_READ + way] += bytes ? DRAM_PIECE * *line->weight : 0;
         }
     for (guint sector = 0; sector < SECTORS; sector++)
         if (line->bytes[READ][sector] | line->bytes[WRITTEN][sector])
-            measures[SECTORS_HELD] += SECTOR_SIZE;
+            measures[SECTORS_HELD] += SECTOR_SIZE * *line->weight;
 }
 
 static void measure(const Footprint *footprint, GHashTable *grounds, gboolean merged) {
@@ -135,7 +142,7 @@ static void merge(Footprint *all, const Footprint *sample) {
     GHashTableIter lines;
     g_hash_table_iter_init(&lines, sample->lines);
     for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);) {
-        Line *sum = find_line(all, line->number, line->array, line->array_size);
+        Line *sum = find_line(all, line);
         for (guint sector = 0; sector < SECTORS; sector++) {
             sum->bytes[READ][sector] |= line->bytes[READ][sector];
             sum->bytes[WRITTEN][sector] |= line->bytes[WRITTEN][sector];
@@ -151,7 +158,7 @@ static double hottest(const Footprint *all, double scale) {
     GHashTableIter lines;
     g_hash_table_iter_init(&lines, all->lines);
     for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);)
-        most = MAX(most, line->turns * (line->samples > 1 ? scale : 1));
+        most = MAX(most, line->turns * *line->weight * (line->samples > 1 ? scale : 1));
     return most;
 }
 
@@ -160,7 +167,8 @@ void footprints_scale(Footprint *const *samples, Workload *workload) {
     Footprint *all = footprint_new();
     for (guint sample = 0; sample < count; sample++)
         merge(all, samples[sample]);
-    g_autoptr(GHashTable) grounds = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) grounds =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     measure(samples[0], grounds, FALSE);
     measure(all, grounds, TRUE);
     workload->hottest_atomics = hottest(all, (double)workload->blocks / count);

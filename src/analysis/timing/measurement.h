@@ -18,7 +18,7 @@ typedef struct {
     const char *kernel, *gpu; /* interned */
     Dim3 grid, block;
     double ms, gbps;
-    double copy_gbps;         /* what a large copy moves on that GPU */
+    double copy_gbps;          /* what a large copy moves on that GPU */
     double footprint, l2_size; /* bytes */
     ResultState result;
 

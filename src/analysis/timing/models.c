@@ -1,15 +1,20 @@
-/* models.c - the limits are the CUDA C++ Programming Guide's, by compute capability; clocks (boost),
- * bandwidths and cache sizes are NVIDIA's published figures. */
+/* models.c - the limits are the CUDA C++ Programming Guide's, by compute capability; clocks
+ * (boost), bandwidths and cache sizes are NVIDIA's published figures. */
 #include "analysis/timing/models.h"
 
 #include "base/error.h"
 
 #define KIB 1024
-#define SM_75 {75, 1024, 16, 64 * KIB, 64 * KIB, 0}
-#define SM_80 {80, 2048, 32, 64 * KIB, 164 * KIB, KIB}
-#define SM_86 {86, 1536, 16, 64 * KIB, 100 * KIB, KIB}
-#define SM_89 {89, 1536, 24, 64 * KIB, 100 * KIB, KIB}
-#define SM_90 {90, 2048, 32, 64 * KIB, 228 * KIB, KIB}
+#define SM_75                                                                                      \
+    { 75, 1024, 16, 64 * KIB, 64 * KIB, 0 }
+#define SM_80                                                                                      \
+    { 80, 2048, 32, 64 * KIB, 164 * KIB, KIB }
+#define SM_86                                                                                      \
+    { 86, 1536, 16, 64 * KIB, 100 * KIB, KIB }
+#define SM_89                                                                                      \
+    { 89, 1536, 24, 64 * KIB, 100 * KIB, KIB }
+#define SM_90                                                                                      \
+    { 90, 2048, 32, 64 * KIB, 228 * KIB, KIB }
 
 static const GpuModel models[] = {
     {"h100", "H100", 132, SM_90, 1.98, 3350, 50, 64, TRUE},

@@ -1,4 +1,5 @@
-/* occupancy.c - the arithmetic of CUDA's occupancy calculator, for compute capability 7.0 and up. */
+/* occupancy.c - the arithmetic of CUDA's occupancy calculator, for compute capability 7.0 and up.
+ */
 #include "analysis/timing/occupancy.h"
 
 #include "trace/site.h"

@@ -1,4 +1,5 @@
-/* occupancy.h - how many blocks of a kernel one SM holds at once, and what stops it holding more. */
+/* occupancy.h - how many blocks of a kernel one SM holds at once, and what stops it holding more.
+ */
 #pragma once
 #include "analysis/timing/models.h"
 

@@ -61,7 +61,8 @@ typedef struct {
 } Registers;
 
 static Moment register_ready(const Registers *registers, guint index) {
-    const Moment *set = g_hash_table_lookup(registers->ready, &registers->function->registers[index]);
+    const Moment *set =
+        g_hash_table_lookup(registers->ready, &registers->function->registers[index]);
     return set ? *set : (Moment){0, 0};
 }
 

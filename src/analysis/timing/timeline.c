@@ -12,8 +12,9 @@ enum {
 
 gboolean timeline_can_hold(guint64 blocks, GError **error) {
     return blocks <= MOST_BLOCKS ||
-           fail(error, CUTOR_ERROR_INPUT, "a timeline holds up to %s blocks, not %s; try a smaller grid",
-                COUNT(MOST_BLOCKS), COUNT(blocks));
+           fail(error, CUTOR_ERROR_INPUT,
+                "a timeline holds up to %s blocks, not %s; try a smaller grid", COUNT(MOST_BLOCKS),
+                COUNT(blocks));
 }
 
 Timeline *timeline_new(guint64 blocks, guint sm_count) {
@@ -67,7 +68,8 @@ void timeline_finish(Timeline *timeline) {
         timeline->use = busy / (timeline->duration * most * timeline->sm_count);
 }
 
-Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estimate, GError **error) {
+Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estimate,
+                                 GError **error) {
     if (!timeline_can_hold(workload->blocks, error))
         return NULL;
     guint sm_count = estimate->gpu->sm_count;
@@ -77,7 +79,8 @@ Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estim
     timeline->gpu = estimate->gpu->name;
     for (guint64 block = 0; block < workload->blocks; block++) {
         guint64 wave = block / per_wave;
-        timeline->spans[block] = (BlockSpan){wave * wave_us, (wave + 1) * wave_us, block % sm_count};
+        timeline->spans[block] =
+            (BlockSpan){wave * wave_us, (wave + 1) * wave_us, block % sm_count};
     }
     timeline_finish(timeline);
     return timeline;

@@ -29,4 +29,5 @@ void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
 /* The schedule that an estimate assumes: equal blocks, dealt out to the SMs in waves. */
-Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estimate, GError **error);
+Timeline *timeline_from_estimate(const Workload *workload, const Estimate *estimate,
+                                 GError **error);

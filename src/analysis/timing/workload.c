@@ -1,6 +1,7 @@
 /* workload.c - counts what the sampled blocks ask of an SM.
  * The samples are block 0, which often has work of its own and so stands only for itself, and five
- * spread over the rest. Each has its own counts, so the result does not depend on the cores. */
+ * spread over the rest. Each has its own counts, so the result does not depend on the cores.
+ * In a very long block, an access is in the end taken to cost what it has cost on average. */
 #include "analysis/timing/workload.h"
 
 #include "analysis/timing/costs.h"
@@ -8,7 +9,9 @@
 #include "analysis/timing/runcost.h"
 
 enum {
-    MOST_WARPS = 32
+    MOST_WARPS = 32,
+    STUDIED_LINES = 1 << 15, /* a block's accesses are looked at until they asked for so many, */
+    STUDIED_TIMES = 64,      /* and each instruction's at least so often */
 };
 
 typedef struct {
@@ -17,10 +20,24 @@ typedef struct {
 } KnownRun;
 
 typedef struct {
+    double l1, l2;
+    double misses; /* 1 if a warp has to wait for L2 or device memory */
+} AccessCost;
+
+typedef struct {
+    AccessCost total;
+    double times, studied;
+    double weight; /* times / studied, once the block has ended */
+} KnownAccess;
+
+typedef struct {
     gboolean ran;
     BlockWork work;
     Footprint *footprint;
-    KnownRun *runs; /* by the index of their first site */
+    KnownRun *runs;        /* by the index of their first site */
+    KnownAccess *accesses; /* by site */
+    guint site_count;
+    guint64 studied_lines;
     Chain chains[MOST_WARPS];
     double loads_ahead[MOST_WARPS]; /* the waits that the warp's present run has, if it misses L1 */
 } Sample;
@@ -48,6 +65,7 @@ static void forget(WorkloadCounter *counter) {
     for (guint index = 0; index < WORKLOAD_SAMPLES; index++) {
         footprint_free(counter->samples[index].footprint);
         g_free(counter->samples[index].runs);
+        g_free(counter->samples[index].accesses);
         counter->samples[index] = (Sample){0};
     }
 }
@@ -73,7 +91,9 @@ static void *on_block_begin(Observer *self, const BlockEvent *block) {
         if (counter->blocks[index] == block->index) {
             counter->samples[index] = (Sample){.ran = TRUE,
                                                .footprint = footprint_new(),
-                                               .runs = g_new0(KnownRun, counter->site_count)};
+                                               .runs = g_new0(KnownRun, counter->site_count),
+                                               .accesses = g_new0(KnownAccess, counter->site_count),
+                                               .site_count = counter->site_count};
             return &counter->samples[index];
         }
     return NULL;
@@ -98,6 +118,15 @@ static void on_barrier(void *state, G_GNUC_UNUSED const BarrierEvent *event) {
     join_warps(state);
 }
 
+static void on_block_end(void *state) {
+    Sample *sample = state;
+    join_warps(sample);
+    for (guint site = 0; sample && site < sample->site_count; site++) {
+        KnownAccess *known = &sample->accesses[site];
+        known->weight = known->times / MAX(known->studied, 1);
+    }
+}
+
 static void on_run(void *state, const RunEvent *event) {
     Sample *sample = state;
     if (!sample || event->site_count == 0)
@@ -115,40 +144,63 @@ static void on_run(void *state, const RunEvent *event) {
 /* Lanes of a shared atomic take turns at their bank, even at one address. */
 static double shared_atomic_cycles(const AccessEvent *event, const Request *request) {
     guint turns[BANK_COUNT] = {0}, most = 0;
-    FOR_EACH_LANE(lane, request->active) {
+    FOR_EACH_LANE (lane, request->active) {
         guint turn = ++turns[request->addresses[lane] / BANK_WIDTH % BANK_COUNT];
         most = MAX(most, turn);
     }
     return most * (ptx_type_is_float(event->type) ? SHARED_FLOAT_ATOMIC : 1);
 }
 
-static void count_global(Sample *sample, const AccessEvent *event, const Request *request) {
+static AccessCost global_cost(Sample *sample, const AccessEvent *event, const Request *request) {
     /* The compiler adds up a warp's integers for one address before the atomic; not its floats. */
     gboolean combined = !ptx_type_is_float(event->type) && !event->deltas && event->step == 0;
-    Fetch fetch = footprint_add(sample->footprint, event->region, request, combined);
+    Fetch fetch = footprint_add(sample->footprint, event->region, request, combined,
+                                &sample->accesses[event->at.site->index].weight);
+    sample->studied_lines += fetch.lines_asked;
     double banks = request_shared_cost(request).wavefronts; /* L1 has shared memory's banks */
-    sample->work.l1 += MAX(MAX(L1_REQUEST, banks), fetch.lines_asked * L1_LINE);
-    sample->work.l2 += event->kind == ACCESS_LOAD
-                           ? MAX(fetch.sectors * L2_LOAD_SECTOR, fetch.lines * L2_LOAD_LINE)
-                           : MAX(fetch.sectors * L2_STORE_SECTOR, fetch.lines * L2_STORE_LINE);
-    if (fetch.sectors > 0 && event->kind != ACCESS_STORE) {
-        sample->chains[event->at.warp].misses += sample->loads_ahead[event->at.warp];
-        sample->loads_ahead[event->at.warp] = 0;
+    return (AccessCost){.l1 = MAX(MAX(L1_REQUEST, banks), fetch.lines_asked * L1_LINE),
+                        .l2 =
+                            event->kind == ACCESS_LOAD
+                                ? MAX(fetch.sectors * L2_LOAD_SECTOR, fetch.lines * L2_LOAD_LINE)
+                                : MAX(fetch.sectors * L2_STORE_SECTOR, fetch.lines * L2_STORE_LINE),
+                        .misses = fetch.sectors > 0 && event->kind != ACCESS_STORE};
+}
+
+static AccessCost study(Sample *sample, const AccessEvent *event) {
+    Request request;
+    request_of(event, &request);
+    if (event->region->space != PTX_SHARED)
+        return global_cost(sample, event, &request);
+    sample->studied_lines++;
+    return (AccessCost){.l1 = event->kind == ACCESS_ATOMIC
+                                  ? shared_atomic_cycles(event, &request)
+                                  : (double)request_shared_cost(&request).wavefronts};
+}
+
+static AccessCost access_cost(Sample *sample, const AccessEvent *event) {
+    KnownAccess *known = &sample->accesses[event->at.site->index];
+    AccessCost *total = &known->total;
+    known->times++;
+    if (sample->studied_lines >= STUDIED_LINES && known->studied >= STUDIED_TIMES) {
+        double share = 1 / known->studied;
+        return (AccessCost){total->l1 * share, total->l2 * share, total->misses * share};
     }
+    AccessCost cost = study(sample, event);
+    *total = (AccessCost){total->l1 + cost.l1, total->l2 + cost.l2, total->misses + cost.misses};
+    known->studied++;
+    return cost;
 }
 
 static void on_access(void *state, const AccessEvent *event) {
     Sample *sample = state;
     if (!sample)
         return;
-    Request request;
-    request_of(event, &request);
-    if (event->region->space != PTX_SHARED)
-        count_global(sample, event, &request);
-    else if (event->kind == ACCESS_ATOMIC)
-        sample->work.l1 += shared_atomic_cycles(event, &request);
-    else
-        sample->work.l1 += request_shared_cost(&request).wavefronts;
+    AccessCost cost = access_cost(sample, event);
+    sample->work.l1 += cost.l1;
+    sample->work.l2 += cost.l2;
+    double waits = cost.misses * sample->loads_ahead[event->at.warp];
+    sample->chains[event->at.warp].misses += waits;
+    sample->loads_ahead[event->at.warp] -= waits;
 }
 
 static void on_other_access(void *state, const AccessEvent *event) {
@@ -161,7 +213,7 @@ WorkloadCounter *workload_counter_new(void) {
     counter->observer = (Observer){.pass_begin = on_pass_begin,
                                    .clean = on_clean,
                                    .block_begin = on_block_begin,
-                                   .block_end = join_warps,
+                                   .block_end = on_block_end,
                                    .access = on_access,
                                    .other_access = on_other_access,
                                    .barrier = on_barrier,

@@ -1,4 +1,5 @@
-/* workload.h - what a launch asks of a GPU, counted on a few of its blocks and scaled to the grid. */
+/* workload.h - what a launch asks of a GPU, counted on a few of its blocks and scaled to the grid.
+ */
 #pragma once
 #include "trace/events.h"
 

@@ -99,7 +99,8 @@ static json_t *json_from_size(Dim3 size) {
 static json_t *estimate_json(const Estimate *estimate) {
     json_t *limits = json_object();
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        json_object_set_new(limits, limit_names[limit], json_from_double(estimate->limit_ms[limit]));
+        json_object_set_new(limits, limit_names[limit],
+                            json_from_double(estimate->limit_ms[limit]));
     return json_pack("{sf sf ss sf so sf}", "estimate_ms", estimate->ms, "estimate_gbps",
                      estimate->gbps, "limit", estimate_bound(estimate), "launch_ms",
                      estimate->launch_ms, "limits_ms", limits, "waves", estimate->waves);
@@ -119,11 +120,11 @@ void bench_json(json_t *json, const Measurement *measurement) {
                          ? json_null()
                          : json_boolean(measurement->result == RESULT_SOUND);
     json_object_update_new(
-        json, json_pack("{so so so so sb so}", "kernel", json_from_text(measurement->kernel), "gpu",
-                        json_from_text(measurement->gpu), "grid", json_from_size(measurement->grid),
-                        "block", json_from_size(measurement->block), "in_cache",
-                        fits_in_cache(measurement->footprint, measurement->l2_size), "passed",
-                        passed));
+        json,
+        json_pack("{so so so so sb so}", "kernel", json_from_text(measurement->kernel), "gpu",
+                  json_from_text(measurement->gpu), "grid", json_from_size(measurement->grid),
+                  "block", json_from_size(measurement->block), "in_cache",
+                  fits_in_cache(measurement->footprint, measurement->l2_size), "passed", passed));
     json_object_update_new(json, measurement->measured ? timing_json(measurement)
                                                        : estimate_json(&measurement->estimate));
 }

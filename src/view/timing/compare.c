@@ -32,9 +32,9 @@ static void show_array(Screen *screen, const ArrayDifference *array) {
         screen_put(screen, ROLE_PLAIN,
                    "%s, in %s of %s element%s, by up to %s\n%s[%" G_GUINT64_FORMAT
                    "] is %.9g on the simulator and %.9g on the GPU",
-                   array->name, COUNT(array->different), COUNT(array->length), PLURAL(array->length),
-                   number_rough(array->largest_gap).text, array->name, array->first, array->on_sim,
-                   array->on_gpu);
+                   array->name, COUNT(array->different), COUNT(array->length),
+                   PLURAL(array->length), number_rough(array->largest_gap).text, array->name,
+                   array->first, array->on_sim, array->on_gpu);
     else
         screen_put(screen, ROLE_PLAIN, "%s: %s element%s, bit for bit", array->name,
                    COUNT(array->length), PLURAL(array->length));
@@ -65,10 +65,10 @@ void comparison_json(json_t *json, const Comparison *comparison) {
     json_t *arrays = json_array();
     for (guint index = 0; index < comparison->arrays->len; index++) {
         const ArrayDifference *array = &g_array_index(comparison->arrays, ArrayDifference, index);
-        json_t *entry = json_pack("{so sI sI so}", "name", json_from_text(array->name), "length",
-                                  (json_int_t)array->length, "different",
-                                  (json_int_t)array->different, "largest_difference",
-                                  json_from_double(array->largest_gap));
+        json_t *entry =
+            json_pack("{so sI sI so}", "name", json_from_text(array->name), "length",
+                      (json_int_t)array->length, "different", (json_int_t)array->different,
+                      "largest_difference", json_from_double(array->largest_gap));
         if (array->different)
             json_object_set_new(entry, "first",
                                 json_pack("{sI so so}", "index", (json_int_t)array->first, "sim",
@@ -76,10 +76,9 @@ void comparison_json(json_t *json, const Comparison *comparison) {
                                           json_from_double(array->on_gpu)));
         json_array_append_new(arrays, entry);
     }
-    json_object_update_new(json, json_pack("{so so sb ss? sb so}", "kernel",
-                                           json_from_text(comparison->kernel), "gpu",
-                                           json_from_text(comparison->gpu), "same",
-                                           comparison->cause == CAUSE_NONE, "cause",
-                                           causes[comparison->cause].key, "gpu_repeats",
-                                           comparison->gpu_repeats, "arrays", arrays));
+    json_object_update_new(
+        json, json_pack("{so so sb ss? sb so}", "kernel", json_from_text(comparison->kernel), "gpu",
+                        json_from_text(comparison->gpu), "same", comparison->cause == CAUSE_NONE,
+                        "cause", causes[comparison->cause].key, "gpu_repeats",
+                        comparison->gpu_repeats, "arrays", arrays));
 }

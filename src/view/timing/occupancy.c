@@ -56,9 +56,9 @@ static void show_sizes(Screen *screen, const Residence *residence) {
 }
 
 static void show_needs(Screen *screen, const Residence *residence) {
-    screen_row(screen, "kernel", "%s, in blocks of %s thread%s, on %s %s (sm_%d)", residence->kernel,
-               COUNT(residence->threads), PLURAL(residence->threads), gpu_article(residence->gpu),
-               residence->gpu, residence->sm.capability);
+    screen_row(screen, "kernel", "%s, in blocks of %s thread%s, on %s %s (sm_%d)",
+               residence->kernel, COUNT(residence->threads), PLURAL(residence->threads),
+               gpu_article(residence->gpu), residence->gpu, residence->sm.capability);
     if (residence->registers)
         screen_row(screen, "uses", "%d registers a thread, according to %s", residence->registers,
                    residence->registers_origin);
@@ -67,7 +67,8 @@ static void show_needs(Screen *screen, const Residence *residence) {
                    "an unknown number of registers, taken to suffice: only the CUDA Toolkit's "
                    "ptxas can tell. registers=32 supplies one");
     screen_label(screen, ROLE_DIM, "");
-    screen_put(screen, ROLE_PLAIN, "%s bytes of shared memory a block", COUNT(shared_size(residence)));
+    screen_put(screen, ROLE_PLAIN, "%s bytes of shared memory a block",
+               COUNT(shared_size(residence)));
     if (residence->dynamic_shared)
         screen_put(screen, ROLE_PLAIN, " (%s dynamic)", COUNT(residence->dynamic_shared));
     if (residence->sm.shared_reserved)
@@ -114,14 +115,14 @@ void occupancy_json(json_t *json, const Residence *residence) {
                             occupancy.takes[room] ? json_integer(occupancy.allows[room])
                                                   : json_null());
     json_object_update_new(
-        json, json_pack("{so so si so si si si si sf ss so}", "kernel",
-                        json_from_text(residence->kernel), "gpu", json_from_text(residence->gpu),
-                        "threads", residence->threads, "registers",
-                        residence->registers ? json_integer(residence->registers) : json_null(),
-                        "shared_bytes", shared_size(residence), "blocks_per_sm", occupancy.blocks,
-                        "warps_per_sm", occupancy.warps, "max_warps_per_sm", occupancy.most_warps,
-                        "occupancy", warp_share(&occupancy), "limit", rooms[occupancy.limiting].key,
-                        "blocks_allowed", allows));
+        json,
+        json_pack("{so so si so si si si si sf ss so}", "kernel", json_from_text(residence->kernel),
+                  "gpu", json_from_text(residence->gpu), "threads", residence->threads, "registers",
+                  residence->registers ? json_integer(residence->registers) : json_null(),
+                  "shared_bytes", shared_size(residence), "blocks_per_sm", occupancy.blocks,
+                  "warps_per_sm", occupancy.warps, "max_warps_per_sm", occupancy.most_warps,
+                  "occupancy", warp_share(&occupancy), "limit", rooms[occupancy.limiting].key,
+                  "blocks_allowed", allows));
     if (residence->api_blocks >= 0)
         json_object_set_new(json, "api_blocks_per_sm", json_integer(residence->api_blocks));
 }

@@ -191,7 +191,8 @@ void sweep_show(Screen *screen, const Sweep *sweep) {
     if (best->measured)
         screen_row(screen, "time", "in ms on %s, each the median of many runs", best->gpu);
     else
-        screen_row(screen, "estimate", "in ms on %s %s, from counts on the simulator; no GPU ran it",
+        screen_row(screen, "estimate",
+                   "in ms on %s %s, from counts on the simulator; no GPU ran it",
                    gpu_article(best->gpu), best->gpu);
     screen_gap(screen);
     if (!show_two_axes(&chart))

@@ -75,7 +75,8 @@ static void put_bar(Screen *screen, const Timeline *timeline, const BlockSpan *s
 }
 
 static gint by_start(gconstpointer a, gconstpointer b) {
-    double left = (*(const BlockSpan *const *)a)->start, right = (*(const BlockSpan *const *)b)->start;
+    double left = (*(const BlockSpan *const *)a)->start,
+           right = (*(const BlockSpan *const *)b)->start;
     return (left > right) - (left < right);
 }
 
@@ -156,12 +157,12 @@ void timeline_json(json_t *json, const Timeline *timeline) {
         json_array_append_new(blocks, json_pack("{si sf sf}", "sm", span->sm, "start_us",
                                                 span->start, "end_us", span->end));
     }
-    json_object_update_new(
-        json, json_pack("{ss so si si si sf sf sf sf so}", "origin",
-                        timeline->recorded ? "gpu" : "estimate", "gpu",
-                        json_from_text(timeline->gpu), "sms", timeline->sm_count, "busy_sms",
-                        timeline->busy_sms, "blocks_per_sm", timeline->resident, "waves",
-                        waves_of(timeline), "duration_us", timeline->duration, "tail_us",
-                        timeline->duration - timeline->last_start, "use", timeline->use, "blocks",
-                        blocks));
+    json_object_update_new(json, json_pack("{ss so si si si sf sf sf sf so}", "origin",
+                                           timeline->recorded ? "gpu" : "estimate", "gpu",
+                                           json_from_text(timeline->gpu), "sms", timeline->sm_count,
+                                           "busy_sms", timeline->busy_sms, "blocks_per_sm",
+                                           timeline->resident, "waves", waves_of(timeline),
+                                           "duration_us", timeline->duration, "tail_us",
+                                           timeline->duration - timeline->last_start, "use",
+                                           timeline->use, "blocks", blocks));
 }
