@@ -81,9 +81,14 @@ static gboolean cmd_alloc(Call *call, GError **error) {
         return call_usage_error(call, error, "%s needs a type and a size, or a value", name);
     ExprScope scope = scope_of(call);
     g_autoptr(Array) array = expr_allocate(text, &scope, error);
-    if (array)
-        store(call, &scope, (Entry){.name = name, .value = {.array = array}}, text);
-    return array != NULL;
+    if (!array)
+        return FALSE;
+    store(call, &scope, (Entry){.name = name, .value = {.array = array}}, text);
+    if (scope.doubt) {
+        screen_paragraph(call->screen, ROLE_WARNING, 2, "%s", scope.doubt);
+        json_object_set_new(call->json, "warning", json_string(scope.doubt));
+    }
+    return TRUE;
 }
 
 static gboolean cmd_let(Call *call, GError **error) {

@@ -117,13 +117,15 @@ static Array *fill(Binder *binder, const Allocation *allocation, Shape shape) {
     return node_fill(binder, node, allocation->has_type ? allocation->type : node->type, shape);
 }
 
-static Array *read_file(const ExprScope *scope, const Allocation *allocation, Shape shape,
+static Array *read_file(ExprScope *scope, const Allocation *allocation, Shape shape,
                         GError **error) {
     g_autofree char *found =
         scope->find_file ? scope->find_file(scope->find_file_data, allocation->path) : NULL;
-    return datafile_read(found ? found : allocation->path,
-                         allocation->has_type ? &allocation->type : NULL,
-                         shape.rank ? &shape : NULL, error);
+    DataRequest request = {.type = allocation->has_type ? &allocation->type : NULL,
+                           .shape = shape.rank ? &shape : NULL};
+    Array *array = datafile_read(found ? found : allocation->path, &request, error);
+    scope->doubt = request.doubt;
+    return array;
 }
 
 Array *expr_allocate(const char *text, ExprScope *scope, GError **error) {

@@ -4,7 +4,7 @@
 static gboolean need_array(Binder *binder, const Node *node) {
     if (node->shape.rank > 0)
         return TRUE;
-    g_autoptr(Array) none = node_array(binder, node); /* for its message */
+    array_unref(node_array(binder, node)); /* for its message */
     return FALSE;
 }
 
@@ -203,10 +203,10 @@ Node *call_sort(const Call *call) {
     Array *array = node_widen(call->binder, operand, widest_type(KIND(operand)));
     if (!array)
         return NULL;
-    G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* its successor needs GLib 2.82 */
-        g_qsort_with_data(array->bytes, (int)array->length, sizeof(Cell), compare_cells,
-                          GINT_TO_POINTER(KIND(operand)));
-    G_GNUC_END_IGNORE_DEPRECATIONS
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS; /* its successor needs GLib 2.82 */
+    g_qsort_with_data(array->bytes, (int)array->length, sizeof(Cell), compare_cells,
+                      GINT_TO_POINTER(KIND(operand)));
+    G_GNUC_END_IGNORE_DEPRECATIONS;
     return node_cast(call->binder, call->syntax, operand->type,
                      node_of_array(call->binder, call->syntax, array));
 }

@@ -51,24 +51,22 @@ static gboolean is_netpbm(const char *name, Text text) {
     return !named_as_table && (g_ascii_isspace(text.start[2]) || text.start[2] == '#');
 }
 
-static Array *read_utf16(Text text, gboolean raw, const ElementType *type, const Shape *shape,
-                         GError **error) {
+static Array *read_utf16(Text text, gboolean raw, DataRequest *request, GError **error) {
     size_t length;
     g_autofree char *utf8 =
         g_convert(text.start, text.end - text.start, "UTF-8", "UTF-16", NULL, &length, NULL);
     if (!utf8)
         return REFUSE(error, "it starts as UTF-16 text, but does not go on so. Save it as UTF-8");
-    return table_read((Text){utf8, utf8 + length}, raw, type, shape, error);
+    return table_read((Text){utf8, utf8 + length}, raw, request, error);
 }
 
-static Array *read_any(const char *name, Text text, const ElementType *type, const Shape *shape,
-                       GError **error) {
+static Array *read_any(const char *name, Text text, DataRequest *request, GError **error) {
     if (text_starts_with(text, "\x93NUMPY"))
         return npy_read(text, error);
     if (text_starts_with(text, "\x89PNG"))
         return png_decode(text, error);
     if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff"))
-        return read_utf16(text, ends_in(name, ".raw"), type, shape, error);
+        return read_utf16(text, ends_in(name, ".raw"), request, error);
     if (text_starts_with(text, "\xef\xbb\xbf"))
         text.start += 3;
     if (is_netpbm(name, text))
@@ -80,7 +78,7 @@ static Array *read_any(const char *name, Text text, const ElementType *type, con
     if (ends_in(name, ".npy") || ends_in(name, ".png") || ends_in(name, ".pgm") ||
         ends_in(name, ".ppm"))
         return REFUSE(error, "it does not start as a %s file does", strrchr(name, '.'));
-    return table_read(text, ends_in(name, ".raw"), type, shape, error);
+    return table_read(text, ends_in(name, ".raw"), request, error);
 }
 
 static Array *converted(Array *array, ElementType type, GError **error) {
@@ -110,22 +108,20 @@ static gboolean reshape(Array *array, Shape shape, GError **error) {
     return TRUE;
 }
 
-Array *datafile_decode(const char *name, GBytes *contents, const ElementType *type,
-                       const Shape *shape, GError **error) {
+Array *datafile_decode(const char *name, GBytes *contents, DataRequest *request, GError **error) {
     size_t size;
     const char *data = g_bytes_get_data(contents, &size);
-    g_autoptr(Array) array = size ? read_any(name, (Text){data, data + size}, type, shape, error)
+    g_autoptr(Array) array = size ? read_any(name, (Text){data, data + size}, request, error)
                                   : REFUSE(error, "it is empty");
-    Array *result = array && (!shape || reshape(array, *shape, error))
-                        ? converted(array, type ? *type : array->type, error)
+    Array *result = array && (!request->shape || reshape(array, *request->shape, error))
+                        ? converted(array, request->type ? *request->type : array->type, error)
                         : NULL;
     if (!result)
         g_prefix_error(error, "cannot read %s: ", name);
     return result;
 }
 
-Array *datafile_read(const char *path, const ElementType *type, const Shape *shape,
-                     GError **error) {
+Array *datafile_read(const char *path, DataRequest *request, GError **error) {
     GStatBuf status;
     if (g_stat(path, &status) != 0)
         return REFUSE(error, "cannot read %s: %s", path, g_strerror(errno));
@@ -138,7 +134,7 @@ Array *datafile_read(const char *path, const ElementType *type, const Shape *sha
     if (!g_file_get_contents(path, &data, &size, error))
         return NULL;
     g_autoptr(GBytes) contents = g_bytes_new_take(data, size);
-    return datafile_decode(path, contents, type, shape, error);
+    return datafile_decode(path, contents, request, error);
 }
 
 static gboolean is_image_name(const char *path) {

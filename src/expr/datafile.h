@@ -3,12 +3,16 @@
 #pragma once
 #include "expr/array.h"
 
-/* `type` and `shape` are what the user asked for, or NULL to take them from the file. */
-Array *datafile_read(const char *path, const ElementType *type, const Shape *shape, GError **error);
+typedef struct {
+    const ElementType *type; /* what the user asked for, or NULL to take it from the file */
+    const Shape *shape;      /* likewise */
+    const char *doubt;       /* set if the file could mean something else too: a sentence to show */
+} DataRequest;
+
+Array *datafile_read(const char *path, DataRequest *request, GError **error);
 
 /* The same from memory; `name` stands in messages, and its ending tells text formats apart. */
-Array *datafile_decode(const char *name, GBytes *contents, const ElementType *type,
-                       const Shape *shape, GError **error);
+Array *datafile_decode(const char *name, GBytes *contents, DataRequest *request, GError **error);
 
 /* Atomically, in the format that the name's ending asks for. Refuses an array with uninitialised
  * elements, and an image with values that are no pixels. */

@@ -49,6 +49,7 @@ typedef struct {
     /* Optional: the path, to g_free, of the file that `alloc` names. */
     char *(*find_file)(void *find_file_data, const char *name);
     void *find_file_data;
+    const char *doubt; /* set by reading such a file: see DataRequest */
 } ExprScope;
 
 typedef struct Expr Expr;
@@ -110,7 +111,7 @@ typedef struct {
     size_t count;                      /* elements compared; 1 for single numbers */
     size_t failed;                     /* of these, how many failed */
     size_t undefined;                  /* of those, how many because a side is uninitialised */
-    guint8 *wrong; /* bit i % 8 of wrong[i / 8] is set if element i failed */
+    guint8 *wrong;                     /* bit i % 8 of wrong[i / 8] is set if element i failed */
     size_t last_failed;                /* the index of the last failure */
     double largest_error;              /* the greatest |left - right| among the failures */
     int sample_count; /* the first failures; for single numbers that pass, the two sides */

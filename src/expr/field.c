@@ -106,7 +106,7 @@ Number field_number(Text field, char decimal, gboolean *single) {
             *out++ = *c == decimal ? '.' : *c;
     *out = '\0';
     const char *digits = text + (text[0] == '-' || text[0] == '+');
-    Number number = {NUMBER_SIGNED};
+    Number number = {.kind = NUMBER_SIGNED};
     if (digits[strspn(digits, DIGITS)] ||
         !g_ascii_string_to_unsigned(digits, 10, 0, text[0] == '-' ? G_MAXINT64 + 1ULL : G_MAXUINT64,
                                     &number.bits, NULL))

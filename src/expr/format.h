@@ -2,7 +2,7 @@
  * Their messages leave out the file's name, which datafile.c puts in front. */
 #pragma once
 #include "base/error.h"
-#include "expr/array.h"
+#include "expr/datafile.h"
 
 #define REFUSE(error, ...) (fail(error, CUTOR_ERROR_INPUT, __VA_ARGS__), NULL)
 
@@ -33,8 +33,7 @@ Spelling field_spelling(Text field);
 Number field_number(Text field, char decimal, gboolean *single);
 
 /* table.c and table_write.c. `raw` is libwb's form, with the size on the first line. */
-Array *table_read(Text text, gboolean raw, const ElementType *type, const Shape *asked,
-                  GError **error);
+Array *table_read(Text text, gboolean raw, DataRequest *request, GError **error);
 GBytes *table_write(const Array *array, char separator, gboolean raw, GError **error);
 
 /* npy.c */

@@ -11,5 +11,6 @@ libcutor_a_SOURCES += \
 	src/expr/table_write.c src/expr/token.c src/expr/verdict.c
 
 check_PROGRAMS += tests/expr/expr
-tests_expr_expr_SOURCES = tests/expr/language.c tests/expr/files.c tests/expr/suite.h
+tests_expr_expr_SOURCES = tests/expr/language.c tests/expr/files.c tests/expr/variants.c \
+	tests/expr/suite.h
 TESTS += tests/expr/expr

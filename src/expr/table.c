@@ -35,11 +35,13 @@ typedef struct {
     size_t indent, width; /* empty cells before the first row's numbers, and how many those are */
     size_t rows, count;
     Example ragged, point, comma, ambiguous[2]; /* the first of each; [1] has a comma */
+    Example padded;            /* the first cell such as 05 after a comma, or -0 before one */
+    gboolean unlike_fractions; /* some cell could not be half of a number with a decimal comma */
     char decimal;
     gboolean real, wide, negative, huge; /* what the numbers need; wide is beyond float */
     gboolean beyond_int;
     Array *array;
-    size_t stored;
+    size_t checked, stored;
     GError **error;
 } Table;
 
@@ -171,7 +173,9 @@ static gboolean check_heading(const Table *table, const Lines *lines, gboolean i
     Census census = take_census(lines->line, table->separator);
     if (!is_first && census.words == 1 && lines->number == table->body.number)
         census.slip |= take_census(census.word, ' ').numbers > 0; /* "about 1.5" */
-    gboolean full = census.numbers + census.words == table->width;
+    gboolean sentence =
+        table->separator == ' ' && census.words >= MAX(census.numbers, 2) && !census.slip;
+    gboolean full = census.numbers + census.words == table->width && !sentence;
     if (full ? census.numbers > 0 || census.slip : census.numbers > census.words)
         return not_a_number(table, lines->number, census.word);
     if (census.indent == table->indent + 1 && census.words + 1 == table->width &&
@@ -239,10 +243,22 @@ static gboolean walk(Table *table, CellVisitor visit) {
     return TRUE;
 }
 
+static void note_half(Table *table, Text cell, size_t line) {
+    gboolean second = table->checked++ % 2 == 1;
+    const char *digit = cell.start + (!second && *cell.start == '-');
+    if (!table->padded.line && cell.end - cell.start > 1 &&
+        (second ? *cell.start == '0' : cell.end - cell.start == 2 && text_starts_with(cell, "-0")))
+        table->padded = (Example){cell, line};
+    while (digit < cell.end && g_ascii_isdigit(*digit))
+        digit++;
+    table->unlike_fractions |= digit < cell.end || (second && cell.start[-1] != ',');
+}
+
 static gboolean check_cell(Table *table, Text cell, size_t line) {
     Spelling spelling = field_spelling(cell);
     if (!spelling.is_number)
         return not_a_number(table, line, cell);
+    note_half(table, cell, line);
     Example *example = spelling.ambiguous        ? &table->ambiguous[spelling.ambiguous == ',']
                        : spelling.decimal == '.' ? &table->point
                        : spelling.decimal == ',' ? &table->comma
@@ -313,22 +329,29 @@ static gboolean read_raw_size(Lines *lines, Shape *shape, GError **error) {
     return TRUE;
 }
 
-/* Under one heading, "1,5" may be one number as well as two. */
-static gboolean check_lone_heading(const Table *table, Lines lines) {
+/* Lines such as "1,5" may be one number each as well as two. Two headings say two; one heading or
+ * "1,05" says one, but not for sure. With nothing to go by they are two, as in any CSV file. */
+static gboolean check_two_columns(const Table *table, Lines lines, DataRequest *request) {
+    if (table->separator != ',' || table->width != 2 || table->unlike_fractions)
+        return TRUE;
     Census last = {0};
     while (next_line(&lines) && lines.number <= table->body.number)
         last = take_census(lines.line, ',');
-    if (table->separator != ',' || table->width != 2 || table->point.line ||
-        table->ambiguous[0].line || last.cells != 1 || contains(last.word, ' '))
+    if (last.words > 1)
         return TRUE;
+    if ((last.words == 0 || contains(last.word, ' ')) && !table->padded.line) {
+        request->doubt = "The file was read as two columns. If its commas are decimal commas, "
+                         "change them to points.";
+        return TRUE;
+    }
     return fail(table->error, CUTOR_ERROR_INPUT,
-                "line %zu is ambiguous: under one heading, its comma could be a decimal comma or "
+                "line %zu is ambiguous: its comma could be a decimal comma or "
                 "stand between two columns. Use decimal points, or give both columns a heading",
-                table->body.number + 1);
+                table->padded.line ? table->padded.line : table->body.number + 1);
 }
 
-static gboolean find_shape(const Table *table, Lines lines, const Shape *asked, Shape *shape) {
-    gboolean counted = asked && shape_length(*asked) == table->count;
+static gboolean find_shape(const Table *table, Lines lines, DataRequest *request, Shape *shape) {
+    gboolean counted = request->shape && shape_length(*request->shape) == table->count;
     if (table->ragged.line && !counted)
         return fail(table->error, CUTOR_ERROR_INPUT,
                     "line %zu has %s values, but the first row has %s%s", table->ragged.line,
@@ -339,11 +362,11 @@ static gboolean find_shape(const Table *table, Lines lines, const Shape *asked, 
                         : "");
     gboolean flat = table->ragged.line || table->rows == 1 || table->width == 1;
     *shape = flat ? SHAPE_1D(table->count) : SHAPE_2D(table->rows, table->width);
-    return counted || check_lone_heading(table, lines);
+    return counted || check_two_columns(table, lines, request);
 }
 
-Array *table_read(Text text, gboolean raw, const ElementType *type, const Shape *asked,
-                  GError **error) {
+Array *table_read(Text text, gboolean raw, DataRequest *request, GError **error) {
+    const ElementType *type = request->type;
     if (contains(text, '\0'))
         return REFUSE(error, "it is not text, nor a .npy, PNG, PGM or PPM file");
     Lines lines = {.rest = text};
@@ -352,7 +375,7 @@ Array *table_read(Text text, gboolean raw, const ElementType *type, const Shape 
         return NULL;
     Table table = {.separator = find_separator(lines), .error = error};
     if (!find_body(&table, lines) || !walk(&table, check_cell) || !decide_decimal(&table) ||
-        (!raw && !find_shape(&table, lines, asked, &shape)) ||
+        (!raw && !find_shape(&table, lines, request, &shape)) ||
         (!type && !walk(&table, measure_cell)))
         return NULL;
     if (shape_length(shape) != table.count)

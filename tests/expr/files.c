@@ -11,7 +11,7 @@
 static void check_bytes(const char *name, const char *bytes, size_t size, const char *expected) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) contents = g_bytes_new(bytes, size);
-    g_autoptr(Array) array = datafile_decode(name, contents, NULL, NULL, &error);
+    g_autoptr(Array) array = datafile_decode(name, contents, &(DataRequest){0}, &error);
     g_autofree char *result = array ? array_as_text(array) : NULL;
     check_outcome(bytes, expected, result, error);
 }
@@ -50,6 +50,9 @@ static void test_tables(void) {
         {"5;6\n1.234;7", "!line 2: 1.234 is ambiguous"},
         {"1,5;2.5", "!decimal point (2.5)"},
         {"x\n1,5\n2,5\n", "!line 2 is ambiguous"},
+        {"1,5\n2,05\n", "!line 2 is ambiguous"},
+        {"-0,5\n2,5\n", "!line 1 is ambiguous"},
+        {"x,y\n1,05\n2,5", "int[2, 2] 1 5 2 5"},
         {"1e999", "!cannot hold"},
         {"x\nabout 1\n2", "!line 2: 'about 1'"},
         {"x\n１\n2", "!line 2"},
@@ -73,13 +76,16 @@ static void test_tables(void) {
 static void test_asked_type_and_shape(void) {
     g_autoptr(GBytes) contents = g_bytes_new_static("1,2,3\n4,5,300\n", 14);
     g_autoptr(GError) error = NULL;
-    g_assert_null(datafile_decode("a.csv", contents, &(ElementType){ELEMENT_U8}, NULL, &error));
+    g_assert_null(datafile_decode("a.csv", contents,
+                                  &(DataRequest){.type = &(ElementType){ELEMENT_U8}}, &error));
     check_outcome("uchar", "!line 2: unsigned char cannot hold 300", NULL, error);
     g_clear_error(&error);
-    g_assert_null(datafile_decode("a.csv", contents, NULL, &SHAPE_2D(3, 2), &error));
+    g_assert_null(
+        datafile_decode("a.csv", contents, &(DataRequest){.shape = &SHAPE_2D(3, 2)}, &error));
     check_outcome("[3, 2]", "!it holds [2, 3] values", NULL, error);
-    g_autoptr(Array) flat =
-        datafile_decode("a.csv", contents, &(ElementType){ELEMENT_F64}, &SHAPE_1D(6), NULL);
+    g_autoptr(Array) flat = datafile_decode(
+        "a.csv", contents,
+        &(DataRequest){.type = &(ElementType){ELEMENT_F64}, .shape = &SHAPE_1D(6)}, NULL);
     g_autofree char *text = array_as_text(flat);
     g_assert_cmpstr(text, ==, "double[6] 1 2 3 4 5 300");
 }
@@ -108,7 +114,8 @@ static void check_round_trip(const char *path, const Array *array, gboolean keep
     GError *error = NULL;
     datafile_write(path, array, &error);
     g_assert_no_error(error);
-    g_autoptr(Array) back = datafile_read(path, keeps_type ? NULL : &array->type, NULL, &error);
+    g_autoptr(Array) back =
+        datafile_read(path, &(DataRequest){.type = keeps_type ? NULL : &array->type}, &error);
     g_assert_no_error(error);
     g_assert_cmpstr(shape_text(back->shape).text, ==, shape_text(array->shape).text);
     g_assert_cmpint(back->type, ==, array->type);
@@ -172,6 +179,7 @@ static void test_saving(void) {
 
 void add_file_tests(void) {
     g_test_add_func("/datafile/tables", test_tables);
+    g_test_add_func("/datafile/variants", test_table_variants);
     g_test_add_func("/datafile/asked-type-and-shape", test_asked_type_and_shape);
     g_test_add_func("/datafile/binary-formats", test_binary_formats);
     g_test_add_func("/datafile/saving", test_saving);

@@ -11,3 +11,4 @@ void check_outcome(const char *input, const char *expected, const char *result,
 
 Array *allocate(const char *text);
 void add_file_tests(void);
+void test_table_variants(void);

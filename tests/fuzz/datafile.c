@@ -9,9 +9,10 @@ void fuzz_datafile(const char *text, size_t size) {
     g_autoptr(GBytes) contents = g_bytes_new(text, size);
     for (size_t k = 0; k < G_N_ELEMENTS(names); k++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Array) array = datafile_decode(names[k], contents, NULL, NULL, &error);
+        g_autoptr(Array) array = datafile_decode(names[k], contents, &(DataRequest){0}, &error);
         g_assert_true(!array != !error);
     }
-    array_unref(
-        datafile_decode("a.dat", contents, &(ElementType){ELEMENT_I16}, &SHAPE_2D(2, 2), NULL));
+    array_unref(datafile_decode(
+        "a.dat", contents,
+        &(DataRequest){.type = &(ElementType){ELEMENT_I16}, .shape = &SHAPE_2D(2, 2)}, NULL));
 }
