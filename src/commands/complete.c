@@ -4,6 +4,14 @@
 
 #include <string.h>
 
+static InnerCompleter inner_completer;
+static gpointer inner_data;
+
+void complete_inside(InnerCompleter inner, gpointer data) {
+    inner_completer = inner;
+    inner_data = data;
+}
+
 /* A launch takes its options only after the kernel. */
 static void add_options(const Command *command, const char *before, GPtrArray *words) {
     if (!command->options || g_str_has_suffix(before, "=") || strstr(before, "<<<") ||
@@ -31,9 +39,11 @@ GPtrArray *complete_line(Workspace *workspace, const char *before, const char *w
     const Command *command = command_find(chevrons ? "launch" : name);
     g_autofree char *arguments = g_strstrip(g_strdup(chevrons ? line : line + strlen(name)));
     *files = inside_quotes(line) || (command && command->takes_files);
-    for (guint i = 0; !*line && command_at(i); i++)
+    if (inner_completer)
+        inner_completer(inner_data, line, words);
+    for (guint i = 0; !inner_completer && !*line && command_at(i); i++)
         g_ptr_array_add(words, g_strdup(command_at(i)->name));
-    if (command && !inside_quotes(line)) {
+    if (command && !inner_completer && !inside_quotes(line)) {
         if (command->completer)
             command->completer(workspace, arguments, words);
         add_options(command, arguments, words);
@@ -42,7 +52,7 @@ GPtrArray *complete_line(Workspace *workspace, const char *before, const char *w
         if (!g_str_has_prefix(words->pdata[i], word))
             g_ptr_array_remove_index(words, i);
     /* Kernels may start a line too, but would crowd the commands. */
-    if (!*line && words->len == 0) {
+    if (!*line && words->len == 0 && !inner_completer) {
         g_ptr_array_unref(words);
         return complete_line(workspace, "launch ", word, files);
     }
