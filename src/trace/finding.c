@@ -76,6 +76,10 @@ void finding_add_place(Finding *finding, const char *file, int line, const char 
     g_array_append_val(finding->places, place);
 }
 
+const char *finding_severity_name(const Finding *finding) {
+    return finding->severity == SEVERITY_ERROR ? "error" : "warning";
+}
+
 const FindingPlace *finding_place(const Finding *finding, guint index) {
     static const FindingPlace nowhere = {"", 0, ""};
     return index < finding->places->len ? &g_array_index(finding->places, FindingPlace, index)

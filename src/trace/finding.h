@@ -72,6 +72,8 @@ void finding_add_note(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2
 void finding_add_place(Finding *finding, const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+const char *finding_severity_name(const Finding *finding); /* "error" or "warning" */
+
 /* Past the last place, one with no file and line 0. */
 const FindingPlace *finding_place(const Finding *finding, guint index);
 

@@ -1,16 +1,15 @@
 /* finding.h - findings as text and as JSON, and the rule behind each kind. */
 #pragma once
 #include "trace/finding.h"
-#include "view/screen.h"
+#include "view/numbers.h"
 
-#include <jansson.h>
-
-/* All zero is fine: files are read from disk, and no `next` row is shown. */
+/* All zero is fine: files are read from disk, and no command of the shell is named. */
 typedef struct {
     /* The text of a source that is not on disk, or has changed there; NULL for any other. */
     const char *(*source)(const char *file, gpointer data);
     gpointer data;
     gboolean in_shell; /* the `next` row names commands */
+    gboolean no_disk;  /* the code is a stranger's, whose #line could name any file */
 } FindingStyle;
 
 /* `style` may be NULL. */

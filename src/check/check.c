@@ -1,0 +1,171 @@
+/* check.c - one launch's observers, and the order in which their findings are told.
+ * The simulator itself notices bad accesses, undefined values, wrong masks and hangs; one observer
+ * here gathers those and watches the barriers. A mistake that follows from another is left out. */
+#include "check/leftover.h"
+#include "check/mistakes.h"
+#include "check/race/races.h"
+
+typedef struct {
+    Checks *checks;
+    guint64 index;
+} Block;
+
+struct Checks {
+    Observer observer;
+    Mistakes mistakes;
+    Findings *findings;
+    Races *races;
+    LeftOver *left_over;
+    Observer *observers[3];
+    guint observer_count;
+    Block trial_block; /* a trial names no blocks, so all share this */
+};
+
+static void cause_free(gpointer data) {
+    Cause *cause = data;
+    census_clear(&cause->threads);
+    g_free(cause);
+}
+
+void *cause_new(GPtrArray **list, gsize size, const Site *site, ThreadId first) {
+    if (!*list)
+        *list = g_ptr_array_new_with_free_func(cause_free);
+    if ((*list)->len == 2 * FINDINGS_LIMIT)
+        return NULL;
+    Cause *cause = g_malloc0(size);
+    *cause = (Cause){.site = site, .first = first};
+    g_ptr_array_add(*list, cause);
+    return cause;
+}
+
+void cause_add_threads(const Scene *scene, Cause *cause, guint64 block, const WarpEvent *at) {
+    census_add(&cause->threads, grid_warp(scene, block, at->warp), at->active);
+}
+
+static void mistakes_clear(Mistakes *mistakes) {
+    g_clear_pointer(&mistakes->faults, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->undefined, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->barriers, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->masks, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->ending, finding_free);
+}
+
+static void pass_begin(Observer *self, const LaunchInfo *launch) {
+    Checks *checks = (Checks *)self;
+    mistakes_clear(&checks->mistakes);
+    checks->mistakes.scene.launch = launch;
+}
+
+static gboolean clean(Observer *self) {
+    return !g_atomic_int_get(&self->enough);
+}
+
+static void *block_begin(Observer *self, const BlockEvent *event) {
+    Checks *checks = (Checks *)self;
+    if (checks->mistakes.scene.launch->trial)
+        return &checks->trial_block;
+    return g_memdup2(&(Block){checks, event->index}, sizeof(Block));
+}
+
+static void block_end(void *state) {
+    Block *block = state;
+    if (block != &block->checks->trial_block)
+        g_free(block);
+}
+
+static void barrier(void *state, const BarrierEvent *event) {
+    Block *block = state;
+    if (!barrier_is_divergent(event))
+        return;
+    if (block == &block->checks->trial_block)
+        g_atomic_int_set(&block->checks->observer.enough, TRUE);
+    else
+        on_divergent_barrier(&block->checks->mistakes, block->index, event);
+}
+
+static void fault(void *state, const FaultEvent *event) {
+    Block *block = state;
+    on_fault(&block->checks->mistakes, block->index, event);
+}
+
+static void undefined(void *state, const UndefinedEvent *event) {
+    Block *block = state;
+    on_undefined(&block->checks->mistakes, block->index, event);
+}
+
+static void wrong_mask(void *state, const MaskEvent *event) {
+    Block *block = state;
+    on_wrong_mask(&block->checks->mistakes, block->index, event);
+}
+
+static void assertion(void *state, const AssertEvent *event) {
+    Block *block = state;
+    Mistakes *mistakes = &block->checks->mistakes;
+    if (!mistakes->ending)
+        mistakes->ending = describe_assertion(&mistakes->scene, block->index, event);
+}
+
+static void hang(void *state, const HangEvent *event) {
+    Block *block = state;
+    Mistakes *mistakes = &block->checks->mistakes;
+    if (!mistakes->ending)
+        mistakes->ending = describe_hang(&mistakes->scene, block->index, event);
+}
+
+static void launch_end(Observer *self) {
+    Checks *checks = (Checks *)self;
+    Mistakes *mistakes = &checks->mistakes;
+    Findings *findings = checks->findings;
+    report_faults(mistakes, findings);
+    report_barriers(mistakes, findings);
+    report_masks(mistakes, findings);
+    if (checks->races)
+        races_report(checks->races, mistakes->barriers || mistakes->masks, findings);
+    report_undefined(mistakes, checks->races, findings);
+    if (mistakes->ending)
+        findings_add(findings, g_steal_pointer(&mistakes->ending));
+    if (checks->left_over)
+        left_over_report(checks->left_over, findings);
+}
+
+Checks *checks_new(const CheckOptions *options, Findings *findings) {
+    Checks *checks = g_new0(Checks, 1);
+    Scene *scene = &checks->mistakes.scene;
+    scene->options = *options;
+    checks->findings = findings;
+    checks->trial_block.checks = checks;
+    checks->observer = (Observer){.pass_begin = pass_begin,
+                                  .clean = clean,
+                                  .launch_end = launch_end,
+                                  .block_begin = block_begin,
+                                  .block_end = block_end,
+                                  .fault = fault,
+                                  .assertion = assertion,
+                                  .hang = hang};
+    checks->observers[checks->observer_count++] = &checks->observer;
+    if (options->unchecked)
+        return checks;
+
+    checks->observer.barrier = barrier;
+    checks->observer.undefined = undefined;
+    checks->observer.wrong_mask = wrong_mask;
+    checks->races = races_new(scene);
+    checks->observers[checks->observer_count++] = (Observer *)checks->races;
+    if ((checks->left_over = left_over_new(scene)))
+        checks->observers[checks->observer_count++] = (Observer *)checks->left_over;
+    return checks;
+}
+
+void checks_free(Checks *checks) {
+    if (!checks)
+        return;
+    mistakes_clear(&checks->mistakes);
+    g_clear_pointer(&checks->races, races_free);
+    g_free(checks->left_over);
+    g_free(checks);
+}
+
+Observer *const *checks_observers(Checks *checks, guint *count) {
+    *count = checks->observer_count;
+    return checks->observers;
+}

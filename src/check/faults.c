@@ -1,0 +1,134 @@
+/* faults.c - bad accesses: one finding for all that the same slip explains.
+ * A missing guard sends the same threads past several arrays, and an array that is too small is
+ * overrun on several lines. Either way the first access is the finding and the others its places.
+ */
+#include "check/faults.h"
+
+enum {
+    RUN_AWAY_EVENTS = 10000 /* per thread */
+};
+
+static gint64 lane_offset(const FaultEvent *event, guint lane) {
+    return (gint64)(event->addresses[lane] - (event->region ? event->region->address : 0));
+}
+
+static Fault *find_fault(Mistakes *mistakes, ThreadId who, const FaultEvent *event, gint64 offset) {
+    for (guint i = 0; i < cause_count(mistakes->faults); i++) {
+        Fault *fault = mistakes->faults->pdata[i];
+        gboolean same_array =
+            fault->region == event->region ||
+            (fault->region && event->region && fault->region->kind == REGION_HEAP &&
+             event->region->kind == REGION_HEAP);
+        if (fault->cause.site == event->at.site && same_array && fault->fault == event->fault &&
+            (fault->offset < 0) == (offset < 0))
+            return fault;
+    }
+    Fault *fault = cause_new(&mistakes->faults, sizeof(Fault), event->at.site, who);
+    if (fault)
+        *fault = (Fault){fault->cause,  event->fault, event->kind, event->size,
+                         event->region, offset,       offset,      0};
+    return fault;
+}
+
+/* The lanes all lie on one side of the array. */
+static void add_lanes(Mistakes *mistakes, guint64 block, const FaultEvent *event, LaneMask lanes) {
+    WarpEvent at = {event->at.site, event->at.warp, lanes};
+    Fault *fault = find_fault(mistakes, first_thread(block, &at), event,
+                              event->addresses ? lane_offset(event, FIRST_LANE(lanes)) : 0);
+    if (!fault)
+        return;
+    fault->events++;
+    cause_add_threads(&mistakes->scene, &fault->cause, block, &at);
+    FOR_EACH_LANE (lane, event->addresses ? lanes : 0)
+        fault->highest = MAX(fault->highest, lane_offset(event, lane));
+}
+
+void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event) {
+    LaneMask before = 0;
+    FOR_EACH_LANE (lane, event->addresses ? event->at.active : 0)
+        before |= (LaneMask)(lane_offset(event, lane) < 0) << lane;
+    if (before)
+        add_lanes(mistakes, block, event, before);
+    if (event->at.active & ~before)
+        add_lanes(mistakes, block, event, event->at.active & ~before);
+}
+
+static gboolean same_slip(const Fault *a, const Fault *b) {
+    if (a->fault != b->fault)
+        return FALSE;
+    if (!a->region || !b->region)
+        return a->region == b->region;
+    if (a->fault == FAULT_OUT_OF_BOUNDS && (a->offset < 0) != (b->offset < 0))
+        return FALSE;
+    gboolean same_threads = a->cause.first.block == b->cause.first.block &&
+                            a->cause.first.thread == b->cause.first.thread &&
+                            a->cause.threads.count == b->cause.threads.count;
+    return a->region == b->region || (a->region->space == b->region->space &&
+                                      (same_threads || same_line(a->cause.site, b->cause.site)));
+}
+
+static ArrayName fault_array(const Scene *scene, const Fault *fault) {
+    return name_array(scene, fault->region, fault->offset, fault->size);
+}
+
+static Phrase say_deed(const Scene *scene, const Fault *fault) {
+    if (!fault->region)
+        return phrase("uses it too");
+    ArrayName array = fault_array(scene, fault);
+    return phrase("%s %s too", say_accesses(fault->kind),
+                  say_element(&array, fault->offset, fault->size).text);
+}
+
+/* Takes the faults that are the same slip as `faults[first]` out of the array. */
+static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, guint count) {
+    Fault whole = *faults[first];
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = first + 1; i < count; i++) {
+        if (!faults[i] || !same_slip(faults[first], faults[i]))
+            continue;
+        whole.cause.threads.count = MAX(whole.cause.threads.count, faults[i]->cause.threads.count);
+        if (faults[i]->region == whole.region)
+            whole.highest = MAX(whole.highest, faults[i]->highest);
+        g_ptr_array_add(others, g_steal_pointer(&faults[i]));
+    }
+
+    ArrayName array = whole.region ? fault_array(scene, &whole) : (ArrayName){0};
+    Finding *finding = whole.fault == FAULT_OUT_OF_BOUNDS
+                           ? describe_overrun(scene, &whole, &array)
+                           : describe_pointer(scene, &whole, whole.region ? &array : NULL);
+    const Cause *cause = &whole.cause;
+    finding_add_place(finding, cause->site->file, cause->site->line, "%s",
+                      say_threads(scene, cause->first, cause->threads.count).text);
+    finding_set(&finding->key, "%s:%d %d", cause->site->file, cause->site->line, whole.offset < 0);
+    for (guint i = 0; i < others->len; i++) {
+        const Fault *other = others->pdata[i];
+        add_other_place(finding, other->cause.site->file, other->cause.site->line,
+                        say_deed(scene, other).text);
+    }
+    if (whole.region)
+        add_allocation(finding, &array);
+    sign_finding(scene, finding, cause->first, cause->threads.count);
+    return finding;
+}
+
+/* A loop that has left its array for good would have ended on a GPU with that mistake. */
+static void absorb_hang(Mistakes *mistakes, const Fault *fault, Finding *finding) {
+    if (!mistakes->ending || mistakes->ending->kind != FINDING_HANG ||
+        fault->events / fault->cause.threads.count < RUN_AWAY_EVENTS)
+        return;
+    finding_add_note(finding, "The loop ran on and on outside the array, so cutor stopped it.");
+    g_clear_pointer(&mistakes->ending, finding_free);
+}
+
+void report_faults(Mistakes *mistakes, Findings *findings) {
+    guint count = cause_count(mistakes->faults);
+    g_autofree Fault **faults =
+        count ? g_memdup2(mistakes->faults->pdata, count * sizeof(Fault *)) : NULL;
+    for (guint i = 0; i < count; i++) {
+        if (!faults[i])
+            continue;
+        Finding *finding = describe_slip(&mistakes->scene, faults, i, count);
+        absorb_hang(mistakes, faults[i], finding);
+        findings_add(findings, finding);
+    }
+}

@@ -1,0 +1,19 @@
+/* faults.h - bad accesses, gathered by instruction, array and side of it. */
+#pragma once
+#include "check/mistakes.h"
+
+typedef struct {
+    Cause cause;
+    FaultKind fault;
+    AccessKind kind;
+    guint size;
+    const Region *region;
+    gint64 offset;  /* the first thread's, in the region; without one, its address */
+    gint64 highest; /* of all threads */
+    guint64 events;
+} Fault;
+
+/* What happened, its likely cause and the cure, for an access outside `array`. */
+Finding *describe_overrun(const Scene *scene, const Fault *fault, const ArrayName *array);
+/* The same for any other fault. `array` is NULL if it has no region. */
+Finding *describe_pointer(const Scene *scene, const Fault *fault, const ArrayName *array);

@@ -1,0 +1,154 @@
+/* flow.c - follows a value forward through registers, stack slots and returns.
+ * This tells a flag from data, which look alike in a volatile access. It ignores the order of
+ * instructions, which loses little in a faithful build, where a register is rarely used twice. */
+#include "check/flow.h"
+
+enum {
+    LONGEST_EXIT = 256 /* instructions between a loop's test and its way out */
+};
+
+typedef struct {
+    const PtxFunction *function;
+    guint8 *registers;
+    GArray *cells; /* PtxOperand: addresses that hold the value */
+    gboolean returned;
+    ValueUse use;
+} Flow;
+
+typedef struct {
+    guint head, tail;
+} Loop;
+
+static guint site_depth(const Site *site) {
+    guint depth = 0;
+    for (; site->caller; site = site->caller)
+        depth++;
+    return depth;
+}
+
+gboolean site_precedes(const Site *a, const Site *b) {
+    guint depth_a = site_depth(a), depth_b = site_depth(b);
+    for (; depth_a > depth_b; depth_a--)
+        a = a->caller;
+    for (; depth_b > depth_a; depth_b--)
+        b = b->caller;
+    while (a->caller != b->caller) {
+        a = a->caller;
+        b = b->caller;
+    }
+    return a->function == b->function ? a->instruction < b->instruction : a->line < b->line;
+}
+
+static gboolean is(const PtxInstruction *instruction, const char *opcode) {
+    return g_str_equal(instruction->opcode, opcode);
+}
+
+static gboolean is_jump(const PtxInstruction *instruction) {
+    return is(instruction, "bra") && instruction->operand_count == 1 &&
+           instruction->operands[0].kind == PTX_OPERAND_LABEL;
+}
+
+/* A variable is one cell; behind a register, each offset is. */
+static gboolean same_cell(const PtxOperand *a, const PtxOperand *b) {
+    const PtxOperand *base_a = a->item_count ? a->items : a, *base_b = b->item_count ? b->items : b;
+    if (base_a->kind != base_b->kind)
+        return FALSE;
+    return base_a->kind == PTX_OPERAND_VARIABLE
+               ? base_a->variable == base_b->variable
+               : base_a->index == base_b->index && a->value == b->value;
+}
+
+static gboolean holds(const Flow *flow, const PtxOperand *operand) {
+    if (operand->kind == PTX_OPERAND_REGISTER)
+        return flow->registers[operand->index];
+    if (operand->kind == PTX_OPERAND_ADDRESS || operand->kind == PTX_OPERAND_VARIABLE) {
+        for (guint i = 0; i < flow->cells->len; i++)
+            if (same_cell(&g_array_index(flow->cells, PtxOperand, i), operand))
+                return TRUE;
+        return FALSE;
+    }
+    for (guint i = 0; i < operand->item_count; i++)
+        if (holds(flow, &operand->items[i]))
+            return TRUE;
+    return FALSE;
+}
+
+static void reach(Flow *flow, const PtxOperand *operand) {
+    if (operand->kind == PTX_OPERAND_REGISTER) {
+        flow->registers[operand->index] = TRUE;
+    } else if (operand->kind == PTX_OPERAND_ADDRESS || operand->kind == PTX_OPERAND_VARIABLE) {
+        const PtxFunction *function = flow->function;
+        if (!holds(flow, operand))
+            g_array_append_vals(flow->cells, operand, 1);
+        flow->returned |= operand->item_count && function->result_count &&
+                          operand->items[0].variable == function->results[0];
+    } else {
+        for (guint i = 0; i < operand->item_count; i++)
+            reach(flow, &operand->items[i]);
+    }
+}
+
+/* The shortest stretch around `at` that ends by jumping back to its start. */
+static gboolean find_loop(const PtxFunction *function, guint at, Loop *loop) {
+    gboolean found = FALSE;
+    for (guint i = at; i < function->instruction_count; i++) {
+        const PtxInstruction *jump = &function->instructions[i];
+        guint head = is_jump(jump) ? jump->operands[0].index : G_MAXUINT;
+        if (head <= at && (!found || head >= loop->head)) {
+            *loop = (Loop){head, i};
+            found = TRUE;
+        }
+    }
+    return found;
+}
+
+/* Does the code from `at` leave the loop with no further test? */
+static gboolean leaves(const PtxFunction *function, Loop loop, guint at) {
+    for (guint steps = 0; steps < LONGEST_EXIT && at != loop.head; steps++) {
+        if (at < loop.head || at > loop.tail)
+            return TRUE;
+        const PtxInstruction *instruction = &function->instructions[at];
+        if (is_jump(instruction) && instruction->guard >= 0)
+            return FALSE;
+        at = is_jump(instruction) ? instruction->operands[0].index : at + 1;
+    }
+    return FALSE;
+}
+
+static void step(Flow *flow, guint at, const Loop *loop) {
+    const PtxFunction *function = flow->function;
+    const PtxInstruction *instruction = &function->instructions[at];
+    if (is_jump(instruction) && instruction->guard >= 0 && flow->registers[instruction->guard] &&
+        loop && at >= loop->head && at <= loop->tail &&
+        (leaves(function, *loop, at + 1) ||
+         leaves(function, *loop, instruction->operands[0].index)))
+        flow->use = VALUE_IS_AWAITED;
+    for (guint i = 1; i < instruction->operand_count; i++) {
+        if (!holds(flow, &instruction->operands[i]))
+            continue;
+        reach(flow, &instruction->operands[0]);
+        if (is(instruction, "setp"))
+            flow->use = MAX(flow->use, VALUE_IS_TESTED);
+    }
+}
+
+ValueUse site_value_use(const Site *site) {
+    const PtxFunction *function = site->function;
+    if (site->instruction->operand_count == 0 || is(site->instruction, "red"))
+        return VALUE_IS_DATA;
+    g_autofree guint8 *registers = g_new0(guint8, function->register_count);
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(PtxOperand));
+    Flow flow = {function, registers, cells, FALSE, VALUE_IS_DATA};
+    guint start = site->instruction - function->instructions;
+    Loop loop;
+    gboolean loops = find_loop(function, start, &loop);
+
+    reach(&flow, &site->instruction->operands[0]);
+    for (guint at = start + 1; at < function->instruction_count; at++)
+        step(&flow, at, loops ? &loop : NULL);
+    for (guint at = loops ? loop.head : start; at < start; at++)
+        step(&flow, at, &loop);
+    ValueUse in_caller =
+        flow.returned && site->caller ? site_value_use(site->caller) : VALUE_IS_DATA;
+    return MAX(flow.use, in_caller);
+}

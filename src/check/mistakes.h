@@ -1,0 +1,48 @@
+/* mistakes.h - what the simulator's events of each kind add up to.
+ * Events are gathered by cause while the launch runs, cheaply, since one may come millions of
+ * times. When it ends, each cause is put into words. Every list starts as NULL. */
+#pragma once
+#include "check/census.h"
+#include "check/scene.h"
+
+/* What every cause begins with. */
+typedef struct {
+    const Site *site;
+    ThreadId first;
+    Census threads;
+} Cause;
+
+typedef struct {
+    Scene scene;
+    GPtrArray *faults, *undefined, *barriers, *masks;
+    Finding *ending; /* a hang or failed assert */
+} Mistakes;
+
+/* Appends a zeroed cause of `size` bytes; NULL once the list is full. */
+void *cause_new(GPtrArray **list, gsize size, const Site *site, ThreadId first);
+void cause_add_threads(const Scene *scene, Cause *cause, guint64 block, const WarpEvent *at);
+
+static inline guint cause_count(const GPtrArray *list) {
+    return list ? list->len : 0;
+}
+
+static inline gboolean same_line(const Site *a, const Site *b) {
+    return a->line == b->line && g_strcmp0(a->file, b->file) == 0;
+}
+
+void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event);
+void report_faults(Mistakes *mistakes, Findings *findings);
+
+void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event);
+/* `races` may explain why a value was not there yet. */
+struct Races;
+void report_undefined(const Mistakes *mistakes, const struct Races *races, Findings *findings);
+
+gboolean barrier_is_divergent(const BarrierEvent *event);
+void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event);
+void on_wrong_mask(Mistakes *mistakes, guint64 block, const MaskEvent *event);
+void report_barriers(const Mistakes *mistakes, Findings *findings);
+void report_masks(const Mistakes *mistakes, Findings *findings);
+
+Finding *describe_assertion(const Scene *scene, guint64 block, const AssertEvent *event);
+Finding *describe_hang(const Scene *scene, guint64 block, const HangEvent *event);

@@ -1,0 +1,232 @@
+/* overrun.c - why an index left its array.
+ * The indices, the launch's shape and its arguments usually give the slip away. Each guess below
+ * checks for one slip, from the most telling to the most general, and the first that fits speaks.
+ */
+#include "check/faults.h"
+
+typedef struct {
+    const Scene *scene;
+    const Fault *fault;
+    const ArrayName *array;
+    const char *name;
+    gint64 index, highest, length;
+    gint64 in_block, in_grid; /* the first thread's threadIdx.x, and its usual global index */
+    Finding *finding;
+} Overrun;
+
+static gboolean conclude(const Overrun *overrun, Phrase cause, Phrase advice) {
+    advise(overrun->finding, cause, advice);
+    return TRUE;
+}
+
+static const char *element_name(const Overrun *overrun) {
+    const char *name = overrun->array->element ? overrun->array->element->name : "element";
+    return g_str_has_prefix(name, "const ") ? name + sizeof "const" : name;
+}
+
+/* The first integer parameter with a value from `least` to `most`; or NULL. */
+static const char *find_size(const Overrun *overrun, gint64 least, gint64 most, gint64 *value) {
+    for (guint i = 0; i < overrun->scene->launch->kernel->parameter_count; i++)
+        if (parameter_value(overrun->scene, i, CTYPE_SIGNED, value) && *value >= least &&
+            *value <= most)
+            return parameter_name(overrun->scene, i);
+    return NULL;
+}
+
+static gboolean guess_dynamic_size(const Overrun *overrun) {
+    const Region *region = overrun->array->region;
+    if (region->kind != REGION_DYNAMIC || overrun->index < 0)
+        return FALSE;
+    gint64 needed = overrun->highest + 1;
+    Phrase size = phrase("%" G_GINT64_FORMAT " * sizeof(%s)", needed, element_name(overrun));
+    Phrase advice = overrun->scene->options.program
+                        ? phrase("give the size in bytes: <<<grid, block, %s>>>", size.text)
+                        : phrase("give the size in bytes: shared=%" G_GINT64_FORMAT " (that is %s)",
+                                 needed * overrun->array->element_size, size.text);
+    if (region->size == 0)
+        return conclude(overrun,
+                        phrase("An extern __shared__ array gets its size from the launch, and "
+                               "this launch gave none."),
+                        advice);
+    return conclude(overrun,
+                    phrase("The launch gave the extern __shared__ array %s bytes, but the kernel "
+                           "uses %s elements of %u bytes.",
+                           COUNT(region->size), COUNT(needed), overrun->array->element_size),
+                    advice);
+}
+
+static gboolean guess_wrapped(const Overrun *overrun) {
+    gint64 below = ((gint64)1 << 32) - overrun->index;
+    if (below <= 0 || below > 1 << 20)
+        return FALSE;
+    return conclude(overrun,
+                    phrase("That index is -%s as an unsigned number. An unsigned value cannot go "
+                           "below 0: it wraps round, and a test such as k >= 0 is always true.",
+                           COUNT(below)),
+                    phrase("make the index an int (threadIdx.x and size_t are unsigned), or test "
+                           "before you subtract"));
+}
+
+static gboolean guess_overflow(const Overrun *overrun) {
+    if (overrun->index > -MAX(overrun->length / 2, 1 << 13))
+        return FALSE;
+    return conclude(overrun,
+                    phrase("An index this far below 0 usually comes from an int product that "
+                           "passed 2,147,483,647 and turned negative."),
+                    phrase("compute it in 64 bits: (long long)a * b"));
+}
+
+static gboolean guess_before(const Overrun *overrun) {
+    if (overrun->index >= 0)
+        return FALSE;
+    return conclude(overrun,
+                    phrase("The index is negative. A neighbour such as %s[i - 1] does not exist "
+                           "at the first edge, and %% keeps the sign of a negative number.",
+                           overrun->name),
+                    phrase("test that the index is at least 0 before you use it"));
+}
+
+static gboolean guess_bytes_for_elements(const Overrun *overrun) {
+    gint64 bytes = (gint64)overrun->array->region->size, value;
+    if (overrun->array->region->variable || overrun->array->element_size == 1 ||
+        (!overrun->scene->options.program && overrun->array->region->kind != REGION_HEAP) ||
+        find_size(overrun, overrun->length, overrun->length, &value) ||
+        (overrun->highest + 1 != bytes && !find_size(overrun, bytes, bytes, &value)))
+        return FALSE;
+    return conclude(overrun,
+                    phrase("%s has %s bytes, and the kernel uses that many elements. Sizes are "
+                           "counted in bytes.",
+                           overrun->name, COUNT(bytes)),
+                    phrase("allocate and copy %" G_GINT64_FORMAT " * sizeof(%s) bytes", bytes,
+                           element_name(overrun)));
+}
+
+static gboolean guess_size_too_large(const Overrun *overrun) {
+    gint64 value;
+    const char *size = find_size(overrun, overrun->highest + 1, G_MAXINT64, &value);
+    gint64 right;
+    if (overrun->array->region->variable || !size ||
+        find_size(overrun, overrun->length, overrun->length, &right))
+        return FALSE;
+    return conclude(
+        overrun,
+        phrase("%s is %s, which is more than %s holds.", size, COUNT(value), overrun->name),
+        phrase("make %s longer, or %s smaller", overrun->name, size));
+}
+
+static gboolean guess_global_index_in_shared(const Overrun *overrun) {
+    if (overrun->array->region->space != PTX_SHARED || overrun->fault->cause.first.block == 0 ||
+        overrun->index != overrun->in_grid)
+        return FALSE;
+    return conclude(overrun,
+                    phrase("That is the thread's index in the whole grid, but each block has a %s "
+                           "of its own, which starts at 0.",
+                           overrun->name),
+                    phrase("index %s with threadIdx.x", overrun->name));
+}
+
+static gboolean guess_block_too_large(const Overrun *overrun) {
+    guint threads = overrun->scene->launch->threads;
+    if (overrun->array->region->space != PTX_SHARED || overrun->length >= threads ||
+        (overrun->index != overrun->in_block && overrun->highest + 1 != threads))
+        return FALSE;
+    return conclude(
+        overrun,
+        phrase("The block has %s threads, and %s has a place for only %s of them.", COUNT(threads),
+               overrun->name, COUNT(overrun->length)),
+        phrase("launch smaller blocks, or make %s as large as the block", overrun->name));
+}
+
+/* With every spare thread at work, the last index is the grid's own last. */
+static gboolean guess_missing_guard(const Overrun *overrun) {
+    const LaunchInfo *launch = overrun->scene->launch;
+    gint64 threads = (gint64)launch->grid.x * launch->block.x, value;
+    if (overrun->array->region->variable || overrun->index != overrun->in_grid ||
+        overrun->highest != threads - 1)
+        return FALSE;
+    const char *size = find_size(overrun, overrun->length, overrun->length, &value);
+    return conclude(
+        overrun,
+        phrase("The launch has %s threads for %s element%s, and nothing stops the "
+               "spare ones.",
+               COUNT(threads), COUNT(overrun->length), PLURAL(overrun->length)),
+        phrase("guard the access with the thread's index: if (i < %s)", size ? size : "n"));
+}
+
+static gboolean guess_one_past(const Overrun *overrun) {
+    if (overrun->highest != overrun->length || overrun->length == 0)
+        return FALSE;
+    return conclude(overrun,
+                    phrase("The last element is number %s, so this is one too far: a <= that "
+                           "should be <, an i + 1 at the edge, or an array one too short.",
+                           COUNT(overrun->length - 1)),
+                    phrase("keep the index below %s, or make %s longer", COUNT(overrun->length),
+                           overrun->name));
+}
+
+static gboolean guess_missing_2d_guard(const Overrun *overrun) {
+    const LaunchInfo *launch = overrun->scene->launch;
+    if (overrun->array->region->variable || launch->grid.y * launch->block.y == 1)
+        return FALSE;
+    return conclude(overrun,
+                    phrase("The threads cover %s columns by %s rows. Either spare ones at an edge "
+                           "go unguarded, or width and height are mixed up in the index.",
+                           COUNT((gint64)launch->grid.x * launch->block.x),
+                           COUNT((gint64)launch->grid.y * launch->block.y)),
+                    phrase("guard with if (row < height && col < width), and index with "
+                           "row * width + col"));
+}
+
+static gboolean guess_anything(const Overrun *overrun) {
+    return conclude(overrun,
+                    phrase("Indices reach %s. Either the index is worked out wrongly or not "
+                           "tested, or %s is too small.",
+                           COUNT(overrun->highest), overrun->name),
+                    phrase("keep the index below %s, or make %s longer", COUNT(overrun->length),
+                           overrun->name));
+}
+
+static gboolean (*const guesses[])(const Overrun *) = {
+    guess_wrapped,          guess_overflow,
+    guess_before,           guess_global_index_in_shared,
+    guess_dynamic_size,     guess_bytes_for_elements,
+    guess_missing_guard,    guess_size_too_large,
+    guess_block_too_large,  guess_one_past,
+    guess_missing_2d_guard, guess_anything,
+};
+
+static Phrase say_extent(const ArrayName *array, gint64 length) {
+    const CType *type = array->type;
+    if (type && type->kind == CTYPE_ARRAY && type->target->kind == CTYPE_ARRAY && type->length)
+        return phrase("is %s", type->name);
+    if (type && type->kind != CTYPE_ARRAY)
+        return phrase("is a single %s", type->name);
+    if (length == 0 || !array->element)
+        return phrase("has %s byte%s", COUNT(array->region->size), PLURAL(array->region->size));
+    return phrase("has %s element%s", COUNT(length), PLURAL(length));
+}
+
+Finding *describe_overrun(const Scene *scene, const Fault *fault, const ArrayName *array) {
+    const LaunchInfo *launch = scene->launch;
+    gint64 last_byte = MAX(fault->size, 1) - 1;
+    /* Of a wide access that starts inside, name the first element that is not. */
+    gint64 offset =
+        fault->offset < 0 ? fault->offset : MAX(fault->offset, (gint64)array->region->size);
+    Overrun overrun = {.scene = scene,
+                       .fault = fault,
+                       .array = array,
+                       .name = array->name,
+                       .index = array_index(array, offset),
+                       .highest = array_index(array, fault->highest + last_byte),
+                       .length = array_length(array),
+                       .in_block = dim3_at(launch->block, fault->cause.first.thread).x};
+    overrun.in_grid = (gint64)dim3_at(launch->grid, fault->cause.first.block).x * launch->block.x +
+                      overrun.in_block;
+    overrun.finding =
+        finding_new(FINDING_OUT_OF_BOUNDS, "%s of %s%s, but %s %s", say_access(fault->kind),
+                    say_space(array->region), say_element(array, offset, fault->size).text,
+                    array->name, say_extent(array, overrun.length).text);
+    for (guint i = 0; !guesses[i](&overrun); i++)
+        continue;
+    return overrun.finding;
+}

@@ -1,0 +1,127 @@
+/* pointer.c - accesses that are wrong whatever their index: a misaligned, null, host or freed
+ * pointer, or one into memory that does not allow the operation. */
+#include "check/faults.h"
+
+#define NEAR (G_GINT64_CONSTANT(1) << 32) /* how far an index may have led from a pointer */
+
+static Finding *describe_misaligned(const Fault *fault, const ArrayName *array) {
+    guint excess = (array->region->address + fault->offset) % MAX(fault->size, 1);
+    Finding *finding = finding_new(
+        FINDING_MISALIGNED, "%u-byte %s at %s%s, which is %u byte%s past a multiple of %u",
+        fault->size, say_access(fault->kind), say_space(array->region),
+        say_element(array, fault->offset, 1).text, excess, PLURAL(excess), fault->size);
+    Phrase cause = phrase("A GPU moves %u bytes at once only from an address that is a multiple of "
+                          "%u. Casting a pointer to a wider type does not move it to one.",
+                          fault->size, fault->size);
+    if (array->region->kind == REGION_DYNAMIC)
+        return advise(
+            finding, cause,
+            phrase("when you split %s into arrays, put the widest type first", array->name));
+    if (array->element_size < fault->size)
+        return advise(finding, cause,
+                      phrase("move single elements, or start at a multiple of %u elements (pad "
+                             "the rows if need be)",
+                             fault->size / array->element_size));
+    return advise(finding, cause,
+                  phrase("step the pointer by whole elements; a pitch or offset in bytes must be a "
+                         "multiple of %u",
+                         fault->size));
+}
+
+/* The pointer parameter that leads to no array and lies nearest to the address; or NULL. */
+static const char *stray_parameter(const Scene *scene, gint64 address, gint64 *pointer) {
+    const char *name = NULL;
+    guint64 nearest = NEAR;
+    for (guint i = 0; i < scene->launch->kernel->parameter_count; i++) {
+        gint64 value;
+        if (scene->launch->arguments[i] || !parameter_value(scene, i, CTYPE_POINTER, &value))
+            continue;
+        guint64 distance = (guint64)address - (guint64)value;
+        if (distance < nearest) {
+            nearest = distance;
+            name = parameter_name(scene, i);
+            *pointer = value;
+        }
+    }
+    return name;
+}
+
+static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
+    const char *access = say_access(fault->kind);
+    gint64 pointer = 0;
+    const char *name = stray_parameter(scene, fault->offset, &pointer);
+    if (name && pointer == 0)
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "%s through %s, which is a null pointer", access,
+                        name),
+            phrase("The launch passed NULL for %s. Its cudaMalloc may be missing, may have failed, "
+                   "or may have set a copy of the pointer inside another function.",
+                   name),
+            phrase("allocate it before the launch, with cudaMalloc(&pointer, bytes), and check "
+                   "what that returns"));
+    if (name)
+        return advise(finding_new(FINDING_BAD_POINTER,
+                                  "%s through %s, which does not point to device memory", access,
+                                  name),
+                      phrase("The launch seems to pass a host address for %s, or a pointer that "
+                             "was never set. A kernel cannot reach ordinary host memory.",
+                             name),
+                      phrase("pass the pointer that cudaMalloc gave (not its address), after "
+                             "copying the data there with cudaMemcpy"));
+    if (fault->offset >= 0 && fault->offset < 1 << 24)
+        return advise(finding_new(FINDING_BAD_POINTER, "%s through a null pointer", access),
+                      phrase("The pointer was never given an array, or the malloc that should "
+                             "have set it returned NULL."),
+                      phrase("find where the pointer is set, and test it before you use it"));
+    return advise(
+        finding_new(FINDING_BAD_POINTER, "%s at an address that is in no device array", access),
+        phrase("A pointer inside a struct or a table of rows still points to the host "
+               "after cudaMemcpy, which copies only the pointer. Or else an index is "
+               "wildly wrong."),
+        phrase("give each inner pointer a cudaMalloc and a copy of its own, or use one "
+               "flat array"));
+}
+
+Finding *describe_pointer(const Scene *scene, const Fault *fault, const ArrayName *array) {
+    const char *access = say_access(fault->kind);
+    Phrase element = array ? say_element(array, fault->offset, fault->size) : phrase("memory");
+    const char *space = array ? say_space(array->region) : "";
+    switch (fault->fault) {
+    case FAULT_MISALIGNED:
+        return array ? describe_misaligned(fault, array) : describe_no_array(scene, fault);
+    case FAULT_FREED:
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "%s of %s after it was freed", access, element.text),
+            phrase("A pointer keeps its value when its memory is freed, but the memory is gone."),
+            phrase("free it after its last use"));
+    case FAULT_READ_ONLY:
+        return advise(finding_new(FINDING_BAD_POINTER, "%s of %s%s, which kernels can only read",
+                                  access, space, element.text),
+                      phrase("Only the host can change constant memory."),
+                      phrase("set it with cudaMemcpyToSymbol, or declare it __device__"));
+    case FAULT_WRONG_SPACE:
+        return advise(finding_new(FINDING_BAD_POINTER, "%s of %s%s, where that is not allowed",
+                                  access, space, element.text),
+                      phrase("Atomics work only on global and shared memory. A local variable is "
+                             "one thread's own, so no other thread would see the update."),
+                      phrase("declare it __shared__, or pass a pointer to device memory"));
+    case FAULT_BAD_FREE:
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "free of a pointer that is not from malloc"),
+            phrase("A kernel can free only what a kernel's malloc gave, and only once."),
+            phrase("let one thread free it, once; memory from cudaMalloc takes cudaFree"));
+    case FAULT_BAD_CALL:
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "call through a pointer that is no device function"),
+            phrase("A function's address taken on the host means nothing on the device; nor does "
+                   "the table of virtual functions in an object that the host made."),
+            phrase("take the address, or make the object, in device code"));
+    case FAULT_STACK:
+        return advise(
+            finding_new(FINDING_OUT_OF_BOUNDS, "calls nest too deeply for the stack"),
+            phrase("A thread's stack is small, and this recursion is deep or has no end."),
+            phrase("check the case that ends the recursion, or write a loop"));
+    default:
+        return describe_no_array(scene, fault);
+    }
+}

@@ -1,0 +1,54 @@
+/* contest.h - what the detector found: the arrays that threads race for, and where. */
+#pragma once
+#include "check/census.h"
+#include "check/flow.h"
+#include "check/scene.h"
+
+/* One instruction that touches memory which may change. */
+typedef struct Place {
+    const Site *site;
+    AccessKind kind;
+    MemoryOrder order;
+    MemoryScope scope;
+    guint size;
+    gboolean strong;  /* atomic, volatile or ordered */
+    gboolean decides; /* an atomic that compares for itself, such as atomicMax or atomicCAS */
+    gboolean repeats; /* a warp came here twice with no barrier between */
+    gboolean use_known;
+    ValueUse use;
+
+    /* Stores. */
+    const struct Place *updates; /* the load by which a thread first read the same word */
+    gboolean has_value, varies;  /* it has stored `value`, and some other value too */
+    guint64 value;
+} Place;
+
+ValueUse place_use(Place *place);
+
+typedef enum {
+    SAME_WARP,
+    SAME_BLOCK,
+    OTHER_BLOCK,
+} Distance;
+
+typedef struct {
+    Place *place;
+    ThreadId who;
+} Racer;
+
+/* Two places whose accesses nothing orders: the first two such accesses. */
+typedef struct {
+    Racer earlier, later; /* as the simulator happened to run them */
+    guint64 offset;
+    const Site *barrier; /* the last one that the later thread passed, or NULL */
+    ValueUse unfenced;   /* how its block used a flag that the other thread set with no fence */
+    Distance distance;
+} Conflict;
+
+typedef struct {
+    const Region *region;
+    GArray *conflicts; /* one for each pair of places and distance */
+    Census threads, elements;
+    Distance farthest;
+    gboolean mixes_threads; /* not all pairs are the same thread of two blocks */
+} Contest;

@@ -1,0 +1,60 @@
+/* excuses.c - where correct code lets accesses meet.
+ * By the letter of PTX's memory model a volatile access never races, and a plain read beside an
+ * atomic always does. Learners' code calls for the opposite in two cases: volatile *data* is as
+ * unordered as any other, and the plain look before an atomicCAS or atomicMax is harmless. */
+#include "check/race/excuses.h"
+
+#include <string.h>
+
+ValueUse place_use(Place *place) {
+    if (!place->use_known && place->kind != ACCESS_STORE)
+        place->use = site_value_use(place->site);
+    place->use_known = TRUE;
+    return place->use;
+}
+
+static gboolean is_atomic(const Place *place) {
+    return place->kind == ACCESS_ATOMIC || place->order >= ORDER_RELAXED;
+}
+
+static gboolean is_first_look(const Place *load, const Place *atomic) {
+    return load->kind == ACCESS_LOAD && atomic->decides && site_precedes(load->site, atomic->site);
+}
+
+/* Within a warp, only waiting tells a flag from a reduction that compares as it goes. */
+static gboolean watches(Place *reader, const Place *writer, Distance distance) {
+    gboolean could_be_data = distance == SAME_WARP && !is_atomic(reader) && !is_atomic(writer);
+    return place_use(reader) >= (could_be_data ? VALUE_IS_AWAITED : VALUE_IS_TESTED);
+}
+
+gboolean are_signals(Place *a, Place *b, Distance distance) {
+    if (is_atomic(a) && is_atomic(b))
+        return distance != OTHER_BLOCK || (a->scope == SCOPE_DEVICE && b->scope == SCOPE_DEVICE);
+    if (is_first_look(a, b) || is_first_look(b, a))
+        return TRUE;
+    if (!a->strong || !b->strong)
+        return FALSE;
+    gboolean a_reads = a->kind == ACCESS_LOAD || b->kind == ACCESS_STORE;
+    return a_reads ? watches(a, b, distance) : watches(b, a, distance);
+}
+
+static void lane_bytes(const AccessEvent *event, guint lane, guint8 *bytes) {
+    guint size = MIN(ptx_type_size(event->type), sizeof(guint64));
+    for (guint i = 0; i < G_N_ELEMENTS(event->values) && event->values[i].lanes; i++) {
+        guint64 value = GUINT64_TO_LE(lane_value(&event->values[i], lane));
+        memcpy(bytes + i * size, &value, size);
+    }
+}
+
+gboolean stores_present_value(const AccessEvent *event, guint lane) {
+    guint8 bytes[G_N_ELEMENTS(event->values) * sizeof(guint64)] = {0};
+    lane_bytes(event, lane, bytes);
+    return memcmp(bytes, event->bytes + access_offset(event, lane), event->size) == 0;
+}
+
+gboolean lanes_store_alike(const AccessEvent *event, guint lane, guint other) {
+    guint8 bytes[2][G_N_ELEMENTS(event->values) * sizeof(guint64)] = {0};
+    lane_bytes(event, lane, bytes[0]);
+    lane_bytes(event, other, bytes[1]);
+    return memcmp(bytes[0], bytes[1], event->size) == 0;
+}

@@ -1,0 +1,120 @@
+/* ledger.c - a block's lines in a hash table that is emptied by setting its count to 0. */
+#include "check/race/ledger.h"
+
+enum {
+    FIRST_CAPACITY = 32,
+    SEVERAL_WARPS = 0xff,
+    NEIGHBOURS = 8, /* lines whose entries lie together, so a walk through memory stays in cache */
+};
+
+/* The line's entry in the table, or the free one where it belongs. */
+static inline guint32 find_slot(const Ledger *ledger, const void *array, guint64 number,
+                                Line **found) {
+    guint32 last = 2 * ledger->capacity - 1;
+    guint32 slot = (((guintptr)array + number / NEIGHBOURS) * 0x9e3779b97f4a7c15u >> 32) + number;
+    for (slot &= last;; slot = (slot + NEIGHBOURS + 1) & last) {
+        guint32 index = ledger->table[slot];
+        Line *line = &ledger->lines[index];
+        *found = index < ledger->count && line->slot == slot ? line : NULL;
+        if (!*found || (line->number == number && line->array == array))
+            return slot;
+    }
+}
+
+static void grow(Ledger *ledger) {
+    guint32 count = ledger->count;
+    ledger->capacity = MAX(2 * ledger->capacity, FIRST_CAPACITY);
+    ledger->lines = g_renew(Line, ledger->lines, ledger->capacity);
+    g_free(ledger->table);
+    ledger->table = g_new0(guint32, 2 * (gsize)ledger->capacity);
+    for (ledger->count = 0; ledger->count < count; ledger->count++) {
+        Line *line = &ledger->lines[ledger->count], *none;
+        line->slot = find_slot(ledger, line->array, line->number, &none);
+        ledger->table[line->slot] = ledger->count;
+    }
+}
+
+Line *ledger_line(Ledger *ledger, const void *array, guint64 number) {
+    if (ledger->count == ledger->capacity)
+        grow(ledger);
+    Line *line;
+    guint32 slot = find_slot(ledger, array, number, &line);
+    if (line)
+        return line;
+    ledger->table[slot] = ledger->count;
+    line = &ledger->lines[ledger->count++];
+    line->array = array;
+    line->number = number;
+    line->slot = slot;
+    line->interval = ledger->interval - 1;
+    line->ever = (Words){0};
+    return line;
+}
+
+static inline gint16 owner_of(Owners owners, guint word) {
+    return (gint16)(owners.base + (word >> owners.shift));
+}
+
+/* For a touch that does not follow the line's formula. */
+static void list_owners(Line *line, const Touch *touch, guint32 touched) {
+    if (!line->listed)
+        FOR_EACH_LANE (word, touched & ~line->common)
+            line->list[word] = owner_of(line->owners, word);
+    line->listed = TRUE;
+    FOR_EACH_LANE (word, touch->words & ~line->common) {
+        gint16 owner = owner_of(touch->owners, word);
+        if (touched >> word & 1 && line->list[word] != owner)
+            line->common |= 1u << word;
+        line->list[word] = owner;
+    }
+}
+
+static inline void catch_up(const Ledger *ledger, Line *line, const Touch *touch) {
+    if (line->interval != ledger->interval) {
+        line->interval = ledger->interval;
+        line->warp = touch->warp;
+        line->before = (Words){0};
+    } else if (line->warp != touch->warp) {
+        line->warp = SEVERAL_WARPS;
+        return;
+    } else if (line->syncs != touch->syncs) {
+        line->before.read |= line->now.read;
+        line->before.written |= line->now.written;
+    } else {
+        return;
+    }
+    line->syncs = touch->syncs;
+    line->now = (Words){0};
+    line->common = 0;
+}
+
+gboolean ledger_touch(const Ledger *ledger, Line *line, const Touch *touch) {
+    catch_up(ledger, line, touch);
+    guint32 touched = line->now.read | line->now.written;
+    if (touch->together) {
+        line->common |= touch->words;
+    } else if (!(touched & ~line->common)) {
+        line->owners = touch->owners;
+        line->listed = FALSE;
+    } else if (line->listed || line->owners.base != touch->owners.base ||
+               line->owners.shift != touch->owners.shift) {
+        list_owners(line, touch, touched);
+    }
+
+    guint32 clashing = line->before.written;
+    if (touch->writes) {
+        line->now.written |= touch->words;
+        line->ever.written |= touch->words;
+        clashing |= line->before.read;
+    } else {
+        line->now.read |= touch->words;
+        line->ever.read |= touch->words;
+    }
+    return !(line->common & line->now.written) &&
+           !(line->warp == SEVERAL_WARPS && touch->words & clashing);
+}
+
+void ledger_clear(Ledger *ledger) {
+    g_free(ledger->lines);
+    g_free(ledger->table);
+}

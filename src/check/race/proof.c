@@ -1,0 +1,333 @@
+/* proof.c - no word is written by one thread and touched by another without a barrier between.
+ * Within a block its ledger shows that. When the block ends, its lines of global memory are
+ * or-ed into bitmaps that all workers share, where any bit that is set already is another block's.
+ * Two things cost next to nothing: reads of a shared array are only logged, and forgotten at the
+ * next barrier unless something writes to it; and atomics are safe wherever an array gets nothing
+ * but atomics. */
+#include "check/race/proof.h"
+
+#include "check/race/ledger.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    PAGE_LINES = 512,
+    CACHED_VIEWS = 16,
+    LONGEST_LOG = 1 << 13,
+    LINE_ALIGNMENT = 128,
+    USED_PLAINLY = 1,
+    USED_ATOMICALLY = 2,
+};
+
+typedef _Atomic guint64 Claims; /* of one line: the written words above the read ones */
+
+/* What all workers know of a region. */
+typedef struct {
+    guint word_shift;  /* a word is as wide as the first access, up to 4 bytes */
+    guint bias;        /* added to an offset, this makes it as aligned as its address */
+    _Atomic guint use; /* global memory */
+    gsize page_count;
+    _Atomic(Claims *) pages[];
+} Array;
+
+/* An access, without what the proof does not need. */
+typedef struct {
+    gint64 start;
+    LaneMask active;
+    guint32 syncs;
+    guint16 size, step;
+    guint16 pattern; /* in a log: which of the view's patterns, from 1; 0 for no deltas */
+    guint8 warp;
+} Access;
+
+typedef gint32 Pattern[WARP_SIZE];
+
+/* What one worker knows of a region. */
+typedef struct {
+    const Region *region;
+    Array *array;
+    guint32 recent; /* the line touched last, perhaps by an earlier block */
+
+    /* Shared memory, since the last barrier. */
+    guint32 interval;
+    guint use;
+    gboolean logging;
+    guint log_length, log_capacity, pattern_count;
+    Access *log;
+    Pattern *patterns;
+} View;
+
+struct Prover {
+    gboolean in_trial;
+    Proof *proof;
+    Ledger ledger;
+    guint32 syncs[WARP_SIZE];
+    View *cached[CACHED_VIEWS];
+    GHashTable *views;
+};
+
+struct Proof {
+    guint workers;
+    gboolean several_blocks;
+    gint *doubt;
+    GMutex lock;
+    GHashTable *arrays;
+    Prover *provers[];
+};
+
+static void raise_doubt(const Prover *prover) {
+    g_atomic_int_set(prover->proof->doubt, TRUE);
+}
+
+static void array_free(gpointer data) {
+    Array *array = data;
+    for (gsize i = 0; i < array->page_count; i++)
+        g_free(array->pages[i]);
+    g_free(array);
+}
+
+static Array *find_array(Proof *proof, const AccessEvent *event) {
+    const Region *region = event->region;
+    g_mutex_lock(&proof->lock);
+    Array *array = g_hash_table_lookup(proof->arrays, region);
+    if (!array) {
+        guint shift = __builtin_ctz(event->size | 4);
+        gsize lines = ((region->size + LINE_ALIGNMENT) >> shift) / LINE_WORDS;
+        gsize pages = region->space == PTX_SHARED ? 0 : lines / PAGE_LINES + 1;
+        array = g_malloc0(sizeof(Array) + pages * sizeof array->pages[0]);
+        array->word_shift = shift;
+        array->bias = region->address % LINE_ALIGNMENT;
+        array->page_count = pages;
+        g_hash_table_insert(proof->arrays, (gpointer)region, array);
+    }
+    g_mutex_unlock(&proof->lock);
+    return array;
+}
+
+static void view_free(gpointer data) {
+    View *view = data;
+    g_free(view->log);
+    g_free(view->patterns);
+    g_free(view);
+}
+
+static inline View *find_view(Prover *prover, const AccessEvent *event) {
+    const Region *region = event->region;
+    View **cached = &prover->cached[(guintptr)region / sizeof *region % CACHED_VIEWS];
+    if (G_LIKELY(*cached && (*cached)->region == region))
+        return *cached;
+    View *view = g_hash_table_lookup(prover->views, region);
+    if (!view) {
+        view = g_new0(View, 1);
+        view->region = region;
+        view->array = find_array(prover->proof, event);
+        g_hash_table_insert(prover->views, (gpointer)region, view);
+    }
+    return *cached = view;
+}
+
+static inline void touch_line(Prover *prover, View *view, guint64 number, const Touch *touch) {
+    Ledger *ledger = &prover->ledger;
+    Line *line = view->recent < ledger->count ? &ledger->lines[view->recent] : NULL;
+    if (!line || line->number != number || line->array != view->array) {
+        line = ledger_line(ledger, view->array, number);
+        view->recent = line - ledger->lines;
+    }
+    if (!ledger_touch(ledger, line, touch))
+        raise_doubt(prover);
+}
+
+/* `lanes` lanes in a row, from `lane`, touch one stretch of memory in order. */
+static void touch_run(Prover *prover, View *view, const Access *access, Touch *touch, gint64 offset,
+                      guint lane, guint lanes) {
+    guint word_shift = view->array->word_shift;
+    guint64 first = (offset + view->array->bias) >> word_shift;
+    guint64 end = first + MAX(lanes * access->size >> word_shift, 1);
+    guint shift = lanes == 1 ? ONE_OWNER : __builtin_ctz(access->size) - word_shift;
+    for (guint64 word = first; word < end; word = (word | (LINE_WORDS - 1)) + 1) {
+        guint place = word % LINE_WORDS, count = MIN(end - word, LINE_WORDS - place);
+        touch->words = ALL_LANES >> (LINE_WORDS - count) << place;
+        touch->owners = (Owners){
+            access->warp * WARP_SIZE + lane + ((word - first) >> shift) - (place >> shift), shift};
+        touch_line(prover, view, word / LINE_WORDS, touch);
+    }
+}
+
+/* Lane k touches the k-th word from the start: the commonest case, and two lines at most. */
+static inline void touch_words(Prover *prover, View *view, const Access *access, Touch *touch) {
+    gint64 first = (access->start + view->array->bias) >> view->array->word_shift;
+    guint place = first & (LINE_WORDS - 1);
+    touch->owners = (Owners){access->warp * WARP_SIZE - place, 0};
+    guint64 number = (first - place) / LINE_WORDS;
+    for (guint64 words = (guint64)access->active << place; words; words >>= LINE_WORDS) {
+        if ((touch->words = (guint32)words))
+            touch_line(prover, view, number, touch);
+        touch->owners.base += LINE_WORDS;
+        number++;
+    }
+}
+
+static void touch_all(Prover *prover, View *view, const Access *access, const gint32 *deltas,
+                      gboolean writes) {
+    Touch touch = {.writes = writes, .warp = access->warp, .syncs = access->syncs};
+    guint word_size = 1u << view->array->word_shift;
+    if (!deltas && access->step == 0) {
+        touch.together = (access->active & (access->active - 1)) != 0;
+        touch_run(prover, view, access, &touch, access->start, FIRST_LANE(access->active), 1);
+        return;
+    }
+    if (!deltas && access->step == word_size && access->size == word_size) {
+        touch_words(prover, view, access, &touch);
+        return;
+    }
+    for (guint64 rest = access->active; rest;) {
+        guint lane = __builtin_ctzll(rest), end = lane + 1;
+        gint64 delta = deltas ? deltas[lane] : (gint64)access->step * lane, next = delta;
+        for (; access->size >= word_size && rest >> end & 1; end++) {
+            next += access->size;
+            if (next != (deltas ? deltas[end] : (gint64)access->step * end))
+                break;
+        }
+        touch_run(prover, view, access, &touch, access->start + delta, lane, end - lane);
+        rest = rest >> end << end;
+    }
+}
+
+static void replay_log(Prover *prover, View *view) {
+    for (guint i = 0; i < view->log_length; i++) {
+        const Access *access = &view->log[i];
+        touch_all(prover, view, access,
+                  access->pattern ? view->patterns[access->pattern - 1] : NULL, FALSE);
+    }
+    view->logging = FALSE;
+}
+
+static inline void log_read(View *view, Access access, const gint32 *deltas) {
+    if (G_UNLIKELY(view->log_length == view->log_capacity)) {
+        view->log_capacity = MAX(2 * view->log_capacity, 16);
+        view->log = g_renew(Access, view->log, view->log_capacity);
+        view->patterns = g_renew(Pattern, view->patterns, view->log_capacity);
+    }
+    if (deltas) {
+        if (view->pattern_count == 0 ||
+            memcmp(view->patterns[view->pattern_count - 1], deltas, sizeof(Pattern)) != 0)
+            memcpy(view->patterns[view->pattern_count++], deltas, sizeof(Pattern));
+        access.pattern = view->pattern_count;
+    }
+    view->log[view->log_length++] = access;
+}
+
+/* Returns all the ways in which the array has been used. */
+static inline guint use_shared(const Prover *prover, View *view, guint use) {
+    if (view->interval != prover->ledger.interval) {
+        view->interval = prover->ledger.interval;
+        view->use = view->log_length = view->pattern_count = 0;
+        view->logging = TRUE;
+    }
+    return view->use |= use;
+}
+
+static inline guint use_global(Array *array, guint use) {
+    guint known = atomic_load_explicit(&array->use, memory_order_relaxed);
+    return known & use ? known : atomic_fetch_or(&array->use, use) | use;
+}
+
+void proof_access(Prover *prover, const AccessEvent *event) {
+    View *view = find_view(prover, event);
+    gboolean shared = event->region->space == PTX_SHARED;
+    guint use = event->kind == ACCESS_ATOMIC ? USED_ATOMICALLY : USED_PLAINLY;
+    if ((shared ? use_shared(prover, view, use) : use_global(view->array, use)) != use)
+        raise_doubt(prover);
+    if (event->kind == ACCESS_ATOMIC) {
+        if (event->scope == SCOPE_BLOCK && !shared)
+            raise_doubt(prover);
+        return;
+    }
+    Access access = {event->start,  event->at.active, prover->syncs[event->at.warp],
+                     event->size,   event->step,      0,
+                     event->at.warp};
+    if (view->logging && event->kind == ACCESS_LOAD && view->log_length < LONGEST_LOG) {
+        log_read(view, access, event->deltas);
+        return;
+    }
+    if (view->logging)
+        replay_log(prover, view);
+    touch_all(prover, view, &access, event->deltas, event->kind == ACCESS_STORE);
+}
+
+void proof_barrier(Prover *prover, const BarrierEvent *event) {
+    prover->ledger.interval += !event->counted;
+}
+
+void proof_sync(Prover *prover, const SyncEvent *event) {
+    prover->syncs[event->at.warp] += (event->at.active | (event->mask & ~event->live)) == ALL_LANES;
+}
+
+static Claims *find_claims(Array *array, guint64 line) {
+    _Atomic(Claims *) *slot = &array->pages[line / PAGE_LINES];
+    Claims *page = atomic_load(slot);
+    if (!page) {
+        Claims *fresh = g_new0(Claims, PAGE_LINES);
+        if (atomic_compare_exchange_strong(slot, &page, fresh))
+            page = fresh;
+        else
+            g_free(fresh);
+    }
+    return &page[line % PAGE_LINES];
+}
+
+/* FALSE if another block has used these words in a way that clashes. */
+static gboolean claim(const Line *line) {
+    Claims *claims = find_claims((Array *)line->array, line->number);
+    guint64 read = line->ever.read, written = line->ever.written, mine = written << 32 | read;
+    guint64 others = atomic_load_explicit(claims, memory_order_relaxed);
+    if ((others & mine) != mine)
+        others = atomic_fetch_or_explicit(claims, mine, memory_order_relaxed);
+    return !(others & ((read | written) << 32 | written));
+}
+
+Prover *proof_block_begin(Proof *proof, guint worker) {
+    Prover *prover = proof->provers[worker];
+    if (!prover) {
+        prover = proof->provers[worker] = g_new0(Prover, 1);
+        prover->in_trial = TRUE;
+        prover->proof = proof;
+        prover->views = g_hash_table_new_full(NULL, NULL, NULL, view_free);
+    }
+    prover->ledger.count = 0;
+    prover->ledger.interval++;
+    return prover;
+}
+
+void proof_block_end(Prover *prover) {
+    for (guint32 i = 0; prover->proof->several_blocks && i < prover->ledger.count; i++) {
+        const Line *line = &prover->ledger.lines[i];
+        if (((const Array *)line->array)->page_count > 0 && !claim(line))
+            raise_doubt(prover);
+    }
+}
+
+Proof *proof_new(const LaunchInfo *launch, gint *doubt) {
+    Proof *proof = g_malloc0(sizeof(Proof) + launch->workers * sizeof(Prover *));
+    proof->workers = launch->workers;
+    proof->several_blocks = dim3_volume(launch->grid) > 1;
+    proof->doubt = doubt;
+    g_mutex_init(&proof->lock);
+    proof->arrays = g_hash_table_new_full(NULL, NULL, NULL, array_free);
+    return proof;
+}
+
+void proof_free(Proof *proof) {
+    for (guint i = 0; i < proof->workers; i++) {
+        Prover *prover = proof->provers[i];
+        if (!prover)
+            continue;
+        ledger_clear(&prover->ledger);
+        g_hash_table_unref(prover->views);
+        g_free(prover);
+    }
+    g_hash_table_unref(proof->arrays);
+    g_mutex_clear(&proof->lock);
+    g_free(proof);
+}

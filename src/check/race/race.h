@@ -1,0 +1,26 @@
+/* race.h - one conflict, understood: what kind of slip it is, and how to put that. */
+#pragma once
+#include "check/race/contest.h"
+
+/* Where an array has several, the first of these is told. */
+typedef enum {
+    RACE_NO_FENCE,     /* a lock or flag is there, but no fence */
+    RACE_NARROW_SCOPE, /* atomicAdd_block and the like, from several blocks */
+    RACE_LOST_UPDATE,  /* x += y */
+    RACE_LOCKSTEP,     /* the volatile warp idiom */
+    RACE_NO_BARRIER,
+    RACE_NO_SYNCWARP,
+    RACE_ACROSS_BLOCKS,
+    RACE_OVERWRITE,    /* one store, different values */
+    RACE_TEST_AND_SET, /* if (!seen) seen = 1, which may be meant */
+} RaceKind;
+
+typedef struct {
+    RaceKind kind;
+    const Contest *contest;
+    const Conflict *conflict;
+    Racer first, second; /* as the code would have them */
+    gboolean wraps;      /* `second` is in the next round of a loop */
+} Race;
+
+Finding *describe_race(const Scene *scene, const Race *race);

@@ -1,0 +1,104 @@
+/* races.c - hands each event to the proof or to the detector, as the pass requires. */
+#include "check/race/races.h"
+
+#include "check/race/detector.h"
+#include "check/race/proof.h"
+#include "check/race/report.h"
+
+struct Races {
+    Observer observer;
+    const Scene *scene;
+    Proof *proof;       /* in a trial */
+    Detector *detector; /* in an ordered pass */
+};
+
+/* Both kinds of block state begin with this. */
+#define IN_TRIAL(state) (*(const gboolean *)(state))
+
+static void pass_end(Races *races) {
+    g_clear_pointer(&races->proof, proof_free);
+    g_clear_pointer(&races->detector, detector_free);
+}
+
+static void pass_begin(Observer *self, const LaunchInfo *launch) {
+    Races *races = (Races *)self;
+    pass_end(races);
+    if (launch->trial)
+        races->proof = proof_new(launch, &self->enough);
+    else
+        races->detector = detector_new(launch);
+}
+
+static gboolean clean(Observer *self) {
+    return !g_atomic_int_get(&self->enough);
+}
+
+static void *block_begin(Observer *self, const BlockEvent *event) {
+    Races *races = (Races *)self;
+    return races->proof ? (void *)proof_block_begin(races->proof, event->worker)
+                        : (void *)detector_block_begin(races->detector, event->index);
+}
+
+static void block_end(void *state) {
+    if (IN_TRIAL(state))
+        proof_block_end(state);
+    else
+        detector_block_end(state);
+}
+
+static void on_access(void *state, const AccessEvent *event) {
+    if (event->region->space != PTX_SHARED && !event->region->may_change)
+        return;
+    if (IN_TRIAL(state))
+        proof_access(state, event);
+    else
+        detector_access(state, event);
+}
+
+static void on_barrier(void *state, const BarrierEvent *event) {
+    if (IN_TRIAL(state))
+        proof_barrier(state, event);
+    else
+        order_barrier(detector_order(state), event);
+}
+
+static void on_sync(void *state, const SyncEvent *event) {
+    if (IN_TRIAL(state))
+        proof_sync(state, event);
+    else
+        order_sync(detector_order(state), event);
+}
+
+static void on_fence(void *state, const FenceEvent *event) {
+    if (!IN_TRIAL(state))
+        order_fence(detector_order(state), &event->at, event->scope);
+}
+
+Races *races_new(const Scene *scene) {
+    Races *races = g_new0(Races, 1);
+    races->observer = (Observer){.pass_begin = pass_begin,
+                                 .clean = clean,
+                                 .block_begin = block_begin,
+                                 .block_end = block_end,
+                                 .access = on_access,
+                                 .barrier = on_barrier,
+                                 .sync = on_sync,
+                                 .fence = on_fence};
+    races->scene = scene;
+    return races;
+}
+
+void races_free(Races *races) {
+    pass_end(races);
+    g_free(races);
+}
+
+void races_report(Races *races, gboolean out_of_step, Findings *findings) {
+    if (races->detector)
+        report_contests(races->scene, detector_contests(races->detector), out_of_step, findings);
+}
+
+gboolean races_explain(const Races *races, const Region *region, const Site *site) {
+    return races && races->detector &&
+           contests_explain(detector_contests(races->detector), region, site);
+}

@@ -1,0 +1,224 @@
+/* undefined.c - values that nothing set, from where they arose to where they mattered.
+ * The finding's own line is the origin, because that is where the cure goes. */
+#include "check/mistakes.h"
+#include "check/race/races.h"
+
+typedef struct {
+    Cause cause; /* its site is the first use */
+    Origin origin;
+    UndefinedUse use;
+    const Region *target;
+    guint64 target_offset;
+} Undefined;
+
+/* An array, a variable or a line of shuffles is one cause, however many lines read it. */
+static gboolean same_origin(const Origin *a, const Origin *b) {
+    if (a->kind != b->kind)
+        return FALSE;
+    if (a->kind == ORIGIN_MEMORY)
+        return a->region == b->region || a->site == b->site;
+    if (a->kind == ORIGIN_VARIABLE)
+        return a->site->function == b->site->function && a->register_index == b->register_index;
+    return a->site == b->site || same_line(a->site, b->site);
+}
+
+void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event) {
+    Undefined *found = NULL;
+    for (guint i = 0; !found && i < cause_count(mistakes->undefined); i++) {
+        Undefined *known = mistakes->undefined->pdata[i];
+        if (same_origin(&known->origin, event->origin))
+            found = known;
+    }
+    if (!found) {
+        found = cause_new(&mistakes->undefined, sizeof(Undefined), event->at.site,
+                          first_thread(block, &event->at));
+        if (!found)
+            return;
+        *found = (Undefined){found->cause, *event->origin, event->use, event->target,
+                             event->target_offset};
+    }
+    cause_add_threads(&mistakes->scene, &found->cause, block, &event->at);
+}
+
+static Phrase say_use(const Scene *scene, const Undefined *undefined) {
+    switch (undefined->use) {
+    case USE_BRANCH:
+        return phrase("decides a branch");
+    case USE_ADDRESS:
+        return phrase("is used as an index or pointer");
+    case USE_PRINTF:
+        return phrase("is printed");
+    default:
+        if (!undefined->target)
+            return phrase("reaches memory");
+        gint64 offset = (gint64)undefined->target_offset;
+        ArrayName array = name_array(scene, undefined->target, offset, 1);
+        return phrase("reaches %s", say_element(&array, offset, array.element_size).text);
+    }
+}
+
+static Finding *advise_global(const Scene *scene, Finding *finding, const ArrayName *array,
+                              gboolean adds) {
+    const char *name = array->name;
+    if (array->region->kind == REGION_HEAP)
+        return advise(finding, phrase("malloc does not clear memory."),
+                      phrase("write each element before you read it"));
+    if (!scene->options.program)
+        return advise(finding,
+                      phrase("An array allocated with no value holds whatever was there before, "
+                             "as after cudaMalloc."),
+                      phrase("give %s a value when you alloc it, such as = 0", name));
+    if (adds)
+        return advise(finding,
+                      phrase("cudaMalloc does not clear memory, so %s starts from whatever was "
+                             "there before.",
+                             name),
+                      phrase("set it before the launch, as with cudaMemset(pointer, 0, bytes)"));
+    return advise(finding,
+                  phrase("cudaMalloc does not clear memory, and no copy, cudaMemset or kernel "
+                         "has reached this element of %s.",
+                         name),
+                  phrase("copy or clear all of %s before the launch; sizes are in bytes, so "
+                         "count * sizeof(element)",
+                         name));
+}
+
+static Finding *describe_memory(const Scene *scene, const Undefined *undefined,
+                                const ArrayName *array) {
+    const Origin *origin = &undefined->origin;
+    const char *opcode = origin->site->instruction->opcode;
+    gboolean adds = g_str_equal(opcode, "atom") || g_str_equal(opcode, "red");
+    Finding *finding =
+        finding_new(FINDING_UNINITIALISED, "%s of %s%s, which nothing has written",
+                    say_access(adds ? ACCESS_ATOMIC : ACCESS_LOAD), say_space(origin->region),
+                    say_element(array, (gint64)origin->offset, origin->size).text);
+    if (origin->region->space == PTX_SHARED)
+        return advise(finding,
+                      phrase("Shared memory does not start at zero: each block finds whatever was "
+                             "there before."),
+                      adds ? phrase("set %s first, then __syncthreads();", array->name)
+                           : phrase("write every element of %s that is read; a thread with no "
+                                    "data can store a neutral value, such as 0 for a sum",
+                                    array->name));
+    if (origin->region->space == PTX_LOCAL)
+        return advise(
+            finding, phrase("A local array or struct does not start at zero."),
+            phrase("declare %s with = {}, or set each part before you read it", array->name));
+    if (origin->region->space == PTX_PARAM)
+        return advise(finding, phrase("That part of the argument was never set."),
+                      phrase("set every member before the call"));
+    return advise_global(scene, finding, array, adds);
+}
+
+/* An unset variable is often a nameless register, which the first reader copies to the named. */
+static const SourceVariable *find_variable(const Scene *scene, const Origin *origin) {
+    const PtxModule *module = scene->launch->module;
+    const PtxFunction *function = origin->site->function;
+    const SourceVariable *variable =
+        ptx_register_variable(module, function, origin->register_index);
+    guint index = origin->register_index;
+    for (guint i = origin->site->instruction - function->instructions;
+         !variable && i < function->instruction_count; i++) {
+        const PtxInstruction *move = &function->instructions[i];
+        if (g_str_equal(move->opcode, "mov") && move->operand_count == 2 &&
+            move->operands[0].kind == PTX_OPERAND_REGISTER &&
+            move->operands[1].kind == PTX_OPERAND_REGISTER && move->operands[1].index == index) {
+            index = move->operands[0].index;
+            variable = ptx_register_variable(module, function, index);
+        }
+    }
+    return variable;
+}
+
+static Finding *describe_variable(const SourceVariable *variable) {
+    const char *name = variable ? variable->name : "a variable";
+    Finding *finding = finding_new(FINDING_UNINITIALISED, "%s is used before it has a value", name);
+    Phrase cause = phrase("A variable declared without a value does not start at zero.");
+    if (!variable)
+        return advise(finding, cause,
+                      phrase("give each variable a value where it is declared, and end each path "
+                             "through a function with a return"));
+    if (variable->type->kind == CTYPE_POINTER)
+        return advise(finding, cause, phrase("point %s at an array before you use it", name));
+    return advise(finding, cause,
+                  phrase("give it one where it is declared: %s %s = %s;", variable->type->name,
+                         name, variable->type->kind == CTYPE_STRUCT ? "{}" : "0"));
+}
+
+static Finding *describe_shuffle(const Scene *scene, const Origin *origin) {
+    guint source = origin->thread / WARP_SIZE * WARP_SIZE + origin->source_lane;
+    gboolean absent = source >= scene->launch->threads;
+    gboolean masked = origin->mask & LANE_BIT(origin->source_lane);
+    Finding *finding =
+        finding_new(FINDING_UNDEFINED_LANE, "lane %u shuffles a value from lane %u, which %s",
+                    origin->thread % WARP_SIZE, origin->source_lane,
+                    absent                            ? "this warp does not have"
+                    : masked && origin->source_exited ? "has exited"
+                                                      : "does not take part");
+    Phrase stay = phrase("keep all 32 lanes in the shuffle, and let those without data put in a "
+                         "neutral value, such as 0 for a sum");
+    if (absent)
+        return advise(finding,
+                      phrase("A block of %u threads leaves its last warp with only %u lanes, and "
+                             "a value from a missing lane is undefined.",
+                             scene->launch->threads, scene->launch->threads % WARP_SIZE),
+                      phrase("launch blocks of whole warps: a multiple of 32 threads"));
+    if (masked)
+        return advise(finding,
+                      phrase("A lane that has returned, or skipped the shuffle, sends nothing: "
+                             "what the others get from it is undefined, not 0."),
+                      stay);
+    return advise(finding,
+                  phrase("The mask 0x%08x names %s. It says who takes part, but does not move them "
+                         "together, and a value from any other lane is undefined.",
+                         origin->mask, say_lanes(origin->mask).text),
+                  stay);
+}
+
+static Finding *describe(const Scene *scene, const Undefined *undefined) {
+    const Origin *origin = &undefined->origin;
+    const Cause *cause = &undefined->cause;
+    const SourceVariable *variable = NULL;
+    ArrayName array = {0};
+    Finding *finding;
+    if (origin->kind == ORIGIN_MEMORY) {
+        array = name_array(scene, origin->region, (gint64)origin->offset, origin->size);
+        finding = describe_memory(scene, undefined, &array);
+    } else if (origin->kind == ORIGIN_VARIABLE) {
+        variable = find_variable(scene, origin);
+        finding = describe_variable(variable);
+    } else {
+        finding = describe_shuffle(scene, origin);
+    }
+
+    Phrase users = say_threads(scene, cause->first, cause->threads.count);
+    if (same_line(origin->site, cause->site)) {
+        finding_add_place(finding, cause->site->file, cause->site->line, "%s", users.text);
+    } else {
+        finding_add_place(finding, origin->site->file, origin->site->line,
+                          "the undefined value starts here");
+        finding_add_place(finding, cause->site->file, cause->site->line, "and %s, in %s",
+                          say_use(scene, undefined).text, users.text);
+    }
+    if (variable)
+        add_other_place(finding, origin->site->file, variable->line, "declared here");
+    if (array.region)
+        add_allocation(finding, &array);
+    sign_finding(scene, finding, cause->first, cause->threads.count);
+    return finding;
+}
+
+void report_undefined(const Mistakes *mistakes, const Races *races, Findings *findings) {
+    gboolean out_of_step = mistakes->barriers || mistakes->masks;
+    for (guint i = 0; i < cause_count(mistakes->undefined); i++) {
+        const Undefined *undefined = mistakes->undefined->pdata[i];
+        const Origin *origin = &undefined->origin;
+        gboolean explained = origin->kind == ORIGIN_SHUFFLE
+                                 ? mistakes->masks != NULL
+                                 : origin->kind == ORIGIN_MEMORY &&
+                                       (races_explain(races, origin->region, origin->site) ||
+                                        (out_of_step && origin->region->space == PTX_SHARED));
+        if (!explained)
+            findings_add(findings, describe(&mistakes->scene, undefined));
+    }
+}
