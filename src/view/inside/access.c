@@ -19,7 +19,7 @@ static gboolean are_alike(const AccessSite *a, const AccessSite *b) {
            a->array.name == b->array.name;
 }
 
-static GArray *merged_sites(const Counts *counts, int line) {
+GArray *access_merged_sites(const Counts *counts, int line) {
     GArray *merged = g_array_new(FALSE, FALSE, sizeof(AccessSite));
     for (guint i = 0; i < counts->accesses->len; i++) {
         const AccessSite *site = site_at(counts->accesses, i);
@@ -107,7 +107,7 @@ static gboolean show_picture(Screen *screen, const Subject *subject, const Acces
 
 gboolean access_show(Screen *screen, const Subject *subject, const Counts *counts,
                      CountsChoice choice, GString *next) {
-    g_autoptr(GArray) sites = merged_sites(counts, choice.line);
+    g_autoptr(GArray) sites = access_merged_sites(counts, choice.line);
     show_table(screen, sites, PTX_GLOBAL);
     show_table(screen, sites, PTX_SHARED);
     gboolean whole = choice.all || choice.line != 0;

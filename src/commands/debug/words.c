@@ -1,0 +1,135 @@
+/* words.c - the table of the debugger's words, its help, and a line's way to its handler. */
+#include "commands/debug/prompt.h"
+
+#include "base/error.h"
+
+static WordHandler word_help, word_quit;
+
+static const DebugWord words[] = {
+    {"step s", .handler = word_move, "step [N]", "to the next line, into calls", GOAL_STEP, 1},
+    {"next n", .handler = word_move, "next [N]", "to the next line, over calls", GOAL_NEXT, 1},
+    {"continue c cont", .handler = word_move, "continue", "to a breakpoint or watch, or the end",
+     GOAL_CONTINUE, 1},
+    {"finish fin", .handler = word_move, "finish", "out of this function", GOAL_FINISH, 1},
+    {"barrier", .handler = word_move, "barrier [N]", "to the next barrier", GOAL_BARRIER, 1},
+    {"shuffle", .handler = word_move, "shuffle [N]", "to the next shuffle or vote", GOAL_SHUFFLE,
+     1},
+    {"until advance u", .handler = word_until, "until LINE", "to that line", GOAL_CONTINUE, 1},
+    {"back reverse prev", .handler = word_move, "back [WORD] [N]",
+     "a line back; also back step, back continue, ...", GOAL_NEXT, -1},
+    {"reverse-step rs", .handler = word_move, .goal = GOAL_STEP, -1},
+    {"reverse-next rn", .handler = word_move, .goal = GOAL_NEXT, -1},
+    {"reverse-continue rc", .handler = word_move, .goal = GOAL_CONTINUE, -1},
+    {"reverse-finish", .handler = word_move, .goal = GOAL_FINISH, -1},
+    {"restart start run r", .handler = word_restart, "restart",
+     "to the first line; `run` then continues"},
+    {"finding", .handler = word_finding, "finding [N]",
+     "to where the launch's Nth finding happens"},
+    {"block cuda", .handler = word_switch, "block B", "the same place in another block"},
+    {"warp", .handler = word_switch, "warp [W]", "follow a whole warp"},
+    {"thread lane", .handler = word_switch, "thread T", "follow one thread; also lane L"},
+    {"break b br", .handler = word_break, "break LINE [if X]",
+     "stop at a line or function, where X holds"},
+    {"watch", .handler = word_watch, "watch X", "stop when X changes"},
+    {"delete d", .handler = word_delete, "delete [N]", "remove a breakpoint or watch, or all"},
+    {"breakpoints", .handler = word_breakpoints, "breakpoints", "list them"},
+    {"print p", .handler = word_print, "print X", "X in all 32 lanes; print/x in hexadecimal"},
+    {"display", .handler = word_display, "display X", "print X at every stop, until `undisplay`"},
+    {"undisplay", .handler = word_undisplay},
+    {"locals", .handler = word_locals, "locals", "every variable in scope"},
+    {"info i", .handler = word_info},
+    {"backtrace bt where", .handler = word_backtrace, "backtrace",
+     "the calls that lead here; also up, down, frame N"},
+    {"frame f up down", .handler = word_frame},
+    {"list l", .handler = word_list, "list [LINE]", "the source"},
+    {"help h", .handler = word_help},
+    {"quit q exit", .handler = word_quit, "quit", "leave the debugger"},
+};
+
+const DebugWord *debug_word_find(const char *name) {
+    for (const DebugWord *word = words; word < words + G_N_ELEMENTS(words); word++) {
+        g_auto(GStrv) names = g_strsplit(word->names, " ", -1);
+        if (g_strv_contains((const char *const *)names, name))
+            return word;
+    }
+    return NULL;
+}
+
+GStrv debug_word_names(void) {
+    GStrv names = g_new0(char *, G_N_ELEMENTS(words) + 1);
+    for (size_t k = 0; k < G_N_ELEMENTS(words); k++)
+        names[k] = line_first_word(words[k].names);
+    return names;
+}
+
+gboolean debug_word_unknown(const char *name, GError **error) {
+    if (g_str_equal(name, "debug"))
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "this is the debugger already. `help` lists its commands");
+    if (g_str_equal(name, "set"))
+        return fail(
+            error, CUTOR_ERROR_INPUT,
+            "the debugger replays a launch that has happened, so it can change no variable");
+    g_auto(GStrv) names = debug_word_names();
+    const char *nearest = word_nearest(name, (const char *const *)names);
+    if (nearest)
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the debugger has no command '%.40s'. Did you mean %s?", name, nearest);
+    return fail(
+        error, CUTOR_ERROR_INPUT,
+        "the debugger has no command '%.40s'. `help` lists them, and `print X` shows a variable",
+        name);
+}
+
+char *line_first_word(const char *line) {
+    size_t length = strcspn(line, " \t/=(");
+    return g_ascii_strdown(line, length ? (gssize)length : 1);
+}
+
+gboolean prompt_run(Prompt *prompt, const DebugWord *word, const char *line, GError **error) {
+    g_autofree char *name = line_first_word(line);
+    const char *rest = line + strlen(name);
+    prompt->word = word;
+    prompt->name = name;
+    prompt->hexadecimal = g_str_has_prefix(rest += strspn(rest, " \t"), "/x");
+    if (*rest == '/' && !prompt->hexadecimal)
+        return fail(error, CUTOR_ERROR_INPUT, "the only format is /x, for hexadecimal");
+    rest += prompt->hexadecimal ? strlen("/x") : 0;
+    prompt->text = rest + strspn(rest, " \t=");
+    return word->handler(prompt, error);
+}
+
+gboolean prompt_number(const Prompt *prompt, int least, int most, int *number, GError **error) {
+    gint64 given = *number;
+    if (*prompt->text && !g_ascii_string_to_signed(prompt->text, 10, least, most, &given, NULL))
+        return fail(error, CUTOR_ERROR_INPUT, "%s takes a number from %d to %s here, not '%.40s'",
+                    prompt->name, least, COUNT(most), prompt->text);
+    *number = (int)given;
+    return TRUE;
+}
+
+static gboolean word_help(Prompt *prompt, GError **error G_GNUC_UNUSED) {
+    enum {
+        HELP_COLUMN = 22
+    };
+    Screen *screen = prompt->screen;
+    for (const DebugWord *word = words; word < words + G_N_ELEMENTS(words); word++) {
+        if (!word->usage)
+            continue;
+        screen_put(screen, ROLE_COMMAND, "  %s", word->usage);
+        screen_pad_to(screen, HELP_COLUMN);
+        screen_wrap(screen, HELP_COLUMN);
+        screen_line(screen, ROLE_PLAIN, "%s", word->help);
+    }
+    screen_end(screen);
+    screen_paragraph(
+        screen, ROLE_DIM, 2,
+        "Enter repeats the last move. gdb's short and reverse forms work (n, s, c, b, p, bt, "
+        "reverse-step, rc), and so do cutor's other commands.");
+    return TRUE;
+}
+
+static gboolean word_quit(Prompt *prompt, GError **error G_GNUC_UNUSED) {
+    prompt->done = TRUE;
+    return TRUE;
+}

@@ -1,0 +1,220 @@
+/* lanes.c - values across a warp. A lane without a value gets a mark that says why, never a 0. */
+#include "view/debug/debug.h"
+
+#include "view/array.h"
+#include "view/inside/text.h"
+
+enum {
+    INDENT = 2,
+    LONGEST_LABEL = 18,
+};
+
+static const struct {
+    const char *mark, *meaning;
+    Role role;
+} states[] = {
+    [LANE_INACTIVE] = {"·", "inactive", ROLE_DIM},
+    [LANE_UNSET] = {"?", "uninitialised", ROLE_WARNING},
+    [LANE_OUTSIDE] = {"!", "out of bounds", ROLE_BAD},
+    [LANE_KNOWN] = {.role = ROLE_PLAIN},
+};
+
+static Word cell_text(const LaneCell *cell, gboolean hexadecimal) {
+    Word word = cell->text;
+    gint64 integer = cell->number.integer;
+    if (cell->state != LANE_KNOWN)
+        g_strlcpy(word.text, states[cell->state].mark, sizeof word.text);
+    else if (hexadecimal && cell->number.kind != NUMBER_REAL)
+        g_snprintf(word.text, sizeof word.text, "0x%" G_GINT64_MODIFIER "x",
+                   integer >= G_MININT32 && integer < 0 ? (guint32)integer : (guint64)integer);
+    return word;
+}
+
+typedef struct {
+    int label, cell, lanes; /* columns for a label and for a cell; lanes to a line */
+} Layout;
+
+static Layout lay_out(const Screen *screen, const LaneRow *rows, guint count, LaneStyle style) {
+    Layout layout = {text_width("lane"), 2, WARP_SIZE};
+    for (const LaneRow *row = rows; row < rows + count; row++) {
+        layout.label = MAX(layout.label, MIN(text_width(row->label), LONGEST_LABEL));
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            layout.cell =
+                MAX(layout.cell, text_width(cell_text(&row->cells[lane], style.hexadecimal).text));
+    }
+    int room = screen_width(screen) - INDENT - layout.label - 1;
+    layout.cell += style.marked ? 2 : 1;
+    while (layout.lanes > 1 && layout.lanes * layout.cell > room)
+        layout.lanes /= 2;
+    layout.cell += layout.lanes * (layout.cell + 1) <= room;
+    return layout;
+}
+
+static void put_label(Screen *screen, Role role, const Layout *layout, const char *label) {
+    screen_pad_to(screen, INDENT);
+    screen_put_clipped(screen, role, layout->label, label);
+    screen_pad_to(screen, INDENT + layout->label + 1);
+}
+
+/* While some lanes are marked, every cell ends in a column for the closing bracket. */
+static void put_ruler(Screen *screen, const Layout *layout, int first, LaneStyle style) {
+    put_label(screen, ROLE_DIM, layout, "lane");
+    for (int lane = first; lane < first + layout->lanes; lane++)
+        put_ruler_cell(screen, layout->cell,
+                       word_printf("%d%s", lane, style.marked ? "┄" : "").text);
+    screen_end(screen);
+}
+
+static void put_lane(Screen *screen, const Layout *layout, const LaneCell *cell, int lane,
+                     LaneStyle style) {
+    gboolean marked = (style.marked & LANE_BIT(lane)) != 0;
+    g_autofree char *text = g_strconcat(marked ? "[" : "", cell_text(cell, style.hexadecimal).text,
+                                        marked         ? "]"
+                                        : style.marked ? " "
+                                                       : "",
+                                        NULL);
+    put_cell(screen, marked && cell->state == LANE_KNOWN ? ROLE_ACCENT : states[cell->state].role,
+             layout->cell, text);
+}
+
+static guint states_among(const LaneRow *rows, guint count, LaneMask lanes) {
+    guint seen = 0;
+    for (const LaneRow *row = rows; row < rows + count; row++)
+        FOR_EACH_LANE (lane, lanes)
+            seen |= 1u << row->cells[lane].state;
+    return seen;
+}
+
+static void put_legend(Screen *screen, guint seen) {
+    for (LaneState state = 0; state < LANE_KNOWN; state++)
+        if (seen & 1u << state)
+            screen_put(screen, ROLE_DIM, "  %s %s ", states[state].mark, states[state].meaning);
+    if (screen_column(screen) > 0)
+        screen_end(screen);
+}
+
+void view_lane_rows(Screen *screen, const LaneRow *rows, guint count, LaneStyle style) {
+    Layout layout = lay_out(screen, rows, count, style);
+    for (int first = 0; first < WARP_SIZE; first += layout.lanes) {
+        put_ruler(screen, &layout, first, style);
+        for (const LaneRow *row = rows; row < rows + count; row++) {
+            put_label(screen, ROLE_PLAIN, &layout, row->label);
+            for (int lane = first; lane < first + layout.lanes; lane++)
+                put_lane(screen, &layout, &row->cells[lane], lane, style);
+            screen_end(screen);
+        }
+    }
+    put_legend(screen, states_among(rows, count, ALL_LANES));
+}
+
+/* Whether the lanes, of which there is at least one, all show the same. */
+static gboolean is_uniform(const LaneRow *row, LaneMask lanes) {
+    Word first = cell_text(&row->cells[FIRST_LANE(lanes)], FALSE);
+    FOR_EACH_LANE (lane, lanes)
+        if (!g_str_equal(first.text, cell_text(&row->cells[lane], FALSE).text))
+            return FALSE;
+    return TRUE;
+}
+
+static void put_one_value(Screen *screen, const LaneCell *cell, gboolean hexadecimal) {
+    if (cell->state == LANE_KNOWN)
+        screen_put(screen, ROLE_STRONG, "%s", cell_text(cell, hexadecimal).text);
+    else
+        screen_put(screen, states[cell->state].role, "%s", states[cell->state].meaning);
+}
+
+static LaneMask lanes_followed(const Debugger *debugger) {
+    return debugger->stop.at.active & debugger_focus(debugger);
+}
+
+static void put_heading(Screen *screen, const Debugger *debugger, const Reading *reading,
+                        gboolean hexadecimal) {
+    const LaneRow *row = (const LaneRow *)reading->rows->data;
+    LaneMask lanes = lanes_followed(debugger);
+    screen_pad_to(screen, INDENT);
+    screen_wrap(screen, 2 * INDENT);
+    screen_put(screen, ROLE_STRONG, "%s", reading->label);
+    if (reading->type)
+        screen_put(screen, ROLE_DIM, " (%s)", reading->type);
+    if (reading->rows->len == 1 && is_uniform(row, lanes)) {
+        g_autofree char *which = lanes_text(lanes);
+        screen_put(screen, ROLE_PLAIN, " is ");
+        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], hexadecimal);
+        screen_put(screen, ROLE_PLAIN, " in %s", lanes == ALL_LANES ? "every lane" : which);
+    }
+    screen_end(screen);
+}
+
+void view_reading(Screen *screen, const Debugger *debugger, const Reading *reading,
+                  gboolean hexadecimal) {
+    if (reading->array) {
+        view_array(screen, reading->array, FALSE);
+        if (reading->lanes_differ)
+            screen_paragraph(screen, ROLE_DIM, INDENT,
+                             "As lane %u sees it. Other lanes see other values.", reading->lane);
+        return;
+    }
+    put_heading(screen, debugger, reading, hexadecimal);
+    if (reading->rows->len > 0)
+        view_lane_rows(screen, (const LaneRow *)reading->rows->data, reading->rows->len,
+                       (LaneStyle){debugger->lane < 0 ? 0 : LANE_BIT(debugger->lane), hexadecimal});
+    if (reading->cut_short)
+        screen_paragraph(screen, ROLE_DIM, INDENT,
+                         "These are its first %d parts. Print any other by its index or name.",
+                         READING_MOST_ROWS);
+}
+
+/* Lane by lane, or part by part for a struct or array. */
+static char *brief_values(const Reading *reading, LaneMask lanes) {
+    GString *text = g_string_new(NULL);
+    const LaneRow *rows = (const LaneRow *)reading->rows->data;
+    const Array *array = reading->array;
+    for (size_t k = 0; array && k < MIN(array->length, 100); k++)
+        g_string_append_printf(
+            text, "%s ",
+            array_is_defined(array, k) ? number_text(array_get(array, k), array->type).text : "?");
+    if (reading->rows->len == 1)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            g_string_append_printf(text, "%s ", cell_text(&rows->cells[lane], FALSE).text);
+    else
+        for (const LaneRow *row = rows; row < rows + reading->rows->len; row++)
+            g_string_append_printf(text, "%s ",
+                                   is_uniform(row, lanes)
+                                       ? cell_text(&row->cells[FIRST_LANE(lanes)], FALSE).text
+                                       : "varies");
+    g_strchomp(text->str);
+    return g_string_free(text, FALSE);
+}
+
+static void put_briefly(Screen *screen, const Reading *reading, LaneMask lanes) {
+    const LaneRow *row = (const LaneRow *)reading->rows->data;
+    gboolean single = reading->rows->len == 1;
+    if (single && is_uniform(row, lanes)) {
+        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], FALSE);
+        return;
+    }
+    g_autofree char *values = brief_values(reading, lanes);
+    screen_put(screen, ROLE_DIM, single ? "by lane: " : "{");
+    screen_put_clipped(screen, ROLE_PLAIN, screen_width(screen) - screen_column(screen) - 1,
+                       values);
+    screen_put(screen, ROLE_DIM, "%s", single ? "" : "}");
+}
+
+void view_readings_briefly(Screen *screen, const Debugger *debugger, const GPtrArray *readings) {
+    int names = 0, types = 0, most = screen_width(screen) / 4;
+    for (guint k = 0; k < readings->len; k++) {
+        const Reading *reading = readings->pdata[k];
+        names = MAX(names, MIN(text_width(reading->label), most));
+        types = MAX(types, MIN(reading->type ? text_width(reading->type) : 0, most));
+    }
+    for (guint k = 0; k < readings->len; k++) {
+        const Reading *reading = readings->pdata[k];
+        screen_pad_to(screen, INDENT);
+        screen_put_clipped(screen, ROLE_PLAIN, names, reading->label);
+        screen_pad_to(screen, INDENT + names + 2);
+        screen_put_clipped(screen, ROLE_DIM, types, reading->type ? reading->type : "");
+        screen_pad_to(screen, INDENT + names + types + 4);
+        put_briefly(screen, reading, lanes_followed(debugger));
+        screen_end(screen);
+    }
+}
