@@ -109,6 +109,16 @@ void counts_free(Counts *counts) {
     g_free(counts);
 }
 
+Tally counts_of_line(const Counts *counts, int line) {
+    Tally found = {0};
+    for (guint i = 0; i < counts->lines->len; i++) {
+        const LineTally *own = &g_array_index(counts->lines, LineTally, i);
+        if (own->place.line == line && own->tally.instructions >= found.instructions)
+            found = own->tally;
+    }
+    return found;
+}
+
 void access_site_add(AccessSite *sum, const AccessSite *part) {
     Traffic traffic = sum->traffic;
     traffic_add(&traffic, &part->traffic);

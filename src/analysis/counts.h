@@ -89,6 +89,9 @@ Counter *counter_new(const Subject *subject, CountParts parts);
 Observer *counter_observer(Counter *counter);
 Counts *counter_finish(Counter *counter); /* frees the counter */
 
+/* All zero if nothing ran there. Of two files with that line, the one that ran more counts. */
+Tally counts_of_line(const Counts *counts, int line);
+
 /* Each adds the counts, and keeps the better example. */
 void access_site_add(AccessSite *sum, const AccessSite *part);
 void branch_site_add(BranchSite *sum, const BranchSite *part);

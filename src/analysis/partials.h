@@ -60,3 +60,8 @@ const BlockCoverage *partials_coverage(const Partials *partials, guint64 block);
 /* All blocks' values combined: by the atomic's operation, else summed. */
 Combine partial_output_combine(const PartialOutput *output);
 Scalar partial_output_total(const PartialOutput *output, guint64 blocks);
+
+/* So a block that wrote nothing gave 0. */
+static inline gboolean partial_output_adds(const PartialOutput *output) {
+    return combine_of_opcode(output->operation) == COMBINE_ADD;
+}

@@ -198,3 +198,23 @@ void shuffles_free(Shuffles *shuffles) {
     g_ptr_array_unref(shuffles->stages);
     g_free(shuffles);
 }
+
+gboolean stage_value(const ShuffleStage *stage, StageRow row, guint lane, Scalar *value) {
+    LaneMask defined;
+    if (row == ROW_SENT) {
+        *value = (Scalar){stage->type, stage->sent[lane]};
+        defined = stage->has_sent;
+    } else if (row == ROW_SOURCE) {
+        *value = (Scalar){PTX_U32, stage->source[lane]};
+        defined = stage_is_shuffle(stage) ? stage->active : 0;
+    } else if (row == ROW_HOLDS && stage->was_combined) {
+        *value = (Scalar){stage->type, stage->holds[lane]};
+        defined = stage->has_holds;
+    } else {
+        /* A vote or match gives a mask or a truth, whatever it was sent. */
+        gboolean typed = stage_is_shuffle(stage) || stage->kind == SYNC_REDUCE;
+        *value = (Scalar){typed ? stage->type : PTX_U32, stage->received[lane]};
+        defined = stage->has_received;
+    }
+    return defined >> lane & 1;
+}

@@ -68,7 +68,12 @@ static inline gboolean stage_is_shuffle(const ShuffleStage *stage) {
     return stage->kind >= SYNC_INDEX && stage->kind <= SYNC_XOR;
 }
 
-/* A vote or match gives a mask or a truth, whatever it was sent. */
-static inline PtxType stage_received_type(const ShuffleStage *stage) {
-    return stage_is_shuffle(stage) || stage->kind == SYNC_REDUCE ? stage->type : PTX_U32;
-}
+typedef enum {
+    ROW_SENT,
+    ROW_SOURCE,
+    ROW_RECEIVED,
+    ROW_HOLDS, /* what it received, if it never combined that with what it sent */
+} StageRow;
+
+/* FALSE for an inactive lane, an undefined value, or the source of a vote. */
+gboolean stage_value(const ShuffleStage *stage, StageRow row, guint lane, Scalar *value);

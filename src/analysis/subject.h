@@ -88,6 +88,10 @@ typedef struct Subject {
     void *data;
 } Subject;
 
+static inline guint subject_warps(const Subject *subject) {
+    return (dim3_volume(subject->block) + WARP_SIZE - 1) / WARP_SIZE;
+}
+
 /* Probes if the subject has them, else a replay; *from_gpu says which. */
 gboolean subject_observe(const Subject *subject, const Rerun *rerun, gboolean *from_gpu, GError **error);
 

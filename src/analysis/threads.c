@@ -239,7 +239,7 @@ const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, 
                                        int line) {
     const ThreadPattern *best = NULL;
     for (guint i = 0; i < map->patterns->len; i++) {
-        const ThreadPattern *pattern = &g_array_index(map->patterns, ThreadPattern, i);
+        const ThreadPattern *pattern = thread_map_pattern(map, i);
         gboolean kind_fits = kind < 0 || (kind == ACCESS_LOAD) == (pattern->kind == ACCESS_LOAD);
         if (kind_fits && (!array || strcmp(array, pattern->array.name) == 0) &&
             (line == 0 || line == pattern->place.line) && (!best || says_more(pattern, best)))

@@ -43,6 +43,10 @@ ThreadMap *threads_find(const Subject *subject, const char *array, guint64 eleme
 void thread_map_free(ThreadMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadMap, thread_map_free)
 
+static inline const ThreadPattern *thread_map_pattern(const ThreadMap *map, guint index) {
+    return &g_array_index(map->patterns, ThreadPattern, index);
+}
+
 /* The pattern that says most about the launch: the busiest, and a write before a read. `array` (or
  * NULL), `kind` (or -1) and `line` (or 0) narrow the choice. NULL if none is left. */
 const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, int kind, int line);

@@ -1,6 +1,8 @@
 libcutor_a_SOURCES += \
+	src/commands/choose.c src/commands/choose.h \
 	src/commands/command.h \
 	src/commands/complete.c src/commands/complete.h \
+	src/commands/counts.c \
 	src/commands/data.c \
 	src/commands/debug.c \
 	src/commands/explain.c \

@@ -3,6 +3,7 @@
 #include "commands/replay.h"
 
 #include "base/error.h"
+#include "view/prose.h"
 #include "workspace/gpu.h"
 
 /* A GPU launch that took longer is not replayed in full just to compare its output. */
@@ -114,8 +115,7 @@ Subject launch_subject(Launch *launch) {
 gboolean launch_check_started(const Launch *launch, GError **error) {
     return !launch_is_refused(launch) ||
            fail(error, CUTOR_ERROR_INPUT,
-                "the last launch was refused, so no thread ran; mend its shape, as in "
-                "`again block=256`");
+                "the last launch was refused, so no thread ran\ntry: again block=256");
 }
 
 Launch *call_started_launch(const Call *call, GError **error) {
@@ -179,8 +179,24 @@ void call_show_origin(Call *call, Launch *launch, gboolean from_gpu) {
     g_autofree char *note = launch_origin_note(launch, from_gpu);
     json_object_set_new(call->json, "origin", json_string(from_gpu ? "gpu" : "sim"));
     if (note)
-        screen_paragraph(call->screen, ROLE_DIM, 2, "%s", note);
+        view_prose(call->screen, 2, note);
     OutputMatch match = provenance_of(launch)->match;
     if (!from_gpu && match != OUTPUT_NOT_COMPARED)
         json_object_set_new(call->json, "matches_gpu", json_boolean(match == OUTPUT_SAME));
+}
+
+gboolean call_close_view(Call *call, Launch *launch, gboolean from_gpu, const GString *next) {
+    call_show_origin(call, launch, from_gpu);
+    if (next->len > 0)
+        screen_next(call->screen, "%s", next->str);
+    return TRUE;
+}
+
+void call_show_nothing(Call *call, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    view_prose(call->screen, 2, note);
+    json_object_set_new(call->json, "note", json_from_text(note));
 }

@@ -20,3 +20,8 @@ const Counts *launch_count(Launch *launch, CountParts parts, GError **error);
 char *launch_origin_note(Launch *launch, gboolean from_gpu);
 /* Shows that note, and sets `origin` in the JSON. */
 void call_show_origin(Call *call, Launch *launch, gboolean from_gpu);
+
+/* Ends a view: its origin, then the commands in `next`. Returns TRUE. */
+gboolean call_close_view(Call *call, Launch *launch, gboolean from_gpu, const GString *next);
+/* Says why a view is empty, on the screen and as the JSON's `note`. That is no failure. */
+void call_show_nothing(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);

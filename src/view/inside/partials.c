@@ -318,7 +318,7 @@ static void show_heading(Screen *screen, const Subject *subject, const PartialOu
     screen_put(screen, ROLE_PLAIN, "  ");
     if (output->kind != ACCESS_ATOMIC)
         screen_put(screen, ROLE_STRONG, "stored in %s", target);
-    else if (combine_of_opcode(output->operation) == COMBINE_ADD)
+    else if (partial_output_adds(output))
         screen_put(screen, ROLE_STRONG, "added to %s", target);
     else
         screen_put(screen, ROLE_STRONG, "atomic %s on %s", output->operation, target);
@@ -397,7 +397,7 @@ static json_t *coverage_json(const BlockCoverage *block) {
 }
 
 void partials_to_json(json_t *object, const Partials *partials, const PartialOutput *output) {
-    gboolean adds = combine_of_opcode(output->operation) == COMBINE_ADD;
+    gboolean adds = partial_output_adds(output);
     json_t *values = json_array(), *covered = json_array();
     for (const BlockPart *part = output->parts; part < output->parts + partials->blocks; part++)
         json_array_append_new(values, part->writes > 0 ? scalar_json(part->value)

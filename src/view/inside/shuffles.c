@@ -89,8 +89,9 @@ static LaneMask lanes_with_result(const ShuffleStage *stage) {
 }
 
 static Word result_text(const ShuffleStage *stage, guint lane) {
-    const guint64 *values = stage->was_combined ? stage->holds : stage->received;
-    return scalar_text((Scalar){stage->type, values[lane]});
+    Scalar value;
+    return stage_value(stage, ROW_HOLDS, lane, &value) ? scalar_text(value)
+                                                       : word_printf("an undefined value");
 }
 
 /* The lanes that end with each of the most values taken in once. */
@@ -182,8 +183,7 @@ static void show_funnel_outcome(Screen *screen, const ShuffleRound *round) {
                     combine_noun(round->combine));
     else
         screen_line(screen, ROLE_PLAIN, " The rest %s; lane %u ends with %s.", verb, top,
-                    last->has_holds & LANE_BIT(top) ? result_text(last, top).text
-                                                    : "an undefined value");
+                    result_text(last, top).text);
 }
 
 static LaneMask lanes_reading_absent(const ShuffleStage *stage) {
@@ -345,30 +345,22 @@ void shuffles_show(Screen *screen, const Subject *subject, const Shuffles *shuff
     suggest_next(&view, end, next);
 }
 
-static json_t *values_json(PtxType type, const guint64 *values, LaneMask defined) {
+static json_t *row_json(const ShuffleStage *stage, StageRow row) {
     json_t *list = json_array();
+    Scalar value;
     for (guint lane = 0; lane < WARP_SIZE; lane++)
-        json_array_append_new(list, defined & LANE_BIT(lane)
-                                        ? scalar_json((Scalar){type, values[lane]})
-                                        : json_null());
+        json_array_append_new(list, stage_value(stage, row, lane, &value) ? scalar_json(value)
+                                                                          : json_null());
     return list;
 }
 
 static json_t *stage_json(const ShuffleStage *stage) {
-    guint64 sources[WARP_SIZE];
-    for (guint lane = 0; lane < WARP_SIZE; lane++)
-        sources[lane] = stage->source[lane];
-    gboolean moves = stage_is_shuffle(stage);
     json_t *object = json_pack(
-        "{ss sI sI si si ss so so so}", "op", sync_kind_word(stage->kind), "mask",
+        "{ss sI sI si si ss so so so so}", "op", sync_kind_word(stage->kind), "mask",
         (json_int_t)stage->mask, "active", (json_int_t)stage->active, "width", stage->width,
         "round", stage->round + 1, "type", scalar_type_name(stage->type), "sent",
-        values_json(stage->type, stage->sent, stage->has_sent), "source",
-        values_json(PTX_U32, sources, moves ? stage->active : 0), "received",
-        values_json(stage_received_type(stage), stage->received, stage->has_received));
-    if (stage->was_combined)
-        json_object_set_new(object, "holds",
-                            values_json(stage->type, stage->holds, stage->has_holds));
+        row_json(stage, ROW_SENT), "source", row_json(stage, ROW_SOURCE), "received",
+        row_json(stage, ROW_RECEIVED), "holds", row_json(stage, ROW_HOLDS));
     place_to_json(object, stage->place);
     return object;
 }

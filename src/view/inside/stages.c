@@ -1,31 +1,16 @@
 /* stages.c - any shuffle or vote, lane by lane. */
 #include "view/inside/stages.h"
 
-static Word value_cell(Canvas *canvas, PtxType type, guint64 bits, gboolean defined) {
-    canvas->undefined |= !defined;
-    return defined ? scalar_cell((Scalar){type, bits}, canvas->screen, &canvas->rounded)
-                   : word_printf("?");
-}
-
 Word stage_cell(Canvas *canvas, const ShuffleStage *stage, StageRow row, guint lane) {
-    LaneMask bit = LANE_BIT(lane);
-    if (!(stage->active & bit)) {
-        canvas->inactive = TRUE;
-        return word_printf("·");
+    Scalar value;
+    if (!stage_value(stage, row, lane, &value)) {
+        gboolean active = stage->active >> lane & 1;
+        *(active ? &canvas->undefined : &canvas->inactive) = TRUE;
+        return word_printf(active ? "?" : "·");
     }
-    switch (row) {
-    case ROW_SENT:
-        return value_cell(canvas, stage->type, stage->sent[lane], !!(stage->has_sent & bit));
-    case ROW_SOURCE:
-        return stage->source[lane] == lane && stage->kind != SYNC_INDEX
-                   ? word_printf("own")
-                   : word_printf("%d", stage->source[lane]);
-    case ROW_RECEIVED:
-        return value_cell(canvas, stage->type, stage->received[lane],
-                          !!(stage->has_received & bit));
-    default:
-        return value_cell(canvas, stage->type, stage->holds[lane], !!(stage->has_holds & bit));
-    }
+    if (row == ROW_SOURCE && value.bits == lane && stage->kind != SYNC_INDEX)
+        return word_printf("own");
+    return scalar_cell(value, canvas->screen, &canvas->rounded);
 }
 
 Word stage_name(const ShuffleStage *stage) {

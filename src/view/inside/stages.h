@@ -13,13 +13,6 @@ typedef struct {
     gboolean rounded, undefined, inactive;
 } Canvas;
 
-typedef enum {
-    ROW_SENT,
-    ROW_SOURCE,
-    ROW_RECEIVED,
-    ROW_HOLDS,
-} StageRow;
-
 /* A number; "·" for an inactive lane, "?" for an undefined value. */
 Word stage_cell(Canvas *canvas, const ShuffleStage *stage, StageRow row, guint lane);
 Word stage_name(const ShuffleStage *stage); /* "down 16", "index", "ballot" */

@@ -199,8 +199,3 @@ void suggest(GString *commands, const char *format, ...) {
     g_string_append_vprintf(commands, format, arguments);
     va_end(arguments);
 }
-
-void show_suggestions(Screen *screen, const GString *commands) {
-    if (commands->len > 0)
-        screen_next(screen, "%s", commands->str);
-}

@@ -43,6 +43,5 @@ void put_ruler_cell(Screen *screen, int width, const char *text);
 void put_lane_ruler(Screen *screen, int label_width);
 void put_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked, LaneMask active);
 
-/* The closing row, from a list that suggest() builds. */
+/* Adds to a list of commands for screen_next. */
 void suggest(GString *commands, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void show_suggestions(Screen *screen, const GString *commands);

@@ -20,10 +20,6 @@ typedef struct {
     const ThreadsChoice *choice;
 } View;
 
-static const ThreadPattern *pattern_at(const ThreadMap *map, guint index) {
-    return &g_array_index(map->patterns, ThreadPattern, index);
-}
-
 static const char *participle(AccessKind kind) {
     return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
 }
@@ -204,7 +200,7 @@ static void show_touches(const View *view) {
         screen_paragraph(screen, ROLE_WARNING, 2, "No thread touched %s.", element);
     for (guint i = 0; i < MIN(map->touches->len, MOST_TOUCHES_SHOWN); i++) {
         const Touch *touch = &g_array_index(map->touches, Touch, i);
-        const ThreadPattern *pattern = pattern_at(map, touch->pattern);
+        const ThreadPattern *pattern = thread_map_pattern(map, touch->pattern);
         screen_put(screen, ROLE_ACCENT, "  %s", i == 0 ? element : "");
         screen_pad_to(screen, 3 + text_width(element));
         screen_wrap(screen, screen_column(screen) + 2);
@@ -285,8 +281,8 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
         show_trail(&view);
     for (guint i = 0, others = 0; i < map->patterns->len && others < MOST_OTHERS; i++) {
         gsize before = next->len;
-        if (pattern_at(map, i) != pattern)
-            suggest_pattern(map, pattern_at(map, i), next);
+        if (thread_map_pattern(map, i) != pattern)
+            suggest_pattern(map, thread_map_pattern(map, i), next);
         others += next->len > before;
     }
 }
@@ -312,7 +308,7 @@ static json_t *touches_json(const Subject *subject, const ThreadMap *map) {
     json_t *touches = json_array();
     for (guint i = 0; i < map->touches->len; i++) {
         const Touch *touch = &g_array_index(map->touches, Touch, i);
-        const ThreadPattern *pattern = pattern_at(map, touch->pattern);
+        const ThreadPattern *pattern = thread_map_pattern(map, touch->pattern);
         json_t *object = json_pack(
             "{ss sI si so so sI}", "op", access_kind_word(pattern->kind), "block",
             (json_int_t)touch->block, "thread", touch->thread, "blockIdx",
@@ -330,7 +326,7 @@ void threads_to_json(json_t *object, const Subject *subject, const ThreadMap *ma
     json_object_update_new(object, pattern_json(subject, pattern));
     json_t *patterns = json_array();
     for (guint i = 0; i < map->patterns->len; i++)
-        json_array_append_new(patterns, pattern_json(subject, pattern_at(map, i)));
+        json_array_append_new(patterns, pattern_json(subject, thread_map_pattern(map, i)));
     json_object_set_new(object, "sites", patterns);
     if (choice->element != NOT_CHOSEN) {
         json_object_set_new(object, "element", json_integer(choice->element));
