@@ -30,6 +30,17 @@ static gboolean inside_quotes(const char *text) {
     return inside;
 }
 
+/* The student's own names come before functions, so that `ab` reaches `abc` in spite of abs(). */
+static void keep_matches(GPtrArray *words, const char *word) {
+    gboolean has_name = FALSE;
+    for (guint i = 0; i < words->len; i++)
+        has_name |= g_str_has_prefix(words->pdata[i], word) && !g_str_has_suffix(words->pdata[i], "(");
+    for (guint i = words->len; i-- > 0;)
+        if (!g_str_has_prefix(words->pdata[i], word) ||
+            (has_name && g_str_has_suffix(words->pdata[i], "(")))
+            g_ptr_array_remove_index(words, i);
+}
+
 GPtrArray *complete_line(Workspace *workspace, const char *before, const char *word,
                          gboolean *files) {
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
@@ -48,9 +59,7 @@ GPtrArray *complete_line(Workspace *workspace, const char *before, const char *w
             command->completer(workspace, arguments, words);
         add_options(command, arguments, words);
     }
-    for (guint i = words->len; i-- > 0;)
-        if (!g_str_has_prefix(words->pdata[i], word))
-            g_ptr_array_remove_index(words, i);
+    keep_matches(words, word);
     /* Kernels may start a line too, but would crowd the commands. */
     if (!*line && words->len == 0 && !inner_completer) {
         g_ptr_array_unref(words);

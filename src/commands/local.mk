@@ -14,7 +14,6 @@ libcutor_a_SOURCES += \
 	src/commands/launch.c src/commands/launch.h \
 	src/commands/launch_report.c \
 	src/commands/lesson.c \
-	src/commands/manual.c \
 	src/commands/measure.c \
 	src/commands/options.c src/commands/options.h \
 	src/commands/profile.c \

@@ -88,10 +88,10 @@ static gboolean run_statement(Session *session, const Statement *statement) {
     if (strlen(text) >= SCRIPT_MOST_BYTES)
         fail(&error, CUTOR_ERROR_INPUT, "a command can be at most %s long",
              number_bytes(SCRIPT_MOST_BYTES).text);
-    else if (statement->unfinished && interrupt_check(&error))
-        fail(&error, CUTOR_ERROR_INPUT,
-             "the CUDA code is not finished, so it was dropped: a }, ) or ; is missing");
-    else if (!error)
+    else if (statement->unfinished)
+        fail(&error, CUTOR_ERROR_INPUT, "the CUDA code was dropped, since %s",
+             interrupt_pending() ? "you pressed Ctrl-C" : "it does not end: a }, ) or ; is missing");
+    else
         call.command = statement->is_cuda ? &typed_cuda
                                           : habits_find(session->workspace, &call.text, &error);
     if (call.command)

@@ -120,7 +120,9 @@ char *terminal_read_line(const char *prompt) {
         remember(line);
         return g_steal_pointer(&line);
     }
-    if (!line)
+    /* From 8.2 on, Readline ends the line itself as it turns bracketed paste off. */
+    if (!line && (rl_readline_version < 0x802 ||
+                  g_strcmp0(rl_variable_value("enable-bracketed-paste"), "on") != 0))
         fputc('\n', rl_outstream);
     return NULL;
 }

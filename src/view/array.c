@@ -79,7 +79,9 @@ static void tally_run(Tally *tally, const Array *array, size_t first, size_t end
 /* Where the part's mean lies between the least and the greatest of the whole, from 0 to 1. */
 static double share_of(const Tally *part, const Tally *whole) {
     double least = number_real(whole->least), span = number_real(whole->greatest) - least;
-    return span > 0 ? CLAMP((part->sum / (double)part->finite - least) / span, 0, 1) : 0.4;
+    double share = span > 0 ? (part->sum / (double)part->finite - least) / span : 0.4;
+    /* Means that hardly differ must not fall on two sides of a step between marks. */
+    return isnan(share) ? 0 : round(CLAMP(share, 0, 1) * 100) / 100;
 }
 
 /* Draws a part that has no number to show, and says whether it was one. */

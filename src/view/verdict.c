@@ -179,7 +179,7 @@ static char *value_pattern(const Verdict *verdict) {
         return g_strdup("The difference is small enough to be rounding, which ~= allows for.");
     double ratio = got / wanted, whole = round(ratio);
     if (scaled && whole >= 2 && fabs(ratio - whole) < 1e-5)
-        return g_strdup_printf("The first is %s times what it should be.", COUNT(MIN(whole, 1e18)));
+        return g_strdup_printf("%s is %s times what it should be.", verdict->failed > 1 ? "The first" : "It", COUNT(MIN(whole, 1e18)));
     return NULL;
 }
 

@@ -1,5 +1,6 @@
-/* manual.c - the command table as Markdown. */
+/* manual.c - docs/commands.md is the command table as Markdown, and its examples run. */
 #include "commands/help.h"
+#include "rig.h"
 
 static void add_summaries(GString *page, const Command *table) {
     for (const Command *row = table; row->name; row++)
@@ -37,4 +38,40 @@ char *manual_markdown(void) {
     g_string_append(page, "\n## Topics\n");
     add_sections(page, help_topics);
     return g_string_free(page, FALSE);
+}
+
+static void test_page(void) {
+    g_autofree char *page = rig_read("docs/commands.md"), *wanted = manual_markdown();
+    if (!g_str_equal(page, wanted))
+        g_error("docs/commands.md is not the command table's: run `make docs`");
+}
+
+static void test_example(gconstpointer data) {
+    const Command *row = data;
+    g_assert_nonnull(row->example);
+    g_assert_cmpint(text_width(row->help), <=, 65);
+    g_autoptr(Rig) rig = rig_new();
+    g_autofree char *output = NULL;
+    Status status = rig_run(rig, row->example, &output);
+    if (status != STATUS_OK)
+        g_error("the example of %s gave status %d:\n%s", row->name, status, output);
+    rig_assert_fits(output);
+
+    g_autofree char *help = g_strconcat("help ", row->name, NULL), *page = NULL;
+    g_assert_cmpint(rig_run(rig, help, &page), ==, STATUS_OK);
+    g_assert_nonnull(strstr(page, "example"));
+    rig_assert_fits(page);
+}
+
+static void add_example(const Command *row) {
+    g_autofree char *name = g_strconcat("/example/", row->name, NULL);
+    g_test_add_data_func(name, row, test_example);
+}
+
+void add_manual_tests(void) {
+    g_test_add_func("/manual/page", test_page);
+    for (guint i = 0; command_at(i); i++)
+        add_example(command_at(i));
+    for (const Command *topic = help_topics; topic->name; topic++)
+        add_example(topic);
 }
