@@ -112,7 +112,7 @@ static char *read_input(const Session *session, const char *prompt) {
 /* A script's own end is the end: only text that was itself a line of input goes on there. */
 static char *read_more(gpointer data) {
     const Session *session = data;
-    return session->origin || session->whole_text ? NULL : read_input(session, "  ...> ");
+    return session->origin || session->whole_text ? NULL : read_input(session, SESSION_MORE_PROMPT);
 }
 
 Status session_run(Session *session, const char *text) {

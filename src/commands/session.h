@@ -13,6 +13,8 @@ typedef enum {
     STATUS_BAD_INPUT, /* bad usage, bad input, a compile error, Ctrl-C: a script stops */
 } Status;
 
+#define SESSION_MORE_PROMPT "  ...> " /* for the rest of a statement */
+
 typedef struct Session Session;
 struct Session {
     Workspace *workspace;

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <locale.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static char **complete(const char *word, G_GNUC_UNUSED int start, G_GNUC_UNUSED 
 
 /* Inside a kernel, where a paste may bring tabs, Tab indents. */
 static int on_tab(G_GNUC_UNUSED int count, G_GNUC_UNUSED int key) {
-    if (!strstr(rl_prompt, "...>") && !g_str_has_prefix(rl_line_buffer, "__"))
+    if (!g_str_equal(rl_prompt, SESSION_MORE_PROMPT) && !g_str_has_prefix(rl_line_buffer, "__"))
         return rl_complete_internal(rl_completion_mode(on_tab));
     rl_insert_text("    ");
     return 0;
@@ -85,19 +86,25 @@ static void open_history(void) {
         history_truncate_file(history_path, HISTORY_LINES);
 }
 
-/* Each line is added to the file at once, so a kill or a second shell loses none. */
-static void remember(const char *text) {
-    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
-    for (char **line = lines; *line; line++) {
-        const HIST_ENTRY *last = history_get(history_base + history_length - 1);
-        if (!(*line)[strspn(*line, " \t")] || (last && g_str_equal(last->line, *line)))
-            continue;
-        add_history(*line);
-        append_history(1, history_path);
-    }
+/* A line is added to the file at once, so a kill or a second shell loses none. Here the lines of a
+ * kernel become one entry, for the up arrow to bring back whole. */
+static void remember(const char *line, gboolean continues) {
+    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+    if (!line[strspn(line, " \t\n")] || (last && !continues && g_str_equal(last->line, line)))
+        return;
+    add_history(line);
+    append_history(1, history_path);
+    if (!last || !continues)
+        return;
+    g_autofree char *whole = g_strjoin("\n", last->line, line, NULL);
+    free_history_entry(remove_history(history_length - 1));
+    free_history_entry(replace_history_entry(history_length - 1, whole, NULL));
 }
 
 static void start_readline(void) {
+    /* In the C locale Readline would take a pasted accent or curly quote for keys. */
+    if (g_str_equal(setlocale(LC_CTYPE, NULL), "C"))
+        setlocale(LC_CTYPE, "C.UTF-8");
     rl_readline_name = "cutor";
     rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
     rl_getc_function = next_key;
@@ -117,7 +124,7 @@ char *terminal_read_line(const char *prompt) {
     g_autofree char *clean = text_clean(prompt);
     g_autofree char *line = readline(clean);
     if (line && !interrupt_pending()) {
-        remember(line);
+        remember(line, g_str_equal(prompt, SESSION_MORE_PROMPT));
         return g_steal_pointer(&line);
     }
     /* From 8.2 on, Readline ends the line itself as it turns bracketed paste off. */
