@@ -16,7 +16,7 @@ typedef struct {
     json_t *json;        /* already holds `command`; `ok` and `error` are added afterwards */
     gboolean wants_json; /* someone reads it */
     gboolean failed;     /* set this for exit status 1 */
-    gboolean emitted;    /* the handler gave its own results to session_emit, so `json` is dropped */
+    gboolean emitted; /* the handler gave its own results to session_emit, so `json` is dropped */
 } Call;
 
 /* Adds every word that may come next, newly allocated; the caller keeps those that match what was
@@ -37,9 +37,9 @@ typedef struct Command {
 } Command;
 
 /* The groups, in the order of `help`. Each ends with a row whose name is NULL. */
-extern const Command data_commands[], workspace_commands[], kernel_commands[], launch_commands[], inspect_commands[],
-    profile_commands[], debug_commands[], report_commands[], explain_commands[], measure_commands[],
-    lesson_commands[], lab_commands[], shell_commands[];
+extern const Command data_commands[], workspace_commands[], kernel_commands[], launch_commands[],
+    inspect_commands[], profile_commands[], debug_commands[], report_commands[], explain_commands[],
+    measure_commands[], lesson_commands[], lab_commands[], shell_commands[];
 
 /* What expressions can ask about the last launch. */
 extern const LaunchCount launch_counts[];

@@ -34,7 +34,8 @@ static gboolean inside_quotes(const char *text) {
 static void keep_matches(GPtrArray *words, const char *word) {
     gboolean has_name = FALSE;
     for (guint i = 0; i < words->len; i++)
-        has_name |= g_str_has_prefix(words->pdata[i], word) && !g_str_has_suffix(words->pdata[i], "(");
+        has_name |=
+            g_str_has_prefix(words->pdata[i], word) && !g_str_has_suffix(words->pdata[i], "(");
     for (guint i = words->len; i-- > 0;)
         if (!g_str_has_prefix(words->pdata[i], word) ||
             (has_name && g_str_has_suffix(words->pdata[i], "(")))

@@ -7,7 +7,8 @@
 
 /* The words that start with `word` and may follow `before`, which is the line up to it. *files says
  * whether file names may too. */
-GPtrArray *complete_line(Workspace *workspace, const char *before, const char *word, gboolean *files);
+GPtrArray *complete_line(Workspace *workspace, const char *before, const char *word,
+                         gboolean *files);
 
 /* While a command has a prompt of its own, `inner` gives the words in place of the table. */
 typedef void (*InnerCompleter)(gpointer data, const char *before, GPtrArray *words);

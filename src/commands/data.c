@@ -40,9 +40,10 @@ static char *new_name(const Call *call, const char **rest, GError **error) {
         fail(error, CUTOR_ERROR_INPUT, "a name has at most %d letters", LONGEST_NAME);
     else if (element_parse(name, &type))
         call_usage_error(call, error, "%s is a type, and the name comes first", name);
-    else if (expr_is_reserved(name) || g_str_equal(name, "gridDim") || g_str_equal(name, "blockDim"))
-        fail(error, CUTOR_ERROR_INPUT, "%s has a meaning of its own in expressions; choose another name",
-             name);
+    else if (expr_is_reserved(name) || g_str_equal(name, "gridDim") ||
+             g_str_equal(name, "blockDim"))
+        fail(error, CUTOR_ERROR_INPUT,
+             "%s has a meaning of its own in expressions; choose another name", name);
     else
         return g_steal_pointer(&name);
     return NULL;

@@ -61,7 +61,8 @@ static Word place_text(Dim3 place, Dim3 size) {
     return word;
 }
 
-static void view_writer(Screen *screen, Launch *launch, const Writers *writers, const char *element) {
+static void view_writer(Screen *screen, Launch *launch, const Writers *writers,
+                        const char *element) {
     const Site *site = writers->site;
     screen_label(screen, ROLE_DIM, "writer");
     if (writers->writes == 0) {
@@ -89,9 +90,9 @@ static json_t *writer_to_json(const Writers *writers) {
     if (writers->writes == 0)
         return json_null();
     return json_pack("{s:[I, I, I], s:[i, i, i], s:o, s:i, s:I}", "block", (json_int_t)block.x,
-                     (json_int_t)block.y, (json_int_t)block.z, "thread", thread.x, thread.y, thread.z,
-                     "file", json_from_text(writers->site->file), "line", writers->site->line,
-                     "writes", (json_int_t)writers->writes);
+                     (json_int_t)block.y, (json_int_t)block.z, "thread", thread.x, thread.y,
+                     thread.z, "file", json_from_text(writers->site->file), "line",
+                     writers->site->line, "writes", (json_int_t)writers->writes);
 }
 
 static void report_writer(Screen *screen, Launch *launch, const Expectation *expectation,
@@ -104,7 +105,8 @@ static void report_writer(Screen *screen, Launch *launch, const Expectation *exp
         .start = expectation->element * size,
         .end = (expectation->element + 1) * size};
     Observer *observer = &writers.observer;
-    SimLaunch how = {.observers = &observer, .observer_count = 1, .unchecked = !launch->settings.check};
+    SimLaunch how = {
+        .observers = &observer, .observer_count = 1, .unchecked = !launch->settings.check};
     g_autoptr(Replay) replay = launch_replay(launch, launch->build, &how, NULL);
     if (!replay)
         return;

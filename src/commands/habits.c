@@ -9,9 +9,9 @@
 static const struct {
     const char *word, *command;
 } synonyms[] = {
-    {"exit", "quit"}, {"q", "quit"}, {":q", "quit"}, {"bye", "quit"}, {"logout", "quit"},
-    {"?", "help"},    {"man", "help"}, {"--help", "help"}, {"lessons", "lesson"}, {"labs", "lab"},
-    {"devices", "device"},
+    {"exit", "quit"},      {"q", "quit"},   {":q", "quit"},        {"bye", "quit"},
+    {"logout", "quit"},    {"?", "help"},   {"man", "help"},       {"--help", "help"},
+    {"lessons", "lesson"}, {"labs", "lab"}, {"devices", "device"},
 };
 
 static const struct {
@@ -87,7 +87,8 @@ static char *advice_for(Workspace *workspace, const char *text, const char *word
         return g_strdup_printf("try: let %s", text);
     if (workspace_find(workspace, word) && *skip_spaces(skip_group(rest)) == '=')
         return g_strdup_printf("An array is made anew as a whole.\n"
-                               "try: alloc %s = i == 3 ? 42 : %s", word, word);
+                               "try: alloc %s = i == 3 ? 42 : %s",
+                               word, word);
     if (g_str_equal(word, "run"))
         return advice_for_run(workspace, rest);
     if (g_str_has_suffix(text, ".cu") && !strchr(text, ' '))
@@ -99,21 +100,24 @@ static char *advice_for(Workspace *workspace, const char *text, const char *word
     char *pointer = workspace_find(workspace, word) ? NULL : pointer_for(word);
     if (pointer || *text == '!' || g_str_has_prefix(text, "./"))
         return pointer ? pointer : pointer_for("cd");
-    g_autoptr(Expr) expr = is_name(text) && !workspace_find(workspace, text)
-                               ? NULL
-                               : expr_parse(text, NULL);
+    g_autoptr(Expr) expr =
+        is_name(text) && !workspace_find(workspace, text) ? NULL : expr_parse(text, NULL);
     return expr ? g_strdup_printf("try: print %s", text) : NULL;
 }
 
 static void refuse(Workspace *workspace, const char *text, const char *word, GError **error) {
-    enum { LONGEST_QUOTED = 200 };
+    enum {
+        LONGEST_QUOTED = 200
+    };
     g_autofree char *advice =
         strlen(text) < LONGEST_QUOTED ? advice_for(workspace, text, word) : NULL;
     const char *nearest = nearest_command(word);
     if (!advice && nearest)
-        fail(error, CUTOR_ERROR_INPUT, "there is no command %.64s; did you mean %s?", word, nearest);
+        fail(error, CUTOR_ERROR_INPUT, "there is no command %.64s; did you mean %s?", word,
+             nearest);
     else if (!advice && strstr(word, "global"))
-        fail(error, CUTOR_ERROR_INPUT, "a kernel starts with __global__, two underscores each side");
+        fail(error, CUTOR_ERROR_INPUT,
+             "a kernel starts with __global__, two underscores each side");
     else
         fail(error, CUTOR_ERROR_INPUT, "there is no command %.64s\n%s", word,
              advice ? advice : "try: help");

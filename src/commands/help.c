@@ -83,7 +83,8 @@ static void view_table(Screen *screen, const Command *table, json_t *names) {
 
 static void view_overview(Call *call) {
     json_t *commands = json_array(), *topics = json_array();
-    json_object_update_new(call->json, json_pack("{s:o, s:o}", "commands", commands, "topics", topics));
+    json_object_update_new(call->json,
+                           json_pack("{s:o, s:o}", "commands", commands, "topics", topics));
     for (const CommandGroup *group = command_groups; group->title; group++) {
         screen_line(call->screen, ROLE_STRONG, "%s", group->title);
         for (const Command *const *table = group->tables; *table; table++)
@@ -104,7 +105,9 @@ static void view_lines(Screen *screen, const char *label, const char *text) {
 }
 
 static void view_functions(Screen *screen) {
-    enum { COLUMN = 26 };
+    enum {
+        COLUMN = 26
+    };
     for (int i = 0; expr_function(i); i++)
         view_entry(screen, expr_function(i)->usage, expr_function(i)->help, COLUMN);
     for (const LaunchCount *count = launch_counts; count->name; count++)
@@ -130,7 +133,8 @@ static void view_page(Call *call, const Command *row) {
         view_lines(screen, "example", row->example);
 }
 
-static void complete_help(G_GNUC_UNUSED Workspace *workspace, const char *before, GPtrArray *words) {
+static void complete_help(G_GNUC_UNUSED Workspace *workspace, const char *before,
+                          GPtrArray *words) {
     for (guint i = 0; !*before && command_at(i); i++)
         g_ptr_array_add(words, g_strdup(command_at(i)->name));
     for (const Command *topic = help_topics; !*before && topic->name; topic++)
@@ -180,9 +184,10 @@ const Command shell_commands[] = {
     {.name = "help",
      .usage = "help [COMMAND|TOPIC]",
      .help = "List the commands, or explain one with an example.",
-     .details = "Tab completes commands, kernels, parameters, arrays and files. The up arrow and "
-                "Ctrl-R recall earlier commands, also from earlier days. Ctrl-C stops a command and "
-                "keeps the workspace.",
+     .details =
+         "Tab completes commands, kernels, parameters, arrays and files. The up arrow and "
+         "Ctrl-R recall earlier commands, also from earlier days. Ctrl-C stops a command and "
+         "keeps the workspace.",
      .example = "help launch",
      .handler = cmd_help,
      .completer = complete_help},

@@ -70,7 +70,8 @@ static gboolean load_file(Call *call, const char *path, char **flags, GError **e
     if (!source || !workspace_load(changed, source, error))
         return FALSE;
     if (report_kernels(call, source, "loaded") == 0)
-        return fail(error, CUTOR_ERROR_INPUT, "%s has no kernel: no function in it is __global__", path);
+        return fail(error, CUTOR_ERROR_INPUT, "%s has no kernel: no function in it is __global__",
+                    path);
     g_autofree char *line = call_line(call);
     workspace_adopt(call->workspace, changed, line);
     return TRUE;
@@ -81,7 +82,8 @@ static gboolean refuse_other_file(const char *path, GError **error) {
         return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: open \"%s\"", path);
     if (g_regex_match_simple("\\.(csv|tsv|npy|raw|pgm|ppm|png)$", path,
                              G_REGEX_RAW | G_REGEX_CASELESS, 0))
-        return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: alloc a = \"%s\"", path);
+        return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: alloc a = \"%s\"",
+                    path);
     return TRUE;
 }
 
@@ -140,7 +142,8 @@ static gboolean cmd_kernels(Call *call, GError **error) {
         const Source *source = workspace_peek_source(call->workspace, *name);
         if (!source)
             continue;
-        g_autofree char *signature = signature_of(source, *name), *summary = summary_of(source, *name);
+        g_autofree char *signature = signature_of(source, *name),
+                        *summary = summary_of(source, *name);
         gboolean built_in = source->kind == SOURCE_BUILT_IN;
         json_array_append_new(list, json_pack("{s:o, s:o, s:o, s:b}", "name", json_from_text(*name),
                                               "signature", json_from_text(signature), "file",
@@ -190,7 +193,8 @@ static gboolean cmd_source(Call *call, GError **error) {
         return FALSE;
     report_source_news(call, source);
     const ScanKernel *scan = source_find_scan(source, name);
-    gboolean whole = all || !scan || source->kind == SOURCE_BUILT_IN || source->kind == SOURCE_TYPED;
+    gboolean whole =
+        all || !scan || source->kind == SOURCE_BUILT_IN || source->kind == SOURCE_TYPED;
     json_object_update_new(call->json, json_pack("{s:o, s:o, s:o}", "kernel", json_from_text(name),
                                                  "file", json_from_text(source->path), "source",
                                                  json_from_text(source->text)));
@@ -233,13 +237,15 @@ static gboolean cmd_ptx(Call *call, GError **error) {
                                       : NULL;
     PtxModule *module;
     const PtxFunction *function =
-        kernel ? kernel_build(kernel, faithful ? COMPILE_FAITHFUL : COMPILE_OPTIMISED, &module, error)
-               : NULL;
+        kernel
+            ? kernel_build(kernel, faithful ? COMPILE_FAITHFUL : COMPILE_OPTIMISED, &module, error)
+            : NULL;
     if (!function)
         return FALSE;
     report_source_news(call, kernel->source);
-    json_object_update_new(call->json, json_pack("{s:o, s:o}", "kernel", json_from_text(kernel->name),
-                                                 "ptx", json_from_text(module->text)));
+    json_object_update_new(call->json,
+                           json_pack("{s:o, s:o}", "kernel", json_from_text(kernel->name), "ptx",
+                                     json_from_text(module->text)));
     screen_paragraph(call->screen, ROLE_STRONG, 2, "%s, %s: %s instructions", kernel->name,
                      faithful ? "the faithful build (-G)" : "optimised",
                      COUNT(function->instruction_count));
@@ -258,8 +264,9 @@ static char *local_copy(Call *call, const Source *source, const char *name, GErr
     gboolean exists = path && g_file_test(path, G_FILE_TEST_EXISTS);
     if (!path || (!exists && !g_file_set_contents(path, source->text, -1, error)))
         return NULL;
-    screen_row(call->screen, exists ? "found" : "copied", "%s%s%s, which takes its place from now on",
-               exists ? "your " : name, exists ? "" : " to ", path);
+    screen_row(call->screen, exists ? "found" : "copied",
+               "%s%s%s, which takes its place from now on", exists ? "your " : name,
+               exists ? "" : " to ", path);
     return g_steal_pointer(&path);
 }
 
@@ -285,7 +292,8 @@ static gboolean cmd_edit(Call *call, GError **error) {
     if (!has_file && !load_file(call, path, flags, may_edit ? NULL : error) && !may_edit)
         return FALSE;
     if (!may_edit) {
-        screen_row(call->screen, "edit", "%s in your editor; each launch takes it as last saved", path);
+        screen_row(call->screen, "edit", "%s in your editor; each launch takes it as last saved",
+                   path);
         return TRUE;
     }
     screen_flush(call->screen);
@@ -296,10 +304,11 @@ const Command kernel_commands[] = {
     {.name = "load",
      .usage = "load FILE.cu [FLAG...]",
      .help = "Compile a file and add its kernels.",
-     .details = "The file may also hold `main` and host code. It is compiled again whenever it has "
-                "changed, so you can edit it in another window. Flags are nvcc's: `-D`, `-U`, `-I`, "
-                "`-std`, `-arch`, `-use_fast_math` and others that cannot start a program. CUDA "
-                "can also be typed at the prompt: see `help cuda`.",
+     .details =
+         "The file may also hold `main` and host code. It is compiled again whenever it has "
+         "changed, so you can edit it in another window. Flags are nvcc's: `-D`, `-U`, `-I`, "
+         "`-std`, `-arch`, `-use_fast_math` and others that cannot start a program. CUDA "
+         "can also be typed at the prompt: see `help cuda`.",
      .example = "edit strided\nload strided.cu -DTILE=16",
      .handler = cmd_load,
      .takes_files = TRUE},

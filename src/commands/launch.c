@@ -87,8 +87,8 @@ static char *kinds_found(const Findings *findings) {
 static gboolean refuse_kind(const char *typed, GError **error) {
     const char *nearest = word_nearest(typed, finding_kind_names);
     g_autofree char *all = g_strjoinv(", ", (char **)finding_kind_names);
-    return nearest ? fail(error, CUTOR_ERROR_INPUT, "there is no finding %s; did you mean %s?", typed,
-                          nearest)
+    return nearest ? fail(error, CUTOR_ERROR_INPUT, "there is no finding %s; did you mean %s?",
+                          typed, nearest)
                    : fail(error, CUTOR_ERROR_INPUT, "name a kind of finding: %s", all);
 }
 
@@ -120,22 +120,23 @@ char *device_sentence(Settings *settings) {
     int device = settings_device(settings);
     const GpuInfo *gpu = device == DEVICE_SIM ? NULL : gpu_info(device, NULL);
     if (gpu)
-        return g_strdup_printf("Kernels run on GPU %d, %s (sm_%d%d).", device, gpu->name, gpu->major,
-                               gpu->minor);
+        return g_strdup_printf("Kernels run on GPU %d, %s (sm_%d%d).", device, gpu->name,
+                               gpu->major, gpu->minor);
     g_autoptr(GError) absence = NULL;
     if (gpu_count(&absence) > 0)
         return g_strdup_printf("Kernels run on the simulator (sm_%d).", SIM_COMPUTE_CAPABILITY);
     gboolean has_remedy = g_error_matches(absence, CUTOR_ERROR, CUTOR_ERROR_DEVICE);
     return g_strdup_printf("No %sGPU found, so kernels run on the simulator (sm_%d).%s%s",
-                           has_remedy ? "usable " : "", SIM_COMPUTE_CAPABILITY, has_remedy ? "\n" : "",
-                           has_remedy ? absence->message : "");
+                           has_remedy ? "usable " : "", SIM_COMPUTE_CAPABILITY,
+                           has_remedy ? "\n" : "", has_remedy ? absence->message : "");
 }
 
 static void list_device(Call *call, int device, const GpuInfo *info, json_t *list) {
     g_autofree char *key = device == DEVICE_SIM ? g_strdup("sim") : g_strdup_printf("%d", device);
     gboolean chosen = device == settings_device(workspace_settings(call->workspace));
-    json_t *json = json_pack("{s:s, s:o, s:i, s:i}", "id", key, "device", json_from_text(info->name),
-                             "capability", info->major * 10 + info->minor, "sms", info->sm_count);
+    json_t *json =
+        json_pack("{s:s, s:o, s:i, s:i}", "id", key, "device", json_from_text(info->name),
+                  "capability", info->major * 10 + info->minor, "sms", info->sm_count);
     if (chosen)
         json_object_update(call->json, json);
     json_array_append_new(list, json);
@@ -156,7 +157,8 @@ static gboolean cmd_device(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, 1, error);
     Settings *settings = workspace_settings(call->workspace), wanted = *settings;
     if (!options || !options_switch(options, "check", &wanted.check, error) ||
-        (options_word(options, 0) && !device_parse(options_word(options, 0), &wanted.device, error)))
+        (options_word(options, 0) &&
+         !device_parse(options_word(options, 0), &wanted.device, error)))
         return FALSE;
     *settings = wanted;
     g_autofree char *sentence = device_sentence(settings);
@@ -182,8 +184,9 @@ static void complete_parameters(Workspace *workspace, const char *kernel, const 
         complete_names(workspace, before, words);
     else
         for (guint i = 0; scan && i < scan->parameters->len; i++)
-            g_ptr_array_add(words, g_strconcat(g_array_index(scan->parameters, ScanParameter, i).name,
-                                               "=", NULL));
+            g_ptr_array_add(
+                words,
+                g_strconcat(g_array_index(scan->parameters, ScanParameter, i).name, "=", NULL));
 }
 
 static void complete_launch(Workspace *workspace, const char *before, GPtrArray *words) {

@@ -33,7 +33,8 @@ static void report_output(const Report *report) {
         end += length + (end[length] == '\n');
     }
     if (*end)
-        screen_row(report->screen, "printf", "%s more is left out here; a pipe or --json gets it all",
+        screen_row(report->screen, "printf",
+                   "%s more is left out here; a pipe or --json gets it all",
                    number_bytes(strlen(end)).text);
     if (launch->output_dropped > 0) {
         json_object_set_new(report->call->json, "output_dropped",
@@ -120,9 +121,9 @@ static void report_arguments(const Report *report) {
     json_object_set_new(report->call->json, "arguments", list);
     for (guint i = 0; i < launch->arguments->len; i++) {
         const Argument *argument = launch_argument(launch, i);
-        json_array_append_new(list, json_pack("{s:o, s:o, s:s}", "name", json_from_text(argument->name),
-                                              "type", json_from_text(argument->type), "from",
-                                              origins[argument->origin]));
+        json_array_append_new(
+            list, json_pack("{s:o, s:o, s:s}", "name", json_from_text(argument->name), "type",
+                            json_from_text(argument->type), "from", origins[argument->origin]));
     }
     if (launch->kernel->template_arguments)
         screen_row(report->screen, "kernel", "%s", launch->kernel->name);
@@ -133,8 +134,8 @@ static void report_arguments(const Report *report) {
         const Buffer *buffer = launch_buffer(launch, i);
         g_autofree char *type = array_type_text(buffer->before);
         if (buffer->variable && buffer->recipe)
-            screen_row(report->screen, "variable", "%-*s  %s, %s", widest_label(launch), buffer->label,
-                       type, buffer->recipe);
+            screen_row(report->screen, "variable", "%-*s  %s, %s", widest_label(launch),
+                       buffer->label, type, buffer->recipe);
     }
 }
 
@@ -183,7 +184,8 @@ static void report_shape(const Report *report) {
 /* Returns whether an array that started unset was left partly so. */
 static gboolean report_coverage(const Report *report) {
     gboolean partly = FALSE;
-    for (guint i = 0; report->launch->end == SIM_FINISHED && i < report->launch->buffers->len; i++) {
+    for (guint i = 0; report->launch->end == SIM_FINISHED && i < report->launch->buffers->len;
+         i++) {
         const Buffer *buffer = launch_buffer(report->launch, i);
         gsize written = array_count_defined(buffer->after);
         if (buffer->is_input || written == buffer->after->length ||
@@ -196,7 +198,8 @@ static gboolean report_coverage(const Report *report) {
     return partly;
 }
 
-/* The counts behind an estimate cost a compile and a few blocks, which a failed launch is spared. */
+/* The counts behind an estimate cost a compile and a few blocks, which a failed launch is spared.
+ */
 static const Workload *workload_of(const Report *report) {
     gboolean is_read = report->call->wants_json || !screen_is_silent(report->screen);
     return is_read && report->launch->end == SIM_FINISHED && !launch_has_errors(report->launch)
@@ -221,8 +224,8 @@ static void report_simulator(const Report *report) {
 static void report_gpu(const Report *report) {
     const Launch *launch = report->launch;
     screen_label(report->screen, ROLE_DIM, "on");
-    screen_put(report->screen, ROLE_PLAIN, "%s (sm_%d), %s", launch->device_name, launch->capability,
-               number_duration(launch->ms).text);
+    screen_put(report->screen, ROLE_PLAIN, "%s (sm_%d), %s", launch->device_name,
+               launch->capability, number_duration(launch->ms).text);
     if (launch->ms > 0) {
         double gbps = launch_bytes(report->launch) / launch->ms / 1e6;
         json_object_set_new(report->call->json, "gbps", json_from_double(gbps));
@@ -285,8 +288,12 @@ static void report_next(const Report *report, gboolean partly_written) {
             output = launch_buffer(launch, i);
     gboolean per_block = output && output->after->length <= dim3_volume(launch->grid);
     g_autofree char *print = output ? g_strdup_printf("print %s · ", output->name) : NULL;
-    screen_next(report->screen, "%s%s%sthreads · %s", per_block ? "partials · " : print ? print : "",
-                strstr(text, "__shfl") || strstr(text, "__ballot") || strstr(text, "cooperative_groups")
+    screen_next(report->screen, "%s%s%sthreads · %s",
+                per_block ? "partials · "
+                : print   ? print
+                          : "",
+                strstr(text, "__shfl") || strstr(text, "__ballot") ||
+                        strstr(text, "cooperative_groups")
                     ? "shuffles · "
                     : "",
                 strstr(text, "__shared__") ? "shared · " : "",

@@ -49,8 +49,8 @@ static void take_text(Options *options, GStrv listed, const char *text) {
 
 static gboolean refuse(const Call *call, GStrv listed, const char *typed, GError **error) {
     const char *nearest = word_nearest(typed, (const char *const *)listed);
-    return call_usage_error(call, error, "%s does not take `%.64s`%s%s%s", call->command->name, typed,
-                            nearest ? "; did you mean " : "", nearest ? nearest : "",
+    return call_usage_error(call, error, "%s does not take `%.64s`%s%s%s", call->command->name,
+                            typed, nearest ? "; did you mean " : "", nearest ? nearest : "",
                             nearest ? "?" : "");
 }
 
@@ -70,10 +70,11 @@ static gboolean check_pairs(const Options *options, GStrv listed, GError **error
 
 Options *options_parse(const Call *call, int max_words, GError **error) {
     g_autoptr(Options) options = g_new(Options, 1);
-    *options = (Options){call, g_ptr_array_new_with_free_func(g_free),
-                         g_ptr_array_new_with_free_func(g_free),
-                         g_ptr_array_new_with_free_func(g_free)};
-    g_auto(GStrv) listed = g_strsplit(call->command->options ? call->command->options : "", " ", -1);
+    *options =
+        (Options){call, g_ptr_array_new_with_free_func(g_free),
+                  g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    g_auto(GStrv) listed =
+        g_strsplit(call->command->options ? call->command->options : "", " ", -1);
     if (call->words)
         take_words(options, listed, call->words);
     else
@@ -129,8 +130,9 @@ gboolean options_integer(const Options *options, const char *key, gint64 least, 
     if (!compute_integer(options, key, text, &integer, error))
         return FALSE;
     if (integer < least || integer > most)
-        return fail(error, CUTOR_ERROR_INPUT, "%s cannot be %s: it is at %s %s", key, COUNT(integer),
-                    integer < least ? "least" : "most", COUNT(integer < least ? least : most));
+        return fail(error, CUTOR_ERROR_INPUT, "%s cannot be %s: it is at %s %s", key,
+                    COUNT(integer), integer < least ? "least" : "most",
+                    COUNT(integer < least ? least : most));
     *value = integer;
     return TRUE;
 }

@@ -16,9 +16,9 @@ struct Script {
 static const struct {
     const char *typeset, *plain;
 } marks[] = {
-    {"“", "\""},     {"”", "\""},    {"„", "\""},    {"‘", "'"}, {"’", "'"},  {"–", "-"},
-    {"−", "-"},      {"—", "--"},    {"×", "*"},     {"≤", "<="}, {"≥", ">="}, {"≠", "!="},
-    {"≈", "~="},     {"\u00A0", " "}, {"\u202F", " "}, {"\u200B", ""}, {"\uFEFF", ""},
+    {"“", "\""}, {"”", "\""},     {"„", "\""},     {"‘", "'"},     {"’", "'"},     {"–", "-"},
+    {"−", "-"},  {"—", "--"},     {"×", "*"},      {"≤", "<="},    {"≥", ">="},    {"≠", "!="},
+    {"≈", "~="}, {"\u00A0", " "}, {"\u202F", " "}, {"\u200B", ""}, {"\uFEFF", ""},
 };
 
 static const char *skip_blanks(const char *text) {
@@ -150,9 +150,9 @@ static int skip_directive(Script *script) {
 /* A student who forgot a brace goes on with commands, and should hear of it. */
 static gboolean is_plainly_a_command(const char *line) {
     const char *rest = skip_blanks(line + name_length(line));
-    return STARTS_WITH(line, "launch", "alloc") ? name_length(rest) > 0
-                                                : STARTS_WITH(line, "quit", "exit", "help") &&
-                                                      *rest == '\n';
+    return STARTS_WITH(line, "launch", "alloc")
+               ? name_length(rest) > 0
+               : STARTS_WITH(line, "quit", "exit", "help") && *rest == '\n';
 }
 
 /* A function or a namespace ends with its brace; a type or a variable goes on to a semicolon.

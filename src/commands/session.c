@@ -20,7 +20,7 @@ Session session_nested(Session *parent, Workspace *workspace, Screen *screen) {
                      .result_data = parent->result_data,
                      .read_line = parent->read_line,
                      .edit = parent->edit,
-.interactive = parent->interactive,
+                     .interactive = parent->interactive,
                      .confined = parent->confined,
                      .folder = parent->folder,
                      .parent = parent};
@@ -90,10 +90,11 @@ static gboolean run_statement(Session *session, const Statement *statement) {
              number_bytes(SCRIPT_MOST_BYTES).text);
     else if (statement->unfinished)
         fail(&error, CUTOR_ERROR_INPUT, "the CUDA code was dropped, since %s",
-             interrupt_pending() ? "you pressed Ctrl-C" : "it does not end: a }, ) or ; is missing");
+             interrupt_pending() ? "you pressed Ctrl-C"
+                                 : "it does not end: a }, ) or ; is missing");
     else
-        call.command = statement->is_cuda ? &typed_cuda
-                                          : habits_find(session->workspace, &call.text, &error);
+        call.command =
+            statement->is_cuda ? &typed_cuda : habits_find(session->workspace, &call.text, &error);
     if (call.command)
         return run_call(session, statement->is_cuda ? first : call.command->name, call);
     session_report_error(session, first, error);
@@ -189,8 +190,9 @@ char *session_output_path(const Session *session, const char *path, GError **err
     g_autofree char *plain = home_expanded(path);
     if (!session->confined || stays_inside(plain))
         return g_steal_pointer(&plain);
-    fail(error, CUTOR_ERROR_INPUT,
-         "a script or lesson may write only inside the working folder, and no hidden file: not %s%s", path,
-         session->origin ? "\ntry: cutor --trust, for a script of your own" : "");
+    fail(
+        error, CUTOR_ERROR_INPUT,
+        "a script or lesson may write only inside the working folder, and no hidden file: not %s%s",
+        path, session->origin ? "\ntry: cutor --trust, for a script of your own" : "");
     return NULL;
 }

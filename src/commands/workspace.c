@@ -141,7 +141,8 @@ static gboolean cmd_save(Call *call, GError **error) {
     if (!path)
         return FALSE;
     json_object_set_new(call->json, "file", json_from_text(path));
-    gboolean whole = !*what || (g_str_equal(what, "workspace") && !workspace_find(call->workspace, what));
+    gboolean whole =
+        !*what || (g_str_equal(what, "workspace") && !workspace_find(call->workspace, what));
     return whole ? save_workspace(call, path, error) : save_array(call, what, path, error);
 }
 

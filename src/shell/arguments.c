@@ -41,7 +41,8 @@ static gboolean on_number(const char *option, const char *text, gpointer data, G
     Settings *settings = data;
     gboolean is_seed = g_str_equal(option, "--seed");
     guint64 number;
-    if (!g_ascii_string_to_unsigned(text, 10, !is_seed, is_seed ? G_MAXUINT64 : MOST_JOBS, &number, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, !is_seed, is_seed ? G_MAXUINT64 : MOST_JOBS, &number,
+                                    NULL))
         return fail(error, CUTOR_ERROR_INPUT, "%s takes a whole number from %s, not `%s`", option,
                     is_seed ? "0 up" : "1 to 1,024", text);
     if (is_seed)
@@ -57,13 +58,15 @@ static gboolean on_device(G_GNUC_UNUSED const char *option, const char *text, gp
 }
 
 /* Takes cutor's own options out of arguments->words: those before the first plain word, or all. */
-static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others, GError **error) {
+static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others,
+                             GError **error) {
     const GOptionEntry entries[] = {
         {"command", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->commands, NULL, NULL},
         {"device", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_device, NULL, NULL},
         {"jobs", 'j', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_number, NULL, NULL},
         {"seed", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_number, NULL, NULL},
-        {"no-check", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &arguments->settings.check, NULL, NULL},
+        {"no-check", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &arguments->settings.check, NULL,
+         NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, NULL, NULL},
         {"trust", 0, 0, G_OPTION_ARG_NONE, &arguments->trust, NULL, NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &arguments->help, NULL, NULL},
@@ -87,8 +90,8 @@ static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean o
 gboolean arguments_parse(Arguments *arguments, char **argv, GError **error) {
     static const char *const verbatim[] = {"run", "nvcc", NULL};
     static const char *const with_options[] = {"lesson", "lab", "grade", NULL};
-    *arguments = (Arguments){.settings = {.device = DEVICE_AUTO, .check = TRUE},
-                             .words = g_strdupv(argv)};
+    *arguments =
+        (Arguments){.settings = {.device = DEVICE_AUTO, .check = TRUE}, .words = g_strdupv(argv)};
     gboolean ok = take_options(arguments, FALSE, FALSE, error);
     const char *first = ok ? arguments->words[1] : NULL;
     if (first && !g_strv_contains(verbatim, first))

@@ -56,7 +56,8 @@ static void show_progress(const Launch *launch, double done, double seconds, gpo
                          launch->settings.check ? "check=off (or --no-check), " : "");
     g_autofree char *text =
         done > 0 && done < 1
-            ? g_strdup_printf("  %s: %d%% done, about %s left", launch->kernel->name, (int)(done * 100),
+            ? g_strdup_printf("  %s: %d%% done, about %s left", launch->kernel->name,
+                              (int)(done * 100),
                               number_duration(MAX(seconds * (1 - done) / done, 1) * 1000).text)
             : g_strdup_printf("  %s: running for %.0f s", launch->kernel->name, seconds);
     screen_status(screen, text);
@@ -79,20 +80,23 @@ static void greet(Session *session) {
 }
 
 static gboolean is_script(const char *word, GError **error) {
-    static const char *const subcommands[] = {"lesson", "lab", "grade", "run", "nvcc", "doctor", NULL};
+    static const char *const subcommands[] = {"lesson", "lab",    "grade", "run",
+                                              "nvcc",   "doctor", NULL};
     const char *nearest = word_nearest(word, subcommands);
     if (g_str_has_suffix(word, ".cu"))
         return fail(error, CUTOR_ERROR_INPUT,
-                    "%s is CUDA, not a script\ntry: cutor run %s · cutor, then load %s", word, word, word);
+                    "%s is CUDA, not a script\ntry: cutor run %s · cutor, then load %s", word, word,
+                    word);
     if (g_str_has_suffix(word, ".md"))
-        return fail(error, CUTOR_ERROR_INPUT, "%s is not a script\ntry: cutor lesson %s", word, word);
+        return fail(error, CUTOR_ERROR_INPUT, "%s is not a script\ntry: cutor lesson %s", word,
+                    word);
     if (g_file_test(word, G_FILE_TEST_EXISTS) || strpbrk(word, "./"))
         return TRUE;
     if (command_find(word))
         return fail(error, CUTOR_ERROR_INPUT,
                     "%s is a command of the shell\ntry: cutor -c '%s ...' · cutor", word, word);
-    return fail(error, CUTOR_ERROR_INPUT, "there is no script or subcommand %s\ntry: cutor %s", word,
-                nearest ? nearest : "--help");
+    return fail(error, CUTOR_ERROR_INPUT, "there is no script or subcommand %s\ntry: cutor %s",
+                word, nearest ? nearest : "--help");
 }
 
 static Status run_file(Session *session, const Arguments *arguments) {
@@ -117,7 +121,8 @@ static Status run_commands(Session *session, const Arguments *arguments) {
     if (arguments->words[0]) {
         fail(&error, CUTOR_ERROR_INPUT,
              "-c takes its commands as one argument, and `%s` follows them\n"
-             "try: cutor -c 'launch blocksum; partials'", arguments->words[0]);
+             "try: cutor -c 'launch blocksum; partials'",
+             arguments->words[0]);
         return session_report_error(session, "", error);
     }
     g_autofree char *text = g_strjoinv("\n", arguments->commands);

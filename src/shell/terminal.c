@@ -158,6 +158,7 @@ gboolean terminal_edit(const char *path, GError **error) {
     gboolean started = g_spawn_sync(NULL, command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL,
                                     NULL, NULL, &status, error);
     interrupt_clear();
-    return started && (status == 0 || fail(error, CUTOR_ERROR_INPUT,
-                                           "the editor `%s` failed, so %s was not loaded", editor, path));
+    return started &&
+           (status == 0 || fail(error, CUTOR_ERROR_INPUT,
+                                "the editor `%s` failed, so %s was not loaded", editor, path));
 }

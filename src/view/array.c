@@ -140,7 +140,9 @@ static void view_heading(Screen *screen, const Array *array, const Tally *whole)
 
 /* As many elements from one end as fit a line. */
 static void view_end(Screen *screen, const Array *array, gboolean last) {
-    enum { MOST = 16 };
+    enum {
+        MOST = 16
+    };
     int width = widest_element(array, last ? array->length - MOST : 0, MOST) + 1;
     size_t count = CLAMP((screen_width(screen) - SCREEN_ROW_INDENT - 2) / width, 1, MOST);
     screen_label(screen, ROLE_DIM, last ? "last" : "first");
@@ -186,7 +188,8 @@ static void put_shade(Screen *screen, const Plane *plane, size_t row, size_t col
                   start + MIN(column + wide, plane->columns) * plane->depth);
     }
     if (!put_flaw(screen, &part, times))
-        screen_repeat(screen, ROLE_ACCENT, shades[lround(share_of(&part, plane->whole) * 4)], times);
+        screen_repeat(screen, ROLE_ACCENT, shades[lround(share_of(&part, plane->whole) * 4)],
+                      times);
 }
 
 static void view_heat_map(Screen *screen, const Plane *plane) {
@@ -220,7 +223,8 @@ static void view_plane(Screen *screen, const Plane *plane) {
     int label = digits_of(plane->rows - 1) + 2;
     size_t room = screen_width(screen) - label - 1;
     gboolean small = plane->rows <= MOST_TABLE_ROWS && plane->columns <= room && plane->depth == 1;
-    int width = small ? widest_element(plane->array, plane->first, plane->rows * plane->columns) : 0;
+    int width =
+        small ? widest_element(plane->array, plane->first, plane->rows * plane->columns) : 0;
     width = MAX(width, digits_of(plane->columns - 1)) + 1;
     gboolean beside = small && plane->columns * (width + 2) + 3 <= room;
     if (small && plane->columns * width <= room) {
@@ -231,7 +235,8 @@ static void view_plane(Screen *screen, const Plane *plane) {
         for (size_t row = 0; row < plane->rows; row++) {
             screen_put(screen, ROLE_DIM, "%*zu│", label, row);
             for (size_t column = 0; column < plane->columns; column++)
-                put_element(screen, plane->array, plane->first + row * plane->columns + column, width);
+                put_element(screen, plane->array, plane->first + row * plane->columns + column,
+                            width);
             screen_put(screen, ROLE_PLAIN, "   ");
             for (size_t column = 0; beside && column < plane->columns; column++)
                 put_shade(screen, plane, row, column, 1, 1, 2);

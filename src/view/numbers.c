@@ -59,8 +59,10 @@ Word number_bytes(guint64 bytes) {
         return word_printf("%d byte%s", (int)bytes, PLURAL(bytes));
     int unit = 0;
     double amount = (double)bytes / 1024;
-    for (; amount >= 1024; amount /= 1024)
+    while (amount >= 1024) {
+        amount /= 1024;
         unit++;
+    }
     return word_printf("%s %s", number_rough(amount).text, units[unit]);
 }
 

@@ -8,8 +8,8 @@ void view_inline(Screen *screen, Role role, const char *text);
 /* Paragraphs, wrapped. A line that starts with two spaces is kept as it is. */
 void view_prose(Screen *screen, int indent, const char *text);
 
-/* The first line is the cause, and a line that starts with "try: " lists commands with " · " between
- * them. Any other line is kept as it is. `place` is "script.cutor:3", or NULL. */
+/* The first line is the cause, and a line that starts with "try: " lists commands with " · "
+ * between them. Any other line is kept as it is. `place` is "script.cutor:3", or NULL. */
 void view_error(Screen *screen, const char *place, const GError *error);
 
 /* A compiler's errors or warnings, as they are. */

@@ -95,9 +95,9 @@ static char *tail_pattern(const Verdict *verdict, VerdictLaunch launch) {
 }
 
 static char *place_in_period(const Runs *runs) {
-    const char *end = runs->start == 0                            ? "first"
+    const char *end = runs->start == 0                             ? "first"
                       : runs->start + runs->length == runs->period ? "last"
-                                                                  : NULL;
+                                                                   : NULL;
     if (runs->length == 1)
         return end ? g_strdup_printf("the %s element", end)
                    : g_strdup_printf("element %s", COUNT(runs->start));
@@ -143,8 +143,9 @@ static char *place_pattern(const Verdict *verdict, VerdictLaunch launch) {
     if (wrong.count == 1 && verdict->last_failed == verdict->count - 1)
         return tail_pattern(verdict, launch);
     if (right.count == 1 && right.length == launch.threads && right.start % launch.threads == 0)
-        return g_strdup_printf("All but one block's share is wrong: only that of block %s is right.",
-                               COUNT(right.start / launch.threads));
+        return g_strdup_printf(
+            "All but one block's share is wrong: only that of block %s is right.",
+            COUNT(right.start / launch.threads));
     if (verdict->failed == 1)
         return g_strdup("No other element is wrong.");
     if (wrong.count == 1)
@@ -179,7 +180,8 @@ static char *value_pattern(const Verdict *verdict) {
         return g_strdup("The difference is small enough to be rounding, which ~= allows for.");
     double ratio = got / wanted, whole = round(ratio);
     if (scaled && whole >= 2 && fabs(ratio - whole) < 1e-5)
-        return g_strdup_printf("%s is %s times what it should be.", verdict->failed > 1 ? "The first" : "It", COUNT(MIN(whole, 1e18)));
+        return g_strdup_printf("%s is %s times what it should be.",
+                               verdict->failed > 1 ? "The first" : "It", COUNT(MIN(whole, 1e18)));
     return NULL;
 }
 
@@ -188,11 +190,13 @@ char *verdict_pattern(const Verdict *verdict, VerdictLaunch launch) {
         return NULL;
     g_autofree char *places = verdict->count > 1 ? place_pattern(verdict, launch) : NULL;
     g_autofree char *values = value_pattern(verdict);
-    return places && values ? g_strjoin(" ", places, values, NULL) : g_strdup(places ? places : values);
+    return places && values ? g_strjoin(" ", places, values, NULL)
+                            : g_strdup(places ? places : values);
 }
 
 json_t *verdict_to_json(const Verdict *verdict, const char *text) {
-    json_t *json = json_pack("{s:o, s:b}", "expect", json_from_text(text), "passed", verdict->passed);
+    json_t *json =
+        json_pack("{s:o, s:b}", "expect", json_from_text(text), "passed", verdict->passed);
     const VerdictSample *first = verdict->samples;
     if (verdict->reason)
         json_object_set_new(json, "reason", json_from_text(verdict->reason));

@@ -30,7 +30,8 @@ static gboolean scalar_type(const CType *type, ElementType *element) {
         if (element_size(*element) == type->size &&
             (element_kind(*element) == NUMBER_REAL
                  ? kind == NUMBER_REAL
-                 : kind != NUMBER_REAL && element_is_signed(*element) == (type->kind == CTYPE_SIGNED)))
+                 : kind != NUMBER_REAL &&
+                       element_is_signed(*element) == (type->kind == CTYPE_SIGNED)))
             return TRUE;
     return FALSE;
 }
@@ -81,7 +82,8 @@ static void add_leaves(GArray *leaves, const CType *type, gsize at, gsize limit)
         }
 }
 
-G_GNUC_PRINTF(3, 4) static gboolean refuse(const Target *target, GError **error, const char *format, ...) {
+G_GNUC_PRINTF(3, 4)
+static gboolean refuse(const Target *target, GError **error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
@@ -105,7 +107,8 @@ Array *array_converted(Array *array, ElementType type, GError **error) {
 static gboolean put_number(const Target *target, Leaf leaf, Number number, GError **error) {
     ElementType element;
     Word text = number_text(number, ELEMENT_F64);
-    if (!scalar_type(leaf.type, &element) || (leaf.type->kind == CTYPE_FLOAT && leaf.type->size < 4))
+    if (!scalar_type(leaf.type, &element) ||
+        (leaf.type->kind == CTYPE_FLOAT && leaf.type->size < 4))
         return refuse(target, error, "the shell cannot make a %s", leaf.type->name);
     guint8 *bytes = target->parameter->argument->bytes->data + leaf.at;
     if (leaf.type->kind == CTYPE_BOOL)
@@ -126,7 +129,8 @@ static gboolean put_number(const Target *target, Leaf leaf, Number number, GErro
 static guint buffer_for(const Target *target, Array *array, const Entry *entry) {
     Launch *launch = target->binding->launch;
     for (guint i = 0; entry && i < launch->buffers->len; i++)
-        if (!launch_buffer(launch, i)->made && g_str_equal(launch_buffer(launch, i)->name, entry->name))
+        if (!launch_buffer(launch, i)->made &&
+            g_str_equal(launch_buffer(launch, i)->name, entry->name))
             return i;
     const char *name = target->parameter->argument->name;
     Buffer *buffer = launch_add_buffer(launch, entry ? entry->name : name, array);
@@ -163,7 +167,8 @@ static gboolean put_array(const Target *target, Leaf leaf, Array *given, const E
     if (!array)
         return FALSE;
     Argument *argument = target->parameter->argument;
-    Pointer pointer = {leaf.at, buffer_for(target, array, entry), index * (gint64)element_size(type)};
+    Pointer pointer = {leaf.at, buffer_for(target, array, entry),
+                       index * (gint64)element_size(type)};
     launch_buffer(target->binding->launch, pointer.buffer)->is_input &= pointee->is_const;
     g_array_append_val(argument->pointers, pointer);
     if (leaf.type == target->parameter->type)
@@ -208,13 +213,15 @@ static gboolean put_text(const Target *target, Leaf leaf, const char *text, GErr
     if (entry)
         return put_value(target, leaf, &entry->value, entry, error);
     if (is_pointer && is_name(text)) {
-        g_auto(GStrv) names = workspace_scope(target->binding->inputs)->names(target->binding->inputs);
+        g_auto(GStrv) names =
+            workspace_scope(target->binding->inputs)->names(target->binding->inputs);
         const char *nearest = word_nearest(text, (const char *const *)names);
         ElementType type = ELEMENT_F32;
         ctype_element_type(leaf.type->target, &type);
-        return nearest ? refuse(target, error, "there is no array %s; did you mean %s?", text, nearest)
-                       : refuse(target, error, "there is no array %s\ntry: alloc %s %s[1000]%s", text,
-                                text, element_name(type), leaf.type->target->is_const ? " = i" : "");
+        return nearest
+                   ? refuse(target, error, "there is no array %s; did you mean %s?", text, nearest)
+                   : refuse(target, error, "there is no array %s\ntry: alloc %s %s[1000]%s", text,
+                            text, element_name(type), leaf.type->target->is_const ? " = i" : "");
     }
 
     g_autofree char *index_text = NULL;

@@ -49,17 +49,19 @@ static gboolean add_parameters(Binding *binding, GError **error) {
         CParameter declared = ptx_kernel_parameter(module, function, i);
         const ScanParameter *scan = kernel->scan ? scan_at(kernel->scan->parameters, i) : NULL;
         g_autofree char *unnamed = g_strdup_printf("arg%u", i + 1);
-        const char *name = declared.name ? declared.name : scan && *scan->name ? scan->name : unnamed;
+        const char *name = declared.name         ? declared.name
+                           : scan && *scan->name ? scan->name
+                                                 : unnamed;
         if (!declared.type)
             return fail(error, CUTOR_ERROR_UNSUPPORTED,
                         "the compiler did not say what type the parameter %s of %s has", name,
                         kernel->name);
         g_autofree guint8 *zeros = g_malloc0(function->parameters[i]->size);
-        Parameter parameter = {.argument = launch_add_argument(binding->launch, name,
-                                                               declared.type->name, zeros,
-                                                               function->parameters[i]->size),
+        Parameter parameter = {.argument =
+                                   launch_add_argument(binding->launch, name, declared.type->name,
+                                                       zeros, function->parameters[i]->size),
                                .type = declared.type,
-.is_length = g_str_equal(name, "n"),
+                               .is_length = g_str_equal(name, "n"),
                                .fallback = scan ? scan->fallback : NULL};
         g_array_append_val(binding->parameters, parameter);
     }
@@ -105,7 +107,8 @@ static void add_own_rules(Binding *binding) {
     const Kernel *kernel = binding->launch->kernel;
     g_autoptr(GHashTable) renames = renames_new();
     guint given = kernel->template_arguments ? g_strv_length(kernel->template_arguments) : 0;
-    for (guint i = 0; kernel->template_arguments && kernel->scan && i < kernel->scan->templates->len; i++) {
+    for (guint i = 0;
+         kernel->template_arguments && kernel->scan && i < kernel->scan->templates->len; i++) {
         const ScanParameter *parameter = scan_at(kernel->scan->templates, i);
         g_hash_table_insert(renames, parameter->name,
                             i < given ? kernel->template_arguments[i] : parameter->fallback);
@@ -120,25 +123,30 @@ static gboolean has_parameter(const ScanKernel *scan, const char *name) {
     return FALSE;
 }
 
-/* The parameter that plays the part of the model's: the one of its name, else the one in its place. */
+/* The parameter that plays the part of the model's: the one of its name, else the one in its place.
+ */
 static Parameter *counterpart(const Binding *binding, const ScanKernel *model, guint index) {
     const ScanParameter *theirs = scan_at(model->parameters, index);
     Parameter *parameter = binding_find_parameter(binding, theirs->name);
     if (parameter || index >= binding->parameters->len)
         return parameter;
     parameter = binding_parameter(binding, index);
-    gboolean same_kind = (parameter->type->kind == CTYPE_POINTER) == (strchr(theirs->type, '*') != NULL);
+    gboolean same_kind =
+        (parameter->type->kind == CTYPE_POINTER) == (strchr(theirs->type, '*') != NULL);
     return same_kind && !has_parameter(model, parameter->argument->name) ? parameter : NULL;
 }
 
-static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name, GError **error) {
+static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name,
+                             GError **error) {
     g_autoptr(Kernel) model = workspace_kernel(workspace, name, error);
     if (!model)
         return FALSE;
     g_autoptr(GHashTable) renames = renames_new();
     for (guint i = 0; model->scan && model->template_arguments && model->template_arguments[i] &&
-                      i < model->scan->templates->len; i++)
-        g_hash_table_insert(renames, scan_at(model->scan->templates, i)->name, model->template_arguments[i]);
+                      i < model->scan->templates->len;
+         i++)
+        g_hash_table_insert(renames, scan_at(model->scan->templates, i)->name,
+                            model->template_arguments[i]);
     for (guint i = 0; model->scan && i < model->scan->parameters->len; i++) {
         const ScanParameter *theirs = scan_at(model->scan->parameters, i);
         Parameter *parameter = counterpart(binding, model->scan, i);
@@ -146,7 +154,8 @@ static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char 
             return fail(error, CUTOR_ERROR_INPUT,
                         "%s cannot be launched like %s: it has no parameter in the part of `%s%s`\n"
                         "try: source %s",
-                        binding->launch->kernel->name, model->name, theirs->type, theirs->name, name);
+                        binding->launch->kernel->name, model->name, theirs->type, theirs->name,
+                        name);
         if (!parameter)
             continue;
         g_hash_table_insert(renames, theirs->name, parameter->argument->name);
@@ -177,7 +186,8 @@ static gboolean check_keys(const Binding *binding, GError **error) {
             rules_find(binding->rules, key))
             continue;
         const char *nearest = g_str_has_prefix(key, "thread") ? "block"
-                              : g_str_equal(key, "blocks")    ? "grid"
+                              : g_str_equal(key, "blocks")
+                                  ? "grid"
                                   : word_nearest(key, (const char *const *)known->pdata);
         g_autofree char *signature = launch_signature(binding->launch);
         return nearest ? fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s; did you mean %s=?",
@@ -259,8 +269,9 @@ static Launch *bind_request(Workspace *workspace, const Workspace *inputs, Reque
         return NULL;
     }
     g_autoptr(Launch) launch = launch_new(kernel, &workspace->settings);
-    return bind_all(binding_new(launch, request, inputs), workspace, error) ? g_steal_pointer(&launch)
-                                                                            : NULL;
+    return bind_all(binding_new(launch, request, inputs), workspace, error)
+               ? g_steal_pointer(&launch)
+               : NULL;
 }
 
 Launch *launch_bind(Workspace *workspace, const char *text, GError **error) {

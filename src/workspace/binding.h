@@ -1,7 +1,8 @@
 /* binding.h - what the files that bind a launch share.
  * Defaults depend on one another in any direction: `in` follows n, n may follow the student's `in`,
  * `partial` follows the grid and the grid follows n. So nothing is bound in a fixed order. Each
- * parameter, the grid and the block is worked out when first asked for, and a circle is an error. */
+ * parameter, the grid and the block is worked out when first asked for, and a circle is an error.
+ */
 #pragma once
 #include "ptx/debug.h"
 #include "workspace/launch.h"
@@ -21,7 +22,7 @@ typedef struct {
     const char *fallback; /* its C++ default; or NULL */
     gboolean in_parentheses;
     gboolean is_length; /* it is n, or plays its part */
-    gboolean as_input; /* `expect` lines see it as it was before the launch */
+    gboolean as_input;  /* `expect` lines see it as it was before the launch */
     Step step;
 } Parameter;
 
@@ -31,7 +32,8 @@ typedef struct Binding {
     Workspace *inputs; /* the names as they were */
     GPtrArray *rules;
     GArray *parameters;
-    GHashTable *helpers; /* the name of a rule that is no parameter, to its Value; NULL while busy */
+    GHashTable
+        *helpers; /* the name of a rule that is no parameter, to its Value; NULL while busy */
     Step grid_step, block_step;
     gboolean verify;
     guint64 draws; /* see ExprScope */
@@ -67,7 +69,8 @@ Parameter *binding_find_parameter(const Binding *binding, const char *name);
 const Entry *binding_students(const Binding *binding, const char *name); /* NULL under `fresh` */
 gboolean bind_parameter(Binding *binding, Parameter *parameter, GError **error);
 /* The first pointer parameter that has an array (and is the student's); *found may be NULL. */
-gboolean binding_first_array(Binding *binding, gboolean students, Parameter **found, GError **error);
+gboolean binding_first_array(Binding *binding, gboolean students, Parameter **found,
+                             GError **error);
 /* A launch's own name. FALSE without an error if it has none such. */
 gboolean binding_lookup(Binding *binding, const char *name, Value *value, GError **error);
 

@@ -98,7 +98,8 @@ GStrv workspace_kernel_names(const Workspace *workspace) {
     }
     g_ptr_array_sort(names, compare_names);
     for (guint i = 0; i < workspace->listings->len; i++)
-        g_ptr_array_insert(names, (int)i, g_strdup(((Listing *)workspace->listings->pdata[i])->name));
+        g_ptr_array_insert(names, (int)i,
+                           g_strdup(((Listing *)workspace->listings->pdata[i])->name));
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
@@ -117,7 +118,8 @@ static gboolean reload(Workspace *workspace, const Source *old, GError **error) 
 static gboolean reload_all(Workspace *workspace, GError **error) {
     g_autoptr(Workspace) before = workspace_copy(workspace);
     for (guint i = 0; i < before->listings->len; i++) {
-        const Listing *listing = find_listing(workspace, ((Listing *)before->listings->pdata[i])->name);
+        const Listing *listing =
+            find_listing(workspace, ((Listing *)before->listings->pdata[i])->name);
         if (listing && !reload(workspace, listing->source, error))
             return FALSE;
     }

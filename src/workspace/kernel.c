@@ -81,8 +81,8 @@ static char *read_prebuilt(const Source *source, char **template_arguments, Comp
                                                     ".u32", ".i64", ".u64", ".f32", ".f64"};
     ElementType type = 0;
     if (source->kind != SOURCE_BUILT_IN ||
-        (template_arguments && (g_strv_length(template_arguments) != 1 ||
-                                !element_parse(template_arguments[0], &type))))
+        (template_arguments &&
+         (g_strv_length(template_arguments) != 1 || !element_parse(template_arguments[0], &type))))
         return NULL;
     g_autofree char *name = g_strdup_printf(
         "kernels/%.*s%s.%s.ptx", (int)strcspn(source->path, "."), source->path,
@@ -186,7 +186,8 @@ Kernel *kernel_new(Source *source, const char *name, const char *const *template
     kernel->source = source_ref(source);
     kernel->scan = source_find_scan(source, name);
     kernel->template_arguments = g_strdupv((GStrv)template_arguments);
-    g_autofree char *list = template_arguments ? g_strjoinv(", ", kernel->template_arguments) : NULL;
+    g_autofree char *list =
+        template_arguments ? g_strjoinv(", ", kernel->template_arguments) : NULL;
     kernel->name = list ? g_strdup_printf("%s<%s>", name, list) : g_strdup(name);
     return kernel;
 }
@@ -194,7 +195,8 @@ Kernel *kernel_new(Source *source, const char *name, const char *const *template
 Kernel *kernel_new_from_ptx(const char *symbol, const char *path, const char *faithful,
                             const char *optimised, GError **error) {
     g_autofree char *text = compile_read_source(path, NULL);
-    g_autoptr(Source) source = source_new(SOURCE_PROGRAM, path, text ? text : "", NULL, NULL, error);
+    g_autoptr(Source) source =
+        source_new(SOURCE_PROGRAM, path, text ? text : "", NULL, NULL, error);
     const char *texts[] = {[COMPILE_FAITHFUL] = faithful ? faithful : optimised,
                            [COMPILE_OPTIMISED] = optimised ? optimised : faithful};
     const PtxFunction *function = NULL;

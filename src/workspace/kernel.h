@@ -19,9 +19,9 @@ typedef struct {
     char *path; /* as findings and sites name it */
     char *text;
     GStrv flags;
-    char *confine;        /* see CompileRequest; or NULL */
-    GPtrArray *kernels;   /* ScanKernel */
-    gboolean on_disk; /* read from `path`, so reloaded when that changes */
+    char *confine;      /* see CompileRequest; or NULL */
+    GPtrArray *kernels; /* ScanKernel */
+    gboolean on_disk;   /* read from `path`, so reloaded when that changes */
 
     /* News for the student; whoever shows it clears it. */
     char *warnings; /* the compiler's; or NULL */

@@ -178,8 +178,9 @@ static void commit_number(Workspace *workspace, const Argument *argument) {
         is_students(workspace, argument->name))
         return;
     if (argument->origin == ARGUMENT_DEFAULT || argument->origin == ARGUMENT_LENGTH)
-        workspace_set(workspace,
-                      &(Entry){.name = argument->name, .value = argument->value, .by_default = TRUE});
+        workspace_set(
+            workspace,
+            &(Entry){.name = argument->name, .value = argument->value, .by_default = TRUE});
     else if (entry && !entry->value.array &&
              number_real(entry->value.number) != number_real(argument->value.number))
         workspace_remove(workspace, argument->name);

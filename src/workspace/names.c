@@ -53,7 +53,8 @@ gboolean binding_first_array(Binding *binding, gboolean students, Parameter **fo
     *found = NULL;
     for (guint i = 0; !*found && i < binding->parameters->len; i++) {
         Parameter *parameter = binding_parameter(binding, i);
-        gboolean supplied = parameter->given || binding_students(binding, parameter->argument->name);
+        gboolean supplied =
+            parameter->given || binding_students(binding, parameter->argument->name);
         if (parameter->type->kind != CTYPE_POINTER ||
             (students && (!supplied || parameter->step == STEP_BUSY)))
             continue;
@@ -69,8 +70,8 @@ gboolean binding_first_array(Binding *binding, gboolean students, Parameter **fo
 static Value length_of(const Parameter *parameter) {
     const Array *array = parameter->argument->value.array;
     const CType *target = parameter->type->target;
-    gsize size = target->kind == CTYPE_STRUCT && target->size > 0 ? target->size
-                                                                  : element_size(array->type);
+    gsize size =
+        target->kind == CTYPE_STRUCT && target->size > 0 ? target->size : element_size(array->type);
     gint64 skipped = g_array_index(parameter->argument->pointers, Pointer, 0).offset;
     gint64 bytes = MAX(0, (gint64)array_size(array) - skipped);
     return (Value){.number = NUMBER_OF_INTEGER(bytes / (gint64)size)};
@@ -85,7 +86,8 @@ static gboolean bind_length(Binding *binding, Parameter *parameter, const Parame
     return argument_from_value(binding, parameter, &length, NULL, error);
 }
 
-static gboolean bind_rule(Binding *binding, Parameter *parameter, const Rule *rule, GError **error) {
+static gboolean bind_rule(Binding *binding, Parameter *parameter, const Rule *rule,
+                          GError **error) {
     Argument *argument = parameter->argument;
     argument->origin = ARGUMENT_DEFAULT;
     if (rule->kind == RULE_LET && parameter->type->kind == CTYPE_STRUCT)
@@ -108,8 +110,8 @@ static gboolean refuse_missing(const Binding *binding, const Parameter *paramete
     ElementType element = ELEMENT_F32;
     if (parameter->type->kind != CTYPE_POINTER)
         return fail(error, CUTOR_ERROR_INPUT,
-                    "%s needs a value for `%s%s%s`\ntry: launch %s %s=VALUE · let %s = VALUE", kernel,
-                    argument->type, space, name, kernel, name, name);
+                    "%s needs a value for `%s%s%s`\ntry: launch %s %s=VALUE · let %s = VALUE",
+                    kernel, argument->type, space, name, kernel, name, name);
     ctype_element_type(parameter->type->target, &element);
     return fail(error, CUTOR_ERROR_INPUT,
                 "%s needs an array for `%s%s%s`\ntry: alloc %s %s[1000]%s · launch %s %s=ARRAY",
@@ -153,8 +155,8 @@ static gboolean choose_value(Binding *binding, Parameter *parameter, GError **er
 }
 
 static gboolean refuse_circle(const char *name, GError **error) {
-    return fail(error, CUTOR_ERROR_INPUT, "%s depends on itself\ntry: give it a number, %s=...", name,
-                name);
+    return fail(error, CUTOR_ERROR_INPUT, "%s depends on itself\ntry: give it a number, %s=...",
+                name, name);
 }
 
 gboolean bind_parameter(Binding *binding, Parameter *parameter, GError **error) {
@@ -219,7 +221,8 @@ static gboolean lookup_own(Binding *binding, const char *name, gboolean outputs,
     if (g_str_has_prefix(name, "gridDim"))
         return bind_grid(binding, error) && dimension_lookup(name, "gridDim", launch->grid, value);
     if (g_str_has_prefix(name, "blockDim"))
-        return bind_block(binding, error) && dimension_lookup(name, "blockDim", launch->block, value);
+        return bind_block(binding, error) &&
+               dimension_lookup(name, "blockDim", launch->block, value);
     Parameter *parameter = binding_find_parameter(binding, name);
     if (!parameter) {
         const Buffer *buffer = launch_find_buffer(launch, name);
@@ -261,7 +264,8 @@ static gboolean lookup(void *data, const char *name, Value *value, GError **erro
     Binding *binding = names->binding;
     const Entry *entry = workspace_find(binding->inputs, name);
     const Parameter *parameter = binding_find_parameter(binding, name);
-    /* In f(a, n), `n` is the workspace's or nothing: it cannot mean the parameter it is given to. */
+    /* In f(a, n), `n` is the workspace's or nothing: it cannot mean the parameter it is given to.
+     */
     gboolean circular = parameter && parameter->given && parameter->step == STEP_BUSY;
     if (!circular && !(entry && workspace_comes_first(names, name))) {
         g_autoptr(GError) failure = NULL;

@@ -1,6 +1,6 @@
 /* replay.c - a launch's inputs put into a fresh simulated device, and run there.
- * The first run and every later look inside come through here, so they cannot differ. The arrays are
- * lent, and the simulator copies only those that the kernel may store to. */
+ * The first run and every later look inside come through here, so they cannot differ. The arrays
+ * are lent, and the simulator copies only those that the kernel may store to. */
 #include "workspace/replay.h"
 
 #include <string.h>
@@ -29,8 +29,8 @@ static Region *place_copy(Replay *replay, const Buffer *buffer, GError **error) 
     Region *region = sim_memory_allocate(replay->memory, buffer->label, array_size(array), error);
     if (region) {
         memcpy(region->bytes, array->bytes, region->size);
-        region_copy_defined(region, 0, &(Region){.size = region->size, .defined = array->defined}, 0,
-                            region->size);
+        region_copy_defined(region, 0, &(Region){.size = region->size, .defined = array->defined},
+                            0, region->size);
     }
     return region;
 }
@@ -39,11 +39,11 @@ static gboolean place_buffers(Replay *replay, GError **error) {
     for (guint i = 0; i < replay->launch->buffers->len; i++) {
         const Buffer *buffer = launch_buffer(replay->launch, i);
         const Array *array = buffer->before;
-        Region *region = buffer->variable   ? place_variable(replay, buffer)
-                         : buffer->pointers ? place_copy(replay, buffer, error)
-                                            : sim_memory_borrow(replay->memory, buffer->label,
-                                                                array->bytes, array->defined,
-                                                                array_size(array));
+        Region *region = buffer->variable ? place_variable(replay, buffer)
+                         : buffer->pointers
+                             ? place_copy(replay, buffer, error)
+                             : sim_memory_borrow(replay->memory, buffer->label, array->bytes,
+                                                 array->defined, array_size(array));
         if (!region && !buffer->variable)
             return FALSE;
         g_ptr_array_add(replay->regions, region);
@@ -67,7 +67,8 @@ typedef struct {
     gint64 start;
 } Progress;
 
-static void tell_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean redoing, void *data) {
+static void tell_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean redoing,
+                          void *data) {
     const Progress *progress = data;
     const Settings *settings = &progress->launch->settings;
     settings->progress(progress->launch, (double)done / (double)MAX(blocks, 1),

@@ -1,7 +1,8 @@
 /* run.c - which device runs a launch, and on which build.
- * The simulator runs the faithful build under every check, or the optimised one without. A GPU hides
- * most mistakes and cannot be stopped in an endless loop, so a launch is checked on the simulator
- * before it goes there: all of it if that is quick, else its first, middle and last blocks. */
+ * The simulator runs the faithful build under every check, or the optimised one without. A GPU
+ * hides most mistakes and cannot be stopped in an endless loop, so a launch is checked on the
+ * simulator before it goes there: all of it if that is quick, else its first, middle and last
+ * blocks. */
 #include "base/error.h"
 #include "check/check.h"
 #include "workspace/binding.h"
@@ -24,8 +25,8 @@ gboolean device_parse(const char *text, int *device, GError **error) {
         *device = DEVICE_SIM;
     else if (g_ascii_strcasecmp(text, "gpu") != 0 &&
              !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL))
-        return fail(error, CUTOR_ERROR_INPUT, "a device is auto, sim, gpu or a GPU's number, not `%s`",
-                    text);
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "a device is auto, sim, gpu or a GPU's number, not `%s`", text);
     else if (!gpu_info((int)number, error))
         return FALSE;
     else
@@ -48,9 +49,11 @@ gboolean launch_refuse(Launch *launch, guint static_shared_size) {
         return FALSE;
     if (g_str_has_suffix(refusal, "."))
         refusal[strlen(refusal) - 1] = '\0';
-    Finding *finding = finding_new(FINDING_LAUNCH, "%s was not launched: %s", kernel->name, refusal);
+    Finding *finding =
+        finding_new(FINDING_LAUNCH, "%s was not launched: %s", kernel->name, refusal);
     finding_set(&finding->kernel, "%s", kernel->name);
-    finding_add_place(finding, kernel->source->path, kernel->scan ? kernel->scan->first_line : 0, "%s", "");
+    finding_add_place(finding, kernel->source->path, kernel->scan ? kernel->scan->first_line : 0,
+                      "%s", "");
     if (dim3_volume(launch->block) > SIM_THREADS_PER_BLOCK)
         finding_set(&finding->advice, "more blocks of fewer threads, such as block=%s",
                     launch->block.y > 1 ? "16,16" : "256");
@@ -73,7 +76,8 @@ static void add_workspace_names(const Launch *launch) {
         Finding *finding = launch->findings->items->pdata[i];
         for (guint k = 0; k < launch->buffers->len; k++) {
             const Buffer *buffer = launch_buffer(launch, k);
-            if (g_str_equal(buffer->name, buffer->label) || !mentions(finding->message, buffer->label))
+            if (g_str_equal(buffer->name, buffer->label) ||
+                !mentions(finding->message, buffer->label))
                 continue;
             g_autofree char *message = g_steal_pointer(&finding->message);
             finding_set(&finding->message, "%s (%s is the array %s)", message, buffer->label,

@@ -34,10 +34,10 @@ static gsize bitmap_size(const Array *array) {
 static json_t *describe_entry(const Entry *entry) {
     const Value *value = &entry->value;
     const Array *array = value->array;
-    json_t *json = json_pack("{s:o, s:s, s:b, s:I, s:o*}", "name", string_of(entry->name), "type",
-                             element_name(array ? array->type : value->type), "by_default",
-                             entry->by_default, "variable", (json_int_t)entry->variable, "history",
-                             string_of(entry->history));
+    json_t *json =
+        json_pack("{s:o, s:s, s:b, s:I, s:o*}", "name", string_of(entry->name), "type",
+                  element_name(array ? array->type : value->type), "by_default", entry->by_default,
+                  "variable", (json_int_t)entry->variable, "history", string_of(entry->history));
     if (!array) {
         json_object_update_new(json, json_pack("{s:i, s:I}", "kind", value->number.kind, "bits",
                                                (json_int_t)value->number.integer));
@@ -46,8 +46,8 @@ static json_t *describe_entry(const Entry *entry) {
     json_t *shape = json_array();
     for (int i = 0; i < array->shape.rank; i++)
         json_array_append_new(shape, json_integer((json_int_t)array->shape.extent[i]));
-    json_object_update_new(json,
-                           json_pack("{s:o, s:b}", "shape", shape, "partly", array->defined != NULL));
+    json_object_update_new(
+        json, json_pack("{s:o, s:b}", "shape", shape, "partly", array->defined != NULL));
     return json;
 }
 
@@ -69,14 +69,15 @@ static char *describe(const Workspace *workspace) {
         const Listing *listing = workspace->listings->pdata[i];
         if (listing->source != last)
             json_array_append_new(sources, describe_source(last = listing->source));
-        json_array_append_new(kernels, json_pack("{s:o, s:I, s:o*}", "name", string_of(listing->name),
-                                                 "source", (json_int_t)json_array_size(sources) - 1,
-                                                 "typed", string_of(listing->typed)));
+        json_array_append_new(kernels,
+                              json_pack("{s:o, s:I, s:o*}", "name", string_of(listing->name),
+                                        "source", (json_int_t)json_array_size(sources) - 1, "typed",
+                                        string_of(listing->typed)));
     }
-    json_t *json = json_pack("{s:o, s:o, s:o, s:o, s:I}", "entries", entries, "sources", sources,
-                             "kernels", kernels, "helpers",
-                             strings_of((char **)workspace->helpers->pdata, workspace->helpers->len),
-                             "draws", (json_int_t)workspace->scope.draws);
+    json_t *json = json_pack(
+        "{s:o, s:o, s:o, s:o, s:I}", "entries", entries, "sources", sources, "kernels", kernels,
+        "helpers", strings_of((char **)workspace->helpers->pdata, workspace->helpers->len), "draws",
+        (json_int_t)workspace->scope.draws);
     char *text = json_dumps(json, JSON_COMPACT);
     json_decref(json);
     return text;
@@ -135,10 +136,11 @@ static gboolean read_entry(Workspace *workspace, json_t *json, Rest *rest) {
     int partly = 0, kind = 0;
     g_auto(Value) value = {0};
     if (json_unpack(json, "{s:s, s:s, s:b, s:I, s?s, s?o, s?b, s?i, s?I}", "name", &entry.name,
-                    "type", &type, "by_default", &entry.by_default, "variable", &variable, "history",
-                    &entry.history, "shape", &shape, "partly", &partly, "kind", &kind, "bits",
-                    &bits) ||
-        !is_name(entry.name) || !element_parse(type, &value.type) || kind < 0 || kind > NUMBER_REAL ||
+                    "type", &type, "by_default", &entry.by_default, "variable", &variable,
+                    "history", &entry.history, "shape", &shape, "partly", &partly, "kind", &kind,
+                    "bits", &bits) ||
+        !is_name(entry.name) || !element_parse(type, &value.type) || kind < 0 ||
+        kind > NUMBER_REAL ||
         (shape && !(value.array = read_array(value.type, shape, partly, rest))))
         return FALSE;
     value.number = (Number){.kind = kind, .integer = bits};
@@ -158,7 +160,8 @@ static Source *read_source(json_t *json, gboolean typed) {
     size_t index;
     json_array_foreach (list, index, flag)
         flags[index] = json_string_value(flag);
-    Source *source = source_new(typed ? SOURCE_TYPED : SOURCE_FILE, path, text, flags, confine, NULL);
+    Source *source =
+        source_new(typed ? SOURCE_TYPED : SOURCE_FILE, path, text, flags, confine, NULL);
     if (source)
         source->on_disk = !typed;
     return source;
@@ -171,7 +174,8 @@ static gboolean read_kernels(Workspace *workspace, json_t *kernels, json_t *sour
     size_t index;
     json_array_foreach (kernels, index, kernel) {
         const char *name, *typed = NULL;
-        if (json_unpack(kernel, "{s:s, s:I, s?s}", "name", &name, "source", &place, "typed", &typed))
+        if (json_unpack(kernel, "{s:s, s:I, s?s}", "name", &name, "source", &place, "typed",
+                        &typed))
             return FALSE;
         if (place != last) {
             g_clear_pointer(&source, source_unref);
@@ -207,7 +211,8 @@ static gboolean check_heading(const char *path, Rest *rest, GError **error) {
     g_autofree char *heading = g_strndup(size ? rest->at : "", MIN(size, 80));
     if (!g_str_has_prefix(heading, MAGIC))
         return fail(error, CUTOR_ERROR_INPUT,
-                    "%s is not a saved workspace\ntry: alloc a = \"%s\" · load %s", path, path, path);
+                    "%s is not a saved workspace\ntry: alloc a = \"%s\" · load %s", path, path,
+                    path);
     char *checksum;
     gint64 version = g_ascii_strtoll(heading + strlen(MAGIC), &checksum, 10);
     if (version > FORMAT_VERSION)

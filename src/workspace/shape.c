@@ -12,18 +12,21 @@ enum {
 /* What was typed for `key`, else the kernel's `let key = ...`; or NULL. */
 static const char *option_text(const Binding *binding, const char *key, Sight *sight) {
     const char *given = request_value(binding->request, key);
-    const Rule *rule = binding_find_parameter(binding, key) ? NULL : rules_find(binding->rules, key);
+    const Rule *rule =
+        binding_find_parameter(binding, key) ? NULL : rules_find(binding->rules, key);
     *sight = given ? SEES_NUMBERS : SEES_INPUTS;
     return given ? given : rule ? rule->text : NULL;
 }
 
-static gboolean to_whole(const char *key, Number number, gint64 most, gint64 *whole, GError **error) {
+static gboolean to_whole(const char *key, Number number, gint64 most, gint64 *whole,
+                         GError **error) {
     Word text = number_text(number, ELEMENT_F64);
     if (number_real(number) > (double)most)
-        return fail(error, CUTOR_ERROR_INPUT, "%s cannot be %s: that is far too large", key, text.text);
+        return fail(error, CUTOR_ERROR_INPUT, "%s cannot be %s: that is far too large", key,
+                    text.text);
     return (number_integer(number, whole) && *whole >= 0) ||
-           fail(error, CUTOR_ERROR_INPUT, "%s cannot be %s: it is a count, so whole and not negative",
-                key, text.text);
+           fail(error, CUTOR_ERROR_INPUT,
+                "%s cannot be %s: it is a count, so whole and not negative", key, text.text);
 }
 
 /* Appends the number, or every element of the short array, that the text comes to. */
@@ -56,8 +59,8 @@ static gboolean read_size(Binding *binding, const char *key, Sight sight, const 
         if (!add_sizes(binding, key, sight, parts->pdata[i], sizes, error))
             return FALSE;
     if (sizes->len < 1 || sizes->len > 3)
-        return fail(error, CUTOR_ERROR_INPUT, "a %s has one, two or three sizes\ntry: %s=64 · %s=8,8",
-                    key, key, key);
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "a %s has one, two or three sizes\ntry: %s=64 · %s=8,8", key, key, key);
     const gint64 *given = (const gint64 *)sizes->data;
     *size = (Dim3){given[0], sizes->len > 1 ? given[1] : 1, sizes->len > 2 ? given[2] : 1};
     return TRUE;
@@ -66,7 +69,8 @@ static gboolean read_size(Binding *binding, const char *key, Sight sight, const 
 static gboolean enter(Step *step, const char *key, GError **error) {
     if (*step == STEP_BUSY)
         return fail(error, CUTOR_ERROR_INPUT,
-                    "the %s cannot be worked out, because it depends on itself\ntry: %s=64", key, key);
+                    "the %s cannot be worked out, because it depends on itself\ntry: %s=64", key,
+                    key);
     *step = STEP_BUSY;
     return TRUE;
 }
@@ -121,7 +125,8 @@ static gboolean cover(Binding *binding, GError **error) {
         double count = has_n ? number_real(n.number) : (double)array->length;
         launch->grid = (Dim3){blocks_for(count, dim3_volume(block)), 1, 1};
         if (has_n)
-            launch->grid_covers = g_strdup_printf("%s = %s", name, COUNT(CLAMP(count, -1e18, 1e18)));
+            launch->grid_covers =
+                g_strdup_printf("%s = %s", name, COUNT(CLAMP(count, -1e18, 1e18)));
     }
     if (array && !launch->grid_covers)
         launch->grid_covers =
@@ -155,7 +160,8 @@ static gboolean read_count(Binding *binding, const char *key, gint64 most, gint6
                        : to_whole(key, value.number, most, count, error);
 }
 
-static gboolean read_switch(const Binding *binding, const char *key, gboolean *value, GError **error) {
+static gboolean read_switch(const Binding *binding, const char *key, gboolean *value,
+                            GError **error) {
     const char *text = request_value(binding->request, key);
     return !text || parse_switch(key, text, value, error);
 }

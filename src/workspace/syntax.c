@@ -70,12 +70,12 @@ GPtrArray *split_commas(const char *text) {
 }
 
 char *group_contents(const char *text) {
-    if (g_str_has_prefix(text, "dim3") || g_str_has_prefix(text, "make_"))
-        text = skip_spaces(text + name_length(text));
-    else if (*skip_spaces(text + name_length(text)) == '{')
+    if (g_str_has_prefix(text, "dim3") || g_str_has_prefix(text, "make_") ||
+        *skip_spaces(text + name_length(text)) == '{')
         text = skip_spaces(text + name_length(text));
     const char *end = skip_group(text);
-    gboolean whole = !*end && ((*text == '(' && end[-1] == ')') || (*text == '{' && end[-1] == '}'));
+    gboolean whole =
+        !*end && ((*text == '(' && end[-1] == ')') || (*text == '{' && end[-1] == '}'));
     return whole ? trimmed(text + 1, end - 1) : NULL;
 }
 

@@ -11,7 +11,8 @@ char *definition_name(const char *text) {
     static const char pattern[] =
         "\\A(?:\\s|//.*+|/\\*(?s:.*?)\\*/)*+(?|"
         "#\\s*define\\s+(\\w+)|#()|"
-        "(?:template\\s*<[^>]*>\\s*)?(?:struct|class|union|enum)\\s+(?:__align__\\(\\d+\\)\\s*)?(\\w+)\\s*[{:]|"
+        "(?:template\\s*<[^>]*>\\s*)?(?:struct|class|union|enum)\\s+(?:__align__\\(\\d+\\)\\s*)?("
+        "\\w+)\\s*[{:]|"
         "typedef\\b(?s:.*?)(\\w+)\\s*(?:\\[[^]]*\\]\\s*)*;\\s*\\z|"
         "(?:template\\s*<[^>]*>)?(?s:.*?)\\b(?!__)(operator\\W+?|\\w+)\\s*[(=\\[;])";
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -30,7 +31,8 @@ static Source *join(const GPtrArray *helpers, const char *kernel, const char *co
     return source_new(SOURCE_TYPED, TYPED_PATH, text->str, NULL, confine, NULL);
 }
 
-/* Adopts the helpers if they compile with `text` put at `place` and the one at `dropped` left out. */
+/* Adopts the helpers if they compile with `text` put at `place` and the one at `dropped` left out.
+ */
 static Source *try_helper(Workspace *workspace, const char *text, guint place, guint dropped,
                           const char *confine, GError **error) {
     g_autoptr(GPtrArray) helpers =

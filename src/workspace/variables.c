@@ -10,8 +10,8 @@
 /* The compiler's own variables (strings, tables of the math library) have no C type or name. */
 static gboolean is_students(const PtxModule *module, const PtxVariable *variable) {
     return (variable->space == PTX_GLOBAL || variable->space == PTX_CONST) && !variable->function &&
-           variable->relocation_count == 0 && variable->size > 0 && is_name(variable->source_name) &&
-           !g_str_has_prefix(variable->source_name, "__") &&
+           variable->relocation_count == 0 && variable->size > 0 &&
+           is_name(variable->source_name) && !g_str_has_prefix(variable->source_name, "__") &&
            ptx_find_variable(module, variable->source_name) == variable &&
            ptx_variable_type(module, variable);
 }
@@ -116,7 +116,9 @@ static gboolean bind_variable(Binding *binding, const PtxVariable *variable, con
     buffer->variable = g_strdup(name);
     buffer->is_input = variable->space == PTX_CONST;
     buffer->made = buffer->by_default = !own;
-    buffer->recipe = g_strdup(recipe ? recipe : variable->initial_size ? "as declared" : "all zero");
+    buffer->recipe = g_strdup(recipe                   ? recipe
+                              : variable->initial_size ? "as declared"
+                                                       : "all zero");
     buffer->declaration = declaration;
     return TRUE;
 }

@@ -47,8 +47,11 @@ static void test_bad_commands(void) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(Rig) rig = rig_new();
     Workspace *workspace = rig->session.workspace;
-    g_assert_cmpint(rig_run(rig, "alloc a float[100] = rand(); alloc whole int[100] = i\n"
-                                 "let k = 3; launch blocksum n=512", &made), ==, STATUS_OK);
+    g_assert_cmpint(rig_run(rig,
+                            "alloc a float[100] = rand(); alloc whole int[100] = i\n"
+                            "let k = 3; launch blocksum n=512",
+                            &made),
+                    ==, STATUS_OK);
     g_autoptr(GBytes) before = contents_of(workspace);
     const Launch *last = workspace_last(workspace, NULL);
     for (char **line = lines; *line; line++) {
@@ -58,8 +61,8 @@ static void test_bad_commands(void) {
         g_autofree char *output = NULL;
         Status status = rig_run(rig, parts[0], &output);
         g_autoptr(GBytes) after = contents_of(workspace);
-        if (status != STATUS_BAD_INPUT || !strstr(output, parts[1]) || !g_bytes_equal(before, after) ||
-            workspace_last(workspace, NULL) != last) {
+        if (status != STATUS_BAD_INPUT || !strstr(output, parts[1]) ||
+            !g_bytes_equal(before, after) || workspace_last(workspace, NULL) != last) {
             g_printerr("%s\ngave status %d and\n%s\n", *line, status, output);
             g_test_fail();
         }
