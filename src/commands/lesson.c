@@ -194,7 +194,7 @@ static gboolean step_through(Call *call, const char *wanted, gint64 step, GError
 }
 
 static gboolean cmd_lesson(Call *call, GError **error) {
-    if (call->session->confined)
+    if (call->session->confined && !call->session->origin)
         return fail(error, CUTOR_ERROR_INPUT, "a lesson or a lab cannot itself run `lesson`");
     g_autoptr(Options) options = options_parse(call, G_MAXINT, error);
     gint64 step = 0;
