@@ -1,4 +1,4 @@
-/* finding.h - findings as text and as JSON, and the rule behind each kind. */
+/* finding.h - findings as text and as JSON. */
 #pragma once
 #include "trace/finding.h"
 #include "view/numbers.h"
@@ -21,14 +21,3 @@ void view_finding_note(Screen *screen, const char *note);
 json_t *finding_to_json(const Finding *finding);
 json_t *findings_to_json(const Findings *findings);      /* a list, for the field `findings` */
 json_t *finding_notes_to_json(const Findings *findings); /* a list of strings, for `notes` */
-
-/* What `explain KIND` teaches. */
-typedef struct {
-    const char *summary;       /* one line */
-    const char *rule;          /* paragraphs */
-    const char *wrong, *right; /* small examples */
-    const char *on_gpu;        /* what a GPU does with the mistake */
-} Explanation;
-
-const Explanation *finding_explanation(FindingKind kind);
-void view_explanation(Screen *screen, FindingKind kind);
