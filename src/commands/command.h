@@ -37,9 +37,9 @@ typedef struct Command {
 } Command;
 
 /* The groups, in the order of `help`. Each ends with a row whose name is NULL. */
-extern const Command data_commands[], workspace_commands[], kernel_commands[], launch_commands[],
-    inspect_commands[], profile_commands[], debug_commands[], report_commands[], explain_commands[],
-    measure_commands[], lesson_commands[], lab_commands[], shell_commands[];
+extern const Command data_commands[], workspace_commands[], kernel_commands[], listing_commands[],
+    launch_commands[], inspect_commands[], profile_commands[], debug_commands[], report_commands[],
+    explain_commands[], measure_commands[], lesson_commands[], lab_commands[], shell_commands[];
 
 /* What expressions can ask about the last launch. */
 extern const LaunchCount launch_counts[];

@@ -9,6 +9,7 @@
 
 enum {
     LONGEST_NAME = 64,
+    MOST_NAMES = 4096,
     LONGEST_HISTORY = 200,
     MOST_JSON_ELEMENTS = 32 << 20,
 };
@@ -38,6 +39,10 @@ static char *new_name(const Call *call, const char **rest, GError **error) {
         call_usage_error(call, error, "%s needs a name first", call->command->name);
     else if (strlen(name) > LONGEST_NAME)
         fail(error, CUTOR_ERROR_INPUT, "a name has at most %d letters", LONGEST_NAME);
+    else if (workspace_entries(call->workspace)->len >= MOST_NAMES &&
+             !workspace_find(call->workspace, name))
+        fail(error, CUTOR_ERROR_INPUT, "a workspace holds at most %s names\ntry: free NAME · reset",
+             COUNT(MOST_NAMES));
     else if (element_parse(name, &type))
         call_usage_error(call, error, "%s is a type, and the name comes first", name);
     else if (expr_is_reserved(name) || g_str_equal(name, "gridDim") ||

@@ -1,9 +1,7 @@
-/* kernel.c - load, kernels, source, ptx, edit, and CUDA typed at the prompt. */
+/* kernel.c - load, edit, and CUDA typed at the prompt. */
 #include "commands/kernel.h"
 
 #include "base/error.h"
-#include "commands/options.h"
-#include "view/code.h"
 #include "view/prose.h"
 #include "workspace/launch.h"
 #include "workspace/syntax.h"
@@ -33,7 +31,7 @@ static void append_parameters(GString *text, const GArray *parameters, const cha
     g_string_append_c(text, brackets[1]);
 }
 
-static char *signature_of(const Source *source, const char *name) {
+char *signature_of(const Source *source, const char *name) {
     const ScanKernel *scan = source_find_scan(source, name);
     GString *text = g_string_new(name);
     if (scan && scan->templates->len > 0)
@@ -118,58 +116,19 @@ static gboolean cmd_typed(Call *call, GError **error) {
 
 const Command typed_cuda = {.name = "cuda", .handler = cmd_typed};
 
-/* The first sentence of a built-in kernel's comment, or where any other came from. */
-static char *summary_of(const Source *source, const char *name) {
-    const ScanKernel *scan = source_find_scan(source, name);
-    if (source->kind != SOURCE_BUILT_IN || !scan || scan->comments->len == 0)
-        return g_strdup(source->path);
-    const char *text = g_array_index(scan->comments, ScanComment, 0).text;
-    const char *stop = strstr(text, ". ");
-    return stop ? g_strndup(text, stop + 1 - text) : g_strdup(text);
-}
-
-static gboolean cmd_kernels(Call *call, GError **error) {
-    g_autoptr(Options) options = options_parse(call, 0, error);
-    if (!options)
-        return FALSE;
-    g_auto(GStrv) names = workspace_kernel_names(call->workspace);
-    json_t *list = json_array();
-    json_object_set_new(call->json, "kernels", list);
-    int width = 0;
-    for (char **name = names; *name; name++)
-        width = MAX(width, text_width(*name));
-    for (char **name = names; *name; name++) {
-        const Source *source = workspace_peek_source(call->workspace, *name);
-        if (!source)
-            continue;
-        g_autofree char *signature = signature_of(source, *name),
-                        *summary = summary_of(source, *name);
-        gboolean built_in = source->kind == SOURCE_BUILT_IN;
-        json_array_append_new(list, json_pack("{s:o, s:o, s:o, s:b}", "name", json_from_text(*name),
-                                              "signature", json_from_text(signature), "file",
-                                              json_from_text(source->path), "built_in", built_in));
-        screen_wrap(call->screen, built_in ? width + 4 : 6);
-        screen_put(call->screen, ROLE_COMMAND, "  %s", *name);
-        if (built_in)
-            screen_pad_to(call->screen, width + 2);
-        else
-            screen_put(call->screen, ROLE_PLAIN, "%s", signature + strlen(*name));
-        screen_line(call->screen, built_in ? ROLE_PLAIN : ROLE_DIM, "  %s", summary);
-    }
-    screen_next(call->screen, "source NAME · launch NAME · load FILE.cu");
-    return TRUE;
-}
-
-/* The kernel that the command names, else the last launch's; to g_free. */
-static char *chosen_name(const Call *call, const char *word, GError **error) {
+char *chosen_name(const Call *call, const char *word, GError **error) {
     const Launch *last = workspace_attempt(call->workspace);
-    if (!word && !last)
-        call_usage_error(call, error, "nothing has been launched yet, so name a kernel");
-    return g_strdup(word ? word : last ? last->kernel->name : NULL);
+    if (word || last)
+        return g_strdup(word ? word : last->kernel->name);
+    g_auto(GStrv) names = workspace_kernel_names(call->workspace);
+    if (*names && workspace_peek_source(call->workspace, *names)->kind != SOURCE_BUILT_IN)
+        return g_strdup(*names);
+    call_usage_error(call, error, "nothing has been loaded or launched yet, so name a kernel");
+    return NULL;
 }
 
-/* The same, as it is now. A whole program's kernel is known only through its launch. */
-static Source *chosen_source(Call *call, char *name, gboolean reload, GError **error) {
+/* A whole program's kernel is known only through its launch. */
+Source *chosen_source(Call *call, char *name, gboolean reload, GError **error) {
     const Launch *last = workspace_attempt(call->workspace);
     name[strcspn(name, "<")] = '\0';
     if (g_str_has_suffix(name, ".cu"))
@@ -179,78 +138,6 @@ static Source *chosen_source(Call *call, char *name, gboolean reload, GError **e
         return last->kernel->source;
     Source *source = reload ? NULL : workspace_peek_source(call->workspace, name);
     return source ? source : workspace_source(call->workspace, name, error);
-}
-
-static gboolean cmd_source(Call *call, GError **error) {
-    g_autoptr(Options) options = options_parse(call, 1, error);
-    if (!options)
-        return FALSE;
-    gboolean all = options_has_word(options, "all");
-    const char *word = options_word(options, g_strcmp0(options_word(options, 0), "all") == 0);
-    g_autofree char *name = chosen_name(call, word, error);
-    Source *source = name ? chosen_source(call, name, TRUE, error) : NULL;
-    if (!source)
-        return FALSE;
-    report_source_news(call, source);
-    const ScanKernel *scan = source_find_scan(source, name);
-    gboolean whole =
-        all || !scan || source->kind == SOURCE_BUILT_IN || source->kind == SOURCE_TYPED;
-    json_object_update_new(call->json, json_pack("{s:o, s:o, s:o}", "kernel", json_from_text(name),
-                                                 "file", json_from_text(source->path), "source",
-                                                 json_from_text(source->text)));
-    screen_paragraph(call->screen, ROLE_STRONG, 2, "%s", source->path);
-    view_source(call->screen, source->text, whole ? 1 : scan->comment_line,
-                whole ? G_MAXINT : scan->last_line);
-    return TRUE;
-}
-
-static void view_function(Screen *screen, Kernel *kernel, const PtxModule *module,
-                          const PtxFunction *function) {
-    int line = 0;
-    const char *at = module->text + function->text_start;
-    for (guint i = 0; i < function->instruction_count; i++) {
-        const PtxInstruction *instruction = &function->instructions[i];
-        const PtxLocation *place = instruction->location;
-        while (place->inlined_at && (!place->file || place->file->is_system))
-            place = place->inlined_at;
-        view_ptx(screen, at, module->text + instruction->text_start);
-        at = module->text + instruction->text_start;
-        g_autofree char *text = place->file && place->line != line
-                                    ? kernel_line(kernel, place->file->path, place->line)
-                                    : NULL;
-        if (text)
-            view_ptx_origin(screen, line = place->line, text);
-    }
-    view_ptx(screen, at, module->text + function->text_end);
-}
-
-static gboolean cmd_ptx(Call *call, GError **error) {
-    g_autoptr(Options) options = options_parse(call, 1, error);
-    if (!options)
-        return FALSE;
-    gboolean faithful = options_has_word(options, "faithful");
-    const char *word = options_word(options, g_strcmp0(options_word(options, 0), "faithful") == 0);
-    Launch *last = word ? NULL : workspace_attempt(call->workspace);
-    g_autofree char *name = chosen_name(call, word, error);
-    g_autoptr(Kernel) kernel = last   ? kernel_ref(last->kernel)
-                               : name ? workspace_kernel(call->workspace, name, error)
-                                      : NULL;
-    PtxModule *module;
-    const PtxFunction *function =
-        kernel
-            ? kernel_build(kernel, faithful ? COMPILE_FAITHFUL : COMPILE_OPTIMISED, &module, error)
-            : NULL;
-    if (!function)
-        return FALSE;
-    report_source_news(call, kernel->source);
-    json_object_update_new(call->json,
-                           json_pack("{s:o, s:o}", "kernel", json_from_text(kernel->name), "ptx",
-                                     json_from_text(module->text)));
-    screen_paragraph(call->screen, ROLE_STRONG, 2, "%s, %s: %s instructions", kernel->name,
-                     faithful ? "the faithful build (-G)" : "optimised",
-                     COUNT(function->instruction_count));
-    view_function(call->screen, kernel, module, function);
-    return TRUE;
 }
 
 /* A built-in or typed kernel becomes a file in the working folder; one that is there is kept. */
@@ -312,28 +199,6 @@ const Command kernel_commands[] = {
      .example = "edit strided\nload strided.cu -DTILE=16",
      .handler = cmd_load,
      .takes_files = TRUE},
-    {.name = "kernels",
-     .usage = "kernels",
-     .help = "List your kernels and the built-in ones.",
-     .example = "kernels",
-     .handler = cmd_kernels},
-    {.name = "source",
-     .usage = "source [KERNEL] [all]",
-     .help = "Show a kernel's code; by default, the last launch's.",
-     .details = "`all` shows the whole file around it.",
-     .example = "source blocksum",
-     .handler = cmd_source,
-     .options = "all",
-     .completer = complete_kernels},
-    {.name = "ptx",
-     .usage = "ptx [KERNEL] [faithful]",
-     .help = "Show the instructions that the compiler made of a kernel.",
-     .details = "They are the optimised build's, under the source lines that they came from. "
-                "`faithful` shows the -G build, which checked launches run.",
-     .example = "ptx vecadd<int>",
-     .handler = cmd_ptx,
-     .options = "faithful",
-     .completer = complete_kernels},
     {.name = "edit",
      .usage = "edit [KERNEL|FILE.cu]",
      .help = "Open a kernel in your editor, then load it.",

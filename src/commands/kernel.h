@@ -8,3 +8,11 @@ extern const Command typed_cuda;
 
 /* Shows, once, that a source was reloaded and what the compiler warned of. */
 void report_source_news(Call *call, Source *source);
+
+/* "vecadd<T>(const T *a, const T *b, T *c, int n)" */
+char *signature_of(const Source *source, const char *name);
+
+/* The kernel that `word` names; without one the last launch's, else the first that was loaded. */
+char *chosen_name(const Call *call, const char *word, GError **error);
+/* Its source, borrowed. Cuts template arguments and ".cu" off `name`. */
+Source *chosen_source(Call *call, char *name, gboolean reload, GError **error);

@@ -14,6 +14,7 @@ libcutor_a_SOURCES += \
 	src/commands/launch.c src/commands/launch.h \
 	src/commands/launch_report.c \
 	src/commands/lesson.c \
+	src/commands/listing.c \
 	src/commands/measure.c \
 	src/commands/options.c src/commands/options.h \
 	src/commands/profile.c \

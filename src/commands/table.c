@@ -7,7 +7,7 @@ const CommandGroup command_groups[] = {
     {"Launch", {launch_commands}},
     {"Look inside", {inspect_commands, profile_commands, debug_commands, report_commands}},
     {"Arrays and values", {data_commands, workspace_commands}},
-    {"Kernels", {kernel_commands}},
+    {"Kernels", {kernel_commands, listing_commands}},
     {"Measure", {measure_commands}},
     {"Learn", {lesson_commands, lab_commands, explain_commands}},
     {"The shell", {shell_commands}},

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     Workspace *snapshot;
     char *what;
+    guint64 bytes; /* of arrays that it alone keeps alive; known once there is a newer one */
 } Checkpoint;
 
 static void checkpoint_free(gpointer data) {
@@ -153,20 +154,21 @@ static guint64 bytes_held(const Workspace *snapshot, GHashTable *seen) {
 }
 
 void workspace_checkpoint(Workspace *workspace, const char *what) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    bytes_held(workspace, seen);
+    Checkpoint *newest = g_queue_peek_head(&workspace->checkpoints);
+    if (newest) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        bytes_held(workspace, seen);
+        newest->bytes = bytes_held(newest->snapshot, seen);
+    }
     guint kept = 0;
     guint64 bytes = 0;
     for (GList *link = workspace->checkpoints.head; link && kept < UNDO_STEPS - 1;
-         link = link->next, kept++) {
-        bytes += bytes_held(((Checkpoint *)link->data)->snapshot, seen);
-        if (bytes > UNDO_BYTES)
-            break;
-    }
+         link = link->next)
+        kept += (bytes += ((Checkpoint *)link->data)->bytes) <= UNDO_BYTES;
     while (workspace->checkpoints.length > kept)
         checkpoint_free(g_queue_pop_tail(&workspace->checkpoints));
 
-    Checkpoint checkpoint = {workspace_copy(workspace), g_strdup(what)};
+    Checkpoint checkpoint = {workspace_copy(workspace), g_strdup(what), 0};
     g_queue_push_head(&workspace->checkpoints, g_memdup2(&checkpoint, sizeof checkpoint));
 }
 
