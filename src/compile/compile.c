@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "compile/advice.h"
 #include "compile/log.h"
 #include "compile/process.h"
+#include "compile/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,10 +42,7 @@ static gboolean is_faithful(const Job *job) {
 
 /* Taking a kernel's address instantiates it, and leaves its symbol in the PTX. */
 static gboolean write_source(const Job *job, gboolean name_instance, GError **error) {
-    g_autoptr(GString) text = g_string_new("#line 1 \"");
-    for (const char *c = job->request->path; *c; c++)
-        g_string_append_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c == '\n' ? ' ' : *c);
-    g_string_append_printf(text, "\"\n%s\n", job->text);
+    g_autoptr(GString) text = source_named(job->request->path, job->text);
     if (name_instance && job->request->instance)
         g_string_append_printf(text,
                                "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
@@ -130,20 +129,6 @@ static gboolean run_compilers(Job *job, GError **error) {
     return write_source(job, TRUE, error) && run(job, command, error);
 }
 
-static gboolean refuse_outside(const Job *job, GError **error) {
-    return fail(error, CUTOR_ERROR_COMPILE,
-                "%s refers to a file outside its own folder; only its own headers and those of "
-                "CUDA and the system may be included",
-                job->request->path);
-}
-
-static gboolean check_includes(const Job *job, GError **error) {
-    for (guint i = 0; job->request->confine && i < job->inputs.own->len; i++)
-        if (!path_is_within(job->inputs.own->pdata[i], job->request->confine))
-            return refuse_outside(job, error);
-    return TRUE;
-}
-
 static gboolean is_main_source(const Job *job, const char *file) {
     g_autofree char *wanted = g_canonicalize_filename(job->request->path, NULL);
     g_autofree char *found = g_canonicalize_filename(file, NULL);
@@ -170,7 +155,7 @@ static char *name_files(const Job *job, const char *ptx, GError **error) {
         if (!g_regex_match_full(directive, found, line + !!found[line], 0, G_REGEX_MATCH_ANCHORED,
                                 &match, NULL)) {
             if (job->request->confine && !g_ascii_isalpha(found[5]))
-                return refuse_outside(job, error), NULL;
+                return log_refuse_outside(job->request->path, error), NULL;
             g_string_append(out, ".file");
             ptx = found + strlen(".file");
             continue;
@@ -181,7 +166,7 @@ static char *name_files(const Job *job, const char *ptx, GError **error) {
         g_autofree char *file = g_strcompress(joined);
         gboolean is_main = is_main_source(job, file);
         if (!is_main && !may_be_named(job, file))
-            return refuse_outside(job, error), NULL;
+            return log_refuse_outside(job->request->path, error), NULL;
         g_autofree char *name = g_strdup(is_main ? job->request->path : file);
         g_string_append_printf(out, ".file\t%s \"%s\"", parts[1],
                                g_strdelimit(name, "\"\\\n", '_'));
@@ -208,7 +193,7 @@ static Compiled *collect(Job *job, GError **error) {
     compiled->warnings = log_explain(job->process.log->str, !job->process.succeeded, &sources);
     g_autofree char *raw = NULL;
     if (!job->process.succeeded) {
-        fail(error, CUTOR_ERROR_COMPILE, "%s does not compile\n%s",
+        fail(error, advice_error(job->process.log->str, job->toolchain), "%s does not compile\n%s",
              job->request->instance ? job->request->instance : job->request->path,
              compiled->warnings);
         return NULL;
@@ -243,8 +228,10 @@ static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
     job->process = (Process){.scratch = scratch, .limited = !!job->request->confine, .log = log};
     g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();
 
-    Compiled *compiled =
-        run_compilers(job, error) && check_includes(job, error) ? collect(job, error) : NULL;
+    if (!run_compilers(job, error) ||
+        !log_check_confined(&inputs, job->request->confine, job->request->path, error))
+        return NULL;
+    Compiled *compiled = collect(job, error);
     if (!compiled)
         return NULL;
     log_add_rivals(&inputs, job->flags, job->request->path);

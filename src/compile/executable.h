@@ -21,5 +21,9 @@ Executable *executable_build(const ExecutableRequest *request, GError **error);
 /* Does what nvcc would with these arguments (-c, -o and so on), and caches nothing. */
 Executable *executable_make(const ExecutableRequest *request, GError **error);
 
+/* For arguments that make no code to run (-E, -M, -ptx, --version): the command that does it, whose
+ * output is the user's. Otherwise NULL, with an error only if they are wrong. */
+GPtrArray *executable_other_command(const ExecutableRequest *request, GError **error);
+
 void executable_free(Executable *executable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executable, executable_free)

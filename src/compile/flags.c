@@ -29,6 +29,7 @@ typedef enum {
     FOR_LANGUAGE,
     FOR_PHASE,
     FOR_NVCC,
+    FOR_GPU,
     FOR_NO_PROGRAM,
 } Purpose;
 
@@ -102,17 +103,17 @@ static const Rule rules[] = {
     RULE("-optf", "--options-file", APART, NVCC),
     RULE("-keep-dir", "--keep-dir", APART, NVCC),
     RULE("-t", "--threads", APART, NVCC),
-    RULE("-Xptxas", "--ptxas-options", APART, NO_PROGRAM),
-    RULE("-Xnvlink", "--nvlink-options", APART, NO_PROGRAM),
+    RULE("-Xptxas", "--ptxas-options", APART, GPU),
+    RULE("-Xnvlink", "--nvlink-options", APART, GPU),
     RULE("-Xfatbin", "--fatbin-options", APART, NO_PROGRAM),
-    RULE("-rdc", "--relocatable-device-code", APART, NO_PROGRAM),
+    RULE("-rdc", "--relocatable-device-code", APART, GPU),
     RULE("-dlto", "--dlink-time-opt", NONE, NO_PROGRAM),
     RULE("-link", "--link", NONE, NO_PROGRAM),
     RULE("-cudart", "--cudart", APART, NO_PROGRAM),
     RULE("-cudadevrt", "--cudadevrt", APART, NO_PROGRAM),
     RULE("-compress-mode", "--compress-mode", APART, NO_PROGRAM),
-    RULE("-default-stream", "--default-stream", APART, NO_PROGRAM),
-    RULE("-res-usage", "--resource-usage", NONE, NO_PROGRAM),
+    RULE("-default-stream", "--default-stream", APART, GPU),
+    RULE("-res-usage", "--resource-usage", NONE, GPU),
 };
 
 /* Whether `word` is `name` or name=VALUE; *value is then NULL or the value. */
@@ -158,8 +159,7 @@ static void replace(char **field, const char *value) {
 }
 
 static void take(Flags *flags, const Rule *rule, const char *value) {
-    static const char *const supplied[] = {"-lcudart", "-lcudart_static", "-lcudadevrt",
-                                           "-lcuda",   "-lnvToolsExt",    NULL};
+    static const char *const supplied[] = {"-lcudart", "-lcudart_static", "-lcudadevrt", "-lnvToolsExt", NULL};
     const char *link = rule->value == VALUE_APART ? "=" : "";
     g_autofree char *word = g_strconcat(rule->name, link, value, NULL);
     switch (rule->purpose) {
@@ -178,6 +178,9 @@ static void take(Flags *flags, const Rule *rule, const char *value) {
         break;
     case FOR_NVCC:
         command_add(flags->other, rule->name, value, NULL);
+        break;
+    case FOR_GPU:
+        command_add(flags->gpu, word, NULL);
         break;
     case FOR_HOST:
     case FOR_LINKER:
@@ -216,7 +219,7 @@ static gboolean is_safe(const Rule *rule, const char *value) {
 Flags *flags_parse(const char *const *words, GError **error) {
     g_autoptr(Flags) flags = g_new0(Flags, 1);
     GPtrArray **lists[] = {&flags->source, &flags->device, &flags->host,  &flags->libraries,
-                           &flags->linker, &flags->other,  &flags->inputs};
+                           &flags->linker, &flags->other, &flags->gpu, &flags->inputs};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = g_ptr_array_new_with_free_func(g_free);
     flags->arch = DEFAULT_ARCH;
@@ -241,7 +244,7 @@ Flags *flags_parse(const char *const *words, GError **error) {
 
 void flags_free(Flags *flags) {
     GPtrArray *lists[] = {flags->source, flags->device, flags->host,  flags->libraries,
-                          flags->linker, flags->other,  flags->inputs};
+                          flags->linker, flags->other, flags->gpu, flags->inputs};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(flags->output);

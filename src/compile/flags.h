@@ -7,9 +7,10 @@ typedef struct {
     GPtrArray *source;    /* -D, -U, -I and -std: every compiler takes them */
     GPtrArray *device;    /* how device code is made: nvcc and NVRTC take them */
     GPtrArray *host;      /* for the host compiler, in its own spelling */
-    GPtrArray *libraries; /* -l and -L, less CUDA's runtime and driver */
+    GPtrArray *libraries; /* -l and -L, less CUDA's runtime */
     GPtrArray *linker;    /* for the linker, in its own spelling */
     GPtrArray *other;     /* for nvcc alone */
+    GPtrArray *gpu;       /* for nvcc, and of no use to the simulator */
     GPtrArray *inputs;
     char *output;   /* -o */
     char *language; /* -x */

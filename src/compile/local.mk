@@ -1,11 +1,14 @@
 libcutor_a_SOURCES += \
+	src/compile/advice.c src/compile/advice.h \
+	src/compile/builder.h src/compile/link.c src/compile/object.c \
+	src/compile/executable.c src/compile/executable.h \
 	src/compile/cache.c src/compile/cache.h \
 	src/compile/compile.c src/compile/compile.h \
 	src/compile/flags.c src/compile/flags.h \
 	src/compile/log.c src/compile/log.h \
 	src/compile/process.c src/compile/process.h \
 	src/compile/scan.c src/compile/scan.h \
-	src/compile/source.c \
+	src/compile/source.c src/compile/source.h \
 	src/compile/tokens.c src/compile/tokens.h \
 	src/compile/toolchain.c src/compile/toolchain.h
 
@@ -16,7 +19,10 @@ cutor_nvrtc_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 cutor_nvrtc_LDFLAGS = -rdynamic
 cutor_nvrtc_LDADD = $(DEPS_LIBS) -ldl
 
-nobase_dist_cutor_DATA += include/nvrtc/prelude.h
+nobase_dist_cutor_DATA += include/nvrtc/prelude.h \
+	include/compat/__cutor_fields.h include/compat/crt/host_runtime.h \
+	include/compat/__cutor_removed.h include/compat/cuda_runtime.h \
+	include/compat/cuda_runtime_api.h include/compat/driver_types.h include/compat/nvToolsExt.h
 
 check_PROGRAMS += tests/compile/test
 tests_compile_test_SOURCES = tests/compile/test.c tests/compile/scan.c tests/compile/scan.h

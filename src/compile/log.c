@@ -3,6 +3,8 @@
  * from the student's own text. That also keeps `#line` from showing a file that is off limits. */
 #include "compile/log.h"
 
+#include "base/error.h"
+#include "compile/advice.h"
 #include "compile/compile.h"
 
 #include <stdlib.h>
@@ -74,6 +76,21 @@ gboolean path_is_within(const char *path, const char *folder) {
     g_autofree char *real = realpath(path, NULL);
     g_autofree char *root = realpath(folder, NULL);
     return real && root && g_str_has_prefix(real, root) && real[strlen(root)] == '/';
+}
+
+gboolean log_refuse_outside(const char *source, GError **error) {
+    return fail(error, CUTOR_ERROR_COMPILE,
+                "%s refers to a file outside its own folder; only its own headers and those of "
+                "CUDA and the system may be included",
+                source);
+}
+
+gboolean log_check_confined(const CacheInputs *inputs, const char *confine, const char *source,
+                            GError **error) {
+    for (guint i = 0; confine && i < inputs->own->len; i++)
+        if (!path_is_within(inputs->own->pdata[i], confine))
+            return log_refuse_outside(source, error);
+    return TRUE;
 }
 
 static void append_clean(GString *out, const char *text) {
@@ -167,45 +184,7 @@ char *log_explain(const char *log, gboolean failed, const LogSources *sources) {
         for (int i = 0; lines[i] && i < MAX_RAW_LINES; i++)
             if (*lines[i] && !(sources->confine && *lines[i] == ' ')) /* indented lines quote */
                 append_clean(out, lines[i]);
-    g_autofree char *advice = failed ? log_advice(log, sources->toolchain) : NULL;
-    return g_strchomp(g_string_free(g_string_append(out, advice ? advice : ""), FALSE));
-}
-
-char *log_advice(const char *log, const Toolchain *toolchain) {
-    static const struct {
-        const char *pattern, *advice;
-        gboolean clang_only;
-    } known[] = {
-        {"requires separate compilation mode|reference to __global__ function .* in "
-         "__(global|device)",
-         "a kernel that launches a kernel is dynamic parallelism, which cutor does not support",
-         FALSE},
-        {"texture is not a template|no template named 'texture'|\"cudaBindTexture",
-         "CUDA 12 removed texture references, and cutor does not simulate textures; read through "
-         "a const __restrict__ pointer instead",
-         FALSE},
-        {"treated as a static definition|Unresolved extern function",
-         "cutor does not link device code across files; move the definition into a header", FALSE},
-        {"function \"atomicAdd\\(double.* has already been defined|redefinition of 'atomicAdd'",
-         "atomicAdd on double is built in since sm_60; delete your own", FALSE},
-        {"(helper_\\w+|cutil\\w*)\\.h.*(No such file|not found)",
-         "that header comes with NVIDIA's samples, not with CUDA; name its folder with -I", FALSE},
-        {"undefined reference to .main'",
-         "a program needs main(); for kernels alone, start cutor "
-         "and `load` the file",
-         FALSE},
-        {"(gcc|g\\+\\+): (No such file|not found)",
-         "nvcc needs a host compiler: sudo apt install g++", FALSE},
-        {"'(thrust/|cub/|cuda/|cooperative_groups|cuda_[a-z]|cu[a-z]+[._]|cuComplex|mma\\.h|nv).*' "
-         "file not found",
-         "that is one of NVIDIA's headers, which need the CUDA Toolkit; cutor is compiling with "
-         "clang alone (see `cutor doctor`)",
-         TRUE},
-    };
-    GString *out = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
-        if ((!known[i].clang_only || toolchain->kind == TOOLCHAIN_CLANG) &&
-            g_regex_match_simple(known[i].pattern, log, G_REGEX_RAW, 0))
-            g_string_append_printf(out, "note: %s\n", known[i].advice);
-    return g_string_free(out, FALSE);
+    if (failed)
+        advice_append(out, log, sources->toolchain);
+    return g_strchomp(g_string_free(out, FALSE));
 }

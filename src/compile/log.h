@@ -19,8 +19,10 @@ typedef struct {
  * cutor knows. A failure in no known form is given as it is. Never has control codes. */
 char *log_explain(const char *log, gboolean failed, const LogSources *sources);
 
-/* What cutor can add to the errors in `log`, a line each; "" for nothing. */
-char *log_advice(const char *log, const Toolchain *toolchain);
+/* Fails if `source` included a file of the user's from outside `confine`, which may be NULL. */
+gboolean log_check_confined(const CacheInputs *inputs, const char *confine, const char *source,
+                            GError **error);
+gboolean log_refuse_outside(const char *source, GError **error); /* that same failure */
 
 /* Whether `path`, which need not exist, leads to something inside `folder`. */
 gboolean path_is_within(const char *path, const char *folder);

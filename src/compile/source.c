@@ -1,6 +1,7 @@
 /* source.c - reads CUDA source as editors really save it. */
 #include "base/error.h"
 #include "compile/compile.h"
+#include "compile/source.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -48,4 +49,12 @@ char *compile_read_source(const char *path, GError **error) {
             *out++ = *in == '\r' ? '\n' : *in;
     *out = '\0';
     return text;
+}
+
+GString *source_named(const char *path, const char *text) {
+    GString *named = g_string_new("#line 1 \"");
+    for (const char *c = path; *c; c++)
+        g_string_append_printf(named, strchr("\\\"", *c) ? "\\%c" : "%c", *c == '\n' ? ' ' : *c);
+    g_string_append_printf(named, "\"\n%s\n", text);
+    return named;
 }

@@ -75,6 +75,7 @@ static char *identify(const Toolchain *toolchain) {
     if (toolchain->nvrtc)
         cache_append_stamp(identity, toolchain->nvrtc);
     stamp_headers(identity, "include/compat");
+    stamp_headers(identity, "include/wb");
     stamp_headers(identity, toolchain->kind == TOOLCHAIN_NVCC ? "include/nvrtc" : "include/clang");
     return g_string_free(identity, FALSE);
 }
@@ -130,6 +131,7 @@ static void add_include_folder(GPtrArray *command, const char *flag, const char 
 GPtrArray *toolchain_command(const Toolchain *toolchain) {
     GPtrArray *command = command_new(toolchain->compiler);
     add_include_folder(command, "-I", "include/compat");
+    add_include_folder(command, "-isystem", "include/wb");
     if (toolchain->kind == TOOLCHAIN_CLANG) {
         add_include_folder(command, "-isystem", "include/clang");
         command_add(command, "-fno-color-diagnostics", "-Qunused-arguments", NULL);

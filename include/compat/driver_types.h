@@ -1,0 +1,6 @@
+/* driver_types.h - the compiler's own header, with the old fields of cudaDeviceProp. */
+#pragma GCC system_header
+#include "__cutor_fields.h"
+
+#include_next <driver_types.h>
+#undef hostNumaMultinodeIpcSupported

@@ -1,0 +1,233 @@
+/* executable.c - nvcc's command line, carried out: each source is compiled alone, then all are
+ * linked. Device code is never linked across files, so -dc is -c and -dlink makes an empty object.
+ * A program that is built to be run at once lies in the cache, beside the entry that vouches for it. */
+#include "compile/advice.h"
+#include "compile/builder.h"
+#include "compile/log.h"
+#include "base/paths.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+void executable_free(Executable *executable) {
+    g_free(executable->path);
+    g_free(executable->messages);
+    g_clear_pointer(&executable->scratch, scratch_free);
+    g_free(executable);
+}
+
+static void builder_free(Builder *builder) {
+    flags_free((Flags *)builder->flags);
+    cache_inputs_clear(&builder->inputs);
+    g_string_free(builder->warnings, TRUE);
+    g_string_free(builder->process.log, TRUE);
+    g_free(builder);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)
+
+static Builder *builder_new(const ExecutableRequest *request, GError **error) {
+    g_autoptr(Flags) flags = flags_parse(request->words, error);
+    const Toolchain *toolchain = flags ? toolchain_find(error) : NULL;
+    if (!toolchain)
+        return NULL;
+    if (request->gpu && toolchain->kind != TOOLCHAIN_NVCC) {
+        fail(error, CUTOR_ERROR_MISSING,
+             "a program for a GPU needs nvcc, from the CUDA Toolkit\ntry: --device sim");
+        return NULL;
+    }
+    Builder *builder = g_new(Builder, 1);
+    *builder = (Builder){.request = request,
+                         .toolchain = toolchain,
+                         .flags = g_steal_pointer(&flags),
+                         .process = {.limited = !!request->confine, .log = g_string_new(NULL)},
+                         .inputs = cache_inputs_begin(),
+                         .warnings = g_string_new(NULL)};
+    return builder;
+}
+
+static gboolean check_input(const Builder *builder, const char *input, GError **error) {
+    if (!g_file_test(input, G_FILE_TEST_EXISTS))
+        return fail(error, CUTOR_ERROR_INPUT, "there is no file %s%s", input,
+                    strchr(input, '.') ? "" : "\ntry: a program's own arguments follow --, as in cutor run lab.cu -- 1000");
+    if (!builder_is_source(builder, input) &&
+        !builder_is_linkable(input))
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "%s is no source (.cu, .c, .cpp), object or library\ntry: -x cu if it holds "
+                    "CUDA; or, if it is the program's own argument, put it after --",
+                    input);
+    return TRUE;
+}
+
+static gboolean check_inputs(const Builder *builder, GError **error) {
+    const GPtrArray *inputs = builder->flags->inputs;
+    for (guint i = 0; i < inputs->len; i++)
+        if (!check_input(builder, inputs->pdata[i], error))
+            return FALSE;
+    return inputs->len > 0 || fail(error, CUTOR_ERROR_INPUT, "name a source file, such as lab.cu");
+}
+
+static gboolean compile_and_link(Builder *builder, const char *output, GError **error) {
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < builder->flags->inputs->len; i++) {
+        const char *input = builder->flags->inputs->pdata[i];
+        gboolean is_source = builder_is_source(builder, input);
+        g_ptr_array_add(objects, is_source ? builder_file(builder, ".o") : g_strdup(input));
+        if (is_source && !builder_compile(builder, input, objects->pdata[i], error))
+            return FALSE;
+    }
+    return builder_link(builder, objects, output, error);
+}
+
+/* Also counts the sources among the inputs, which so far are the headers. */
+static char *take_messages(Builder *builder) {
+    for (guint i = 0; i < builder->flags->inputs->len; i++) {
+        const char *input = builder->flags->inputs->pdata[i];
+        gboolean is_source = builder_is_source(builder, input);
+        g_ptr_array_insert(is_source ? builder->inputs.own : builder->inputs.other, 0, g_strdup(input));
+    }
+    advice_on_old_code(builder->warnings, builder->flags, builder->inputs.own);
+    return g_strchomp(g_strdup(builder->warnings->str));
+}
+
+/* Every file that an -l could mean in a folder of an -L. */
+static void add_libraries(Builder *builder) {
+    const GPtrArray *flags = builder->flags->libraries;
+    for (guint i = 0; i < flags->len; i++)
+        for (guint k = 0; k < flags->len; k++) {
+            const char *folder = flags->pdata[i], *name = flags->pdata[k];
+            if (folder[1] == 'L' && name[1] == 'l')
+                g_ptr_array_add(builder->inputs.other,
+                                g_strdup_printf("%s/lib%s.a", folder + 2, name + 2));
+        }
+}
+
+static char *key_of(const Builder *builder) {
+    const ExecutableRequest *request = builder->request;
+    g_autoptr(GPtrArray) words = command_new(paths_program());
+    g_ptr_array_add(words, g_strdup_printf("program %d %d %s", request->gpu, request->build,
+                                           request->confine ? request->confine : ""));
+    for (const char *const *word = request->words; *word; word++)
+        command_add(words, *word, NULL);
+    return cache_key(builder->toolchain->identity, words, NULL);
+}
+
+static gboolean copy_program(const char *from, const char *to) {
+    g_autofree char *bytes = NULL;
+    gsize size;
+    return g_file_get_contents(from, &bytes, &size, NULL) &&
+           g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL);
+}
+
+/* `cached` is NULL without a cache; the program then stays in its scratch folder. */
+static Executable *build_afresh(Builder *builder, const char *key, const char *cached, GError **error) {
+    g_autoptr(Executable) executable = g_new0(Executable, 1);
+    if (!(builder->process.scratch = executable->scratch = scratch_new(error)))
+        return NULL;
+    executable->path = builder_file(builder, ".program");
+    if (!compile_and_link(builder, executable->path, error))
+        return NULL;
+    executable->messages = take_messages(builder);
+    for (guint i = 0; i < builder->flags->inputs->len; i++)
+        log_add_rivals(&builder->inputs, builder->flags, builder->flags->inputs->pdata[i]);
+    add_libraries(builder);
+    if (cached && copy_program(executable->path, cached)) {
+        cache_store(key, g_variant_new_bytestring(executable->messages), &builder->inputs, cached);
+        g_free(executable->path);
+        executable->path = g_strdup(cached);
+        g_clear_pointer(&executable->scratch, scratch_free);
+    }
+    return g_steal_pointer(&executable);
+}
+
+Executable *executable_build(const ExecutableRequest *request, GError **error) {
+    g_autoptr(Builder) builder = builder_new(request, error);
+    if (!builder || !check_inputs(builder, error))
+        return NULL;
+    if (builder->flags->phase) {
+        fail(error, CUTOR_ERROR_INPUT, "%s makes no program to run\ntry: cutor nvcc takes it",
+             builder->flags->phase);
+        return NULL;
+    }
+    g_autofree char *key = key_of(builder);
+    g_autofree char *cached =
+        cache_folder() ? g_strconcat(cache_folder(), "/", key, ".program", NULL) : NULL;
+    g_autoptr(GVariant) messages = cache_lookup(key, "ay");
+    if (!messages)
+        return build_afresh(builder, key, cached, error);
+    g_utime(cached, NULL);
+    Executable *executable = g_new0(Executable, 1);
+    executable->path = g_steal_pointer(&cached);
+    executable->messages = g_variant_dup_bytestring(messages, NULL);
+    return executable;
+}
+
+static gboolean compile_each(Builder *builder, GError **error) {
+    const Flags *flags = builder->flags;
+    if (flags->output && flags->inputs->len > 1)
+        return fail(error, CUTOR_ERROR_INPUT, "with -c and -o, name one source file");
+    for (guint i = 0; i < flags->inputs->len; i++) {
+        g_autofree char *name = g_path_get_basename(flags->inputs->pdata[i]);
+        const char *dot = strrchr(name, '.');
+        g_autofree char *object = g_strdup_printf("%.*s.o", dot ? (int)(dot - name) : -1, name);
+        if (builder_is_source(builder, flags->inputs->pdata[i]) &&
+            !builder_compile(builder, flags->inputs->pdata[i], flags->output ? flags->output : object, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean link_device_code(Builder *builder, GError **error) {
+    g_autofree char *empty = builder_file(builder, ".cpp");
+    const char *output = builder->flags->output;
+    return g_file_set_contents(empty, "\n", -1, error) &&
+           builder_compile(builder, empty, output ? output : "a_dlink.o", error);
+}
+
+Executable *executable_make(const ExecutableRequest *request, GError **error) {
+    g_autoptr(Builder) builder = builder_new(request, error);
+    g_autoptr(Scratch) scratch = builder && check_inputs(builder, error) ? scratch_new(error) : NULL;
+    if (!scratch)
+        return NULL;
+    builder->process.scratch = scratch;
+    const Flags *flags = builder->flags;
+    gboolean made = !flags->phase ? compile_and_link(builder, flags->output ? flags->output : "a.out", error)
+                    : g_str_equal(flags->phase, "-dlink") ? link_device_code(builder, error)
+                                                          : compile_each(builder, error);
+    if (!made)
+        return NULL;
+    Executable *executable = g_new0(Executable, 1);
+    executable->messages = take_messages(builder);
+    return executable;
+}
+
+static gboolean add_phase_for_clang(GPtrArray *command, const Flags *flags, GError **error) {
+    static const char *const on_host[] = {"-E", "-M", "-MM", NULL};
+    if (g_str_equal(flags->phase, "-ptx"))
+        toolchain_add_clang_device(command, flags->debug);
+    else if (g_strv_contains(on_host, flags->phase))
+        command_add(command, "--cuda-host-only", flags->phase, NULL);
+    else if (g_str_equal(flags->phase, "-V"))
+        command_add(command, "--version", NULL);
+    else
+        return fail(error, CUTOR_ERROR_UNSUPPORTED,
+                    "%s needs the CUDA Toolkit's nvcc, and cutor is compiling with clang alone",
+                    flags->phase);
+    return TRUE;
+}
+
+GPtrArray *executable_other_command(const ExecutableRequest *request, GError **error) {
+    g_autoptr(Builder) builder = builder_new(request, error);
+    const Flags *flags = builder ? builder->flags : NULL;
+    if (!flags || !flags->phase || g_str_equal(flags->phase, "-c") || g_str_equal(flags->phase, "-dlink"))
+        return NULL;
+    g_autoptr(GPtrArray) command =
+        builder_source_command(builder, flags->inputs->len ? flags->inputs->pdata[0] : "");
+    if (builder->toolchain->kind == TOOLCHAIN_NVCC)
+        command_add(command, flags->phase, NULL);
+    else if (!add_phase_for_clang(command, flags, error))
+        return NULL;
+    command_extend(command, flags->inputs);
+    if (flags->output)
+        command_add(command, "-o", flags->output, NULL);
+    return g_steal_pointer(&command);
+}

@@ -1,0 +1,276 @@
+/* execute.c - refuses a launch or runs it, under the observers that this run wants.
+ * A checked launch goes on past a bad access, so that the wrong result is seen. If a GPU would surely
+ * have stopped there, the program still gets the GPU's error. */
+#include "cudart/execute.h"
+
+#include "analysis/timing/estimate.h"
+#include "base/words.h"
+#include "check/check.h"
+#include "cudart/clock.h"
+#include "cudart/function.h"
+#include "cudart/guard.h"
+#include "cudart/profile.h"
+#include "cudart/progress.h"
+#include "cudart/report.h"
+#include "cudart/snapshot.h"
+#include "cudart/unwritten.h"
+#include "view/finding/finding.h"
+
+#include <string.h>
+
+enum {
+    GPU_PAGE_BYTES = 2 << 20, /* a GPU lets an access pass that stays in a page that it has mapped */
+    MOST_OBSERVERS = 16,
+    MOST_JOURNALLED = 100000,
+    GUARDED_LAUNCHES = 4, /* of each kernel: closing pages takes time, and a loop repeats itself */
+    MOST_HELD_OUTPUT = 1 << 20,
+};
+
+/* Works out the error that a GPU would give. */
+typedef struct {
+    Observer observer;
+    cudaError_t error;
+} Verdict;
+
+static cudaError_t error_of_fault(FaultKind fault) {
+    switch (fault) {
+    case FAULT_MISALIGNED:
+        return cudaErrorMisalignedAddress;
+    case FAULT_WRONG_SPACE:
+        return cudaErrorInvalidAddressSpace;
+    case FAULT_BAD_CALL:
+        return cudaErrorInvalidPc;
+    default:
+        return cudaErrorIllegalAddress;
+    }
+}
+
+static gboolean would_stop_gpu(const FaultEvent *event) {
+    if (event->fault != FAULT_OUT_OF_BOUNDS || !event->region)
+        return event->fault != FAULT_FREED && event->fault != FAULT_BAD_FREE;
+    FOR_EACH_LANE(lane, event->at.active)
+        if (event->addresses[lane] - event->region->address + GPU_PAGE_BYTES >
+            event->region->size + 2 * (guint64)GPU_PAGE_BYTES)
+            return TRUE;
+    return FALSE;
+}
+
+static void on_fault(void *state, const FaultEvent *event) {
+    Verdict *verdict = state;
+    if (!verdict->error && would_stop_gpu(event))
+        verdict->error = error_of_fault(event->fault);
+}
+
+static void on_assertion(void *state, const AssertEvent *event) {
+    Verdict *verdict = state;
+    if (!verdict->error)
+        verdict->error = event->condition ? cudaErrorAssert : cudaErrorLaunchFailure;
+}
+
+static gboolean on_clean(G_GNUC_UNUSED Observer *self) {
+    return TRUE;
+}
+
+static const char *name_of(const ProgramLaunch *launch) {
+    return launch->kernel->function->source_name;
+}
+
+static SimLaunch shape_of(const ProgramLaunch *launch) {
+    const ProgramKernel *kernel = launch->kernel;
+    return (SimLaunch){.kernel = kernel->function,
+                       .grid = launch->grid,
+                       .block = launch->block,
+                       .arguments = (const void *const *)launch->arguments,
+                       .dynamic_shared_size = MIN(launch->shared, G_MAXINT),
+                       .shared_limit = kernel->dynamic_shared_limit < 0 ? 0 : kernel->info.shared_size + kernel->dynamic_shared_limit,
+                       .cooperative = launch->cooperative,
+                       .jobs = runtime.jobs,
+                       .budget = runtime.budget,
+                       .unchecked = !runtime.check || !kernel->ptx->is_debug};
+}
+
+static const char *advice_on_shape(const ProgramLaunch *launch) {
+    if (dim3_volume(launch->block) > SIM_THREADS_PER_BLOCK)
+        return launch->block.y > 1 ? "more blocks of fewer threads, such as dim3(16, 16); the grid comes first"
+                                   : "more blocks of fewer threads: <<<(n + 255) / 256, 256>>>; the grid comes first";
+    if (dim3_volume(launch->grid) == 0)
+        return "round the grid up: (n + 255) / 256, not n / 256";
+    if (launch->shared > (gsize)function_dynamic_shared_limit(launch->kernel))
+        return "a smaller tile, or cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize";
+    return NULL;
+}
+
+static cudaError_t refuse(const ProgramLaunch *launch, const SimLaunch *shape, Findings *findings) {
+    guint static_size = launch->kernel->info.shared_size;
+    g_autofree char *reason = sim_refusal(shape, static_size);
+    if (!reason)
+        return cudaSuccess;
+    SimLaunch plain = *shape;
+    plain.cooperative = FALSE;
+    g_autofree char *plain_reason = sim_refusal(&plain, static_size);
+    cudaError_t error = plain_reason ? cudaErrorInvalidValue : cudaErrorCooperativeLaunchTooLarge;
+    if (g_str_has_suffix(reason, "."))
+        reason[strlen(reason) - 1] = '\0';
+    Finding *finding = finding_new(FINDING_LAUNCH, "%s was not launched: %s", name_of(launch), reason);
+    place_add_to(launch->place, finding, "");
+    finding_set(&finding->kernel, "%s", name_of(launch));
+    finding_set(&finding->cause, "The kernel did not run, and the program went on. A GPU tells only a "
+                "program that asks: cudaGetLastError() now gives %s.", cudaGetErrorName(error));
+    finding->advice = g_strdup(advice_on_shape(launch));
+    findings_add(findings, finding);
+    return call_result(error);
+}
+
+/* Findings speak as the kernel does, so each array takes the name of its first parameter. */
+static void name_arrays(const ProgramLaunch *launch, PastLaunch past) {
+    const PtxFunction *function = launch->kernel->function;
+    for (guint i = function->parameter_count; i-- > 0;) {
+        void *pointer = NULL;
+        if (function->parameters[i]->size == sizeof pointer)
+            memcpy(&pointer, launch->arguments[i], sizeof pointer);
+        Allocation *allocation = pointer ? allocation_find(pointer) : NULL;
+        if (!allocation || allocation->kind == MEMORY_VARIABLE)
+            continue;
+        CParameter parameter = ptx_kernel_parameter(launch->kernel->ptx, function, i);
+        if (parameter.type && parameter.type->kind == CTYPE_POINTER)
+            allocation->element = ctype_element(parameter.type->target);
+        if (parameter.name && g_strcmp0(parameter.name, allocation->region->name) != 0)
+            sim_memory_rename(runtime.memory, allocation->region, parameter.name);
+        allocation->given_to = past;
+    }
+}
+
+static GPtrArray *left_over_by(const char *kernel) {
+    GPtrArray *regions = g_ptr_array_new();
+    const GPtrArray *live = allocations_live();
+    for (guint i = 0; i < live->len; i++) {
+        const Allocation *allocation = live->pdata[i];
+        if (allocation->left_by == kernel && !allocation_is_on_host(allocation))
+            g_ptr_array_add(regions, allocation->region);
+    }
+    return regions;
+}
+
+static void note_writes(const ProgramLaunch *launch, PastLaunch past) {
+    const GPtrArray *live = allocations_live();
+    for (guint i = 0; i < live->len; i++) {
+        Allocation *allocation = live->pdata[i];
+        Region *region = allocation->region;
+        if (!region->written)
+            continue;
+        region->written = FALSE;
+        allocation->touched = TRUE;
+        allocation->left_by = past.kernel;
+        allocation->given_to = past;
+        if (allocation->kind == MEMORY_MANAGED && launch->kernel->launches <= GUARDED_LAUNCHES)
+            guard_set(allocation, region->bytes, region->size, past.kernel, past.place);
+    }
+}
+
+static void keep_output(const ProgramLaunch *launch, const SimResult *result) {
+    if (runtime.output->len > MOST_HELD_OUTPUT) {
+        fwrite(runtime.output->str, 1, runtime.output->len, stdout);
+        g_string_truncate(runtime.output, 0);
+    }
+    if (result->output && result->output->len > 0) {
+        g_string_append_len(runtime.output, result->output->str, (gssize)result->output->len);
+        runtime.output_place = launch->place;
+    }
+    if (result->output_dropped) {
+        g_autofree char *note = g_strdup_printf("%s printed more than %d MiB in one launch; the rest was dropped.",
+                                                name_of(launch), SIM_OUTPUT_LIMIT >> 20);
+        report_note(note);
+    }
+}
+
+typedef struct {
+    SimResult result;
+    double estimate_ms; /* 0 if none was wanted */
+} Outcome;
+
+static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findings, Outcome *outcome) {
+    g_autoptr(GPtrArray) left_over = left_over_by(name_of(launch));
+    CheckOptions options = {.unchecked = run.unchecked,
+                            .program = TRUE,
+                            .file = launch->place->line ? launch->place->file : NULL,
+                            .line = launch->place->line,
+                            .left_over = (const Region *const *)left_over->pdata,
+                            .left_over_count = left_over->len};
+    g_autoptr(Checks) checks = checks_new(&options, findings);
+    g_autoptr(WorkloadCounter) counter = clock_is_read() || runtime.profile ? workload_counter_new() : NULL;
+    Verdict verdict = {.observer = {.clean = on_clean, .fault = on_fault, .assertion = on_assertion}};
+
+    Observer *observers[MOST_OBSERVERS];
+    Observer *const *checkers = checks_observers(checks, &run.observer_count);
+    memcpy(observers, checkers, run.observer_count * sizeof(Observer *));
+    observers[run.observer_count++] = &verdict.observer;
+    if (counter)
+        observers[run.observer_count++] = workload_observer(counter);
+    if (runtime.profile)
+        observers[run.observer_count++] = profile_observer(launch->kernel);
+    run.observers = observers;
+    Progress progress = progress_begin(name_of(launch), !run.unchecked);
+    run.progress = progress_tell;
+    run.progress_data = &progress;
+
+    g_autoptr(GError) error = NULL;
+    if (!sim_launch(launch->kernel->sim, &run, &outcome->result, &error))
+        report_refusal("%s", error->message);
+    progress_end(&progress);
+    if (counter) {
+        Workload workload = workload_counted(counter);
+        outcome->estimate_ms = estimate_time(&workload, NULL).ms;
+        clock_add_launch(outcome->estimate_ms, launch->kernel->ptx->is_debug);
+        profile_add_time(launch->kernel, outcome->estimate_ms);
+    }
+    runtime.pending_fault = outcome->result.end == SIM_FAULTED ? error_of_fault(outcome->result.fault) : verdict.error;
+    if (run.unchecked)
+        unwritten_give_up();
+}
+
+static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome, const Findings *findings) {
+    if (!journal_is_kept() || launch->number > MOST_JOURNALLED + 1)
+        return;
+    if (launch->number > MOST_JOURNALLED) {
+        journal_add("launches_left_out", json_true());
+        return;
+    }
+    Dim3 grid = launch->grid, block = launch->block;
+    json_t *entry = json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel", json_text(name_of(launch)),
+        "device", "sim", "grid", (json_int_t)grid.x, (json_int_t)grid.y, (json_int_t)grid.z,
+        "block", (json_int_t)block.x, (json_int_t)block.y, (json_int_t)block.z, "shared", (json_int_t)launch->shared,
+        "file", json_text(launch->place->file), "line", launch->place->line, "ms", outcome->result.ms,
+        "findings", findings_to_json(findings));
+    if (outcome->estimate_ms > 0)
+        json_object_set_new(entry, "estimate_ms", json_real(outcome->estimate_ms));
+    journal_add("launches", entry);
+}
+
+cudaError_t execute_launch(ProgramLaunch *launch) {
+    static guint64 launches;
+    if (runtime.pending_fault) /* a GPU runs nothing that follows a fault */
+        return cudaSuccess;
+    launch->number = ++launches;
+    SimLaunch shape = shape_of(launch);
+    g_autoptr(Findings) findings = findings_new();
+    Outcome outcome = {0};
+    cudaError_t error = refuse(launch, &shape, findings);
+    PastLaunch past = {name_of(launch), launch->place, error ? 0 : dim3_volume(launch->grid) * dim3_volume(launch->block)};
+    launch->kernel->launches++;
+    name_arrays(launch, past);
+    guard_lift_all();
+    snapshot_consider(launch);
+    if (!error) {
+        simulate(launch, shape, findings, &outcome);
+        note_writes(launch, past);
+        keep_output(launch, &outcome.result);
+    }
+    add_to_journal(launch, &outcome, findings);
+    report_findings(findings);
+    if (outcome.result.end == SIM_HUNG) {
+        report_note("A GPU would never finish this launch, so the program stops here.");
+        runtime_stop(1);
+    }
+    sim_result_clear(&outcome.result);
+    return error;
+}

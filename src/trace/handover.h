@@ -1,0 +1,27 @@
+/* handover.h - what passes between cutor and the stand-in runtime inside a whole program.
+ * Settings go in as environment variables, so they also work on a program from `cutor nvcc`. */
+#pragma once
+
+#define HANDOVER_CHECK "CUTOR_CHECK" /* 0 turns the checks off */
+#define HANDOVER_JOBS "CUTOR_JOBS"
+#define HANDOVER_BUDGET "CUTOR_BUDGET"
+#define HANDOVER_PROFILE "CUTOR_PROFILE" /* 1 prints each kernel's profile at the end */
+
+/* A file to which the runtime appends one JSON object per line as things happen, so that a crash
+ * loses nothing. Each has one field: "launches", "findings", "notes" or "profiles" with an item of
+ * that list; or "refused" or "launches_left_out" with its value. */
+#define HANDOVER_JOURNAL "CUTOR_JOURNAL"
+
+/* A file for the inputs of one launch, and which: "" for the first with a finding or else the last,
+ * a kernel's name, a number from 1, or NAME:NUMBER. */
+#define HANDOVER_SNAPSHOT "CUTOR_SNAPSHOT"
+#define HANDOVER_INSPECT "CUTOR_INSPECT"
+
+/* The snapshot is a GVariant. */
+#define SNAPSHOT_POINTERS "a(tux)" /* where it lies; the array that it points into; the offset */
+/* bytes, pointers */
+#define SNAPSHOT_ARGUMENT "(ay" SNAPSHOT_POINTERS ")"
+/* name, is a variable, is only read, element's PtxType, bytes, defined bits (or none), pointers */
+#define SNAPSHOT_ARRAY "(sbbuayay" SNAPSHOT_POINTERS ")"
+/* PTX, symbol, the launch's number, grid, block, shared bytes, is cooperative, arguments, arrays */
+#define SNAPSHOT_TYPE "(ayayt(uuu)(uuu)uba" SNAPSHOT_ARGUMENT "a" SNAPSHOT_ARRAY ")"
