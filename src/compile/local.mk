@@ -27,3 +27,8 @@ nobase_dist_cutor_DATA += include/nvrtc/prelude.h \
 check_PROGRAMS += tests/compile/test
 tests_compile_test_SOURCES = tests/compile/test.c tests/compile/scan.c tests/compile/scan.h
 TESTS += tests/compile/test
+
+nobase_dist_cutor_DATA += \
+	include/clang/__cutor_attributes.def include/clang/__cutor_errors.def \
+	include/clang/__cutor_properties.def \
+	include/clang/cuda_runtime_api.h include/clang/driver_types.h

@@ -10,11 +10,12 @@
 #include "cudart/function.h"
 #include "cudart/guard.h"
 #include "cudart/profile.h"
-#include "cudart/progress.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
 #include "cudart/unwritten.h"
 #include "view/finding/finding.h"
+#include "view/numbers.h"
+#include "view/progress.h"
 
 #include <string.h>
 
@@ -184,6 +185,20 @@ static void keep_output(const ProgramLaunch *launch, const SimResult *result) {
 }
 
 typedef struct {
+    const char *kernel;
+    gboolean checked;
+    gint64 start;
+    gboolean told;
+} Progress;
+
+static void show_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean redoing, void *data) {
+    Progress *progress = data;
+    progress->told = TRUE;
+    view_progress(report_screen(), progress->kernel, progress->checked, (double)done / (double)blocks,
+                  (double)(g_get_monotonic_time() - progress->start) / 1e6);
+}
+
+typedef struct {
     SimResult result;
     double estimate_ms; /* 0 if none was wanted */
 } Outcome;
@@ -209,14 +224,15 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
     if (runtime.profile)
         observers[run.observer_count++] = profile_observer(launch->kernel);
     run.observers = observers;
-    Progress progress = progress_begin(name_of(launch), !run.unchecked);
-    run.progress = progress_tell;
+    Progress progress = {name_of(launch), !run.unchecked, g_get_monotonic_time(), FALSE};
+    run.progress = show_progress;
     run.progress_data = &progress;
 
     g_autoptr(GError) error = NULL;
     if (!sim_launch(launch->kernel->sim, &run, &outcome->result, &error))
         report_refusal("%s", error->message);
-    progress_end(&progress);
+    if (progress.told && screen_is_terminal(report_screen()))
+        screen_status(report_screen(), "");
     if (counter) {
         Workload workload = workload_counted(counter);
         outcome->estimate_ms = estimate_time(&workload, NULL).ms;
@@ -236,10 +252,10 @@ static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome, 
         return;
     }
     Dim3 grid = launch->grid, block = launch->block;
-    json_t *entry = json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel", json_text(name_of(launch)),
+    json_t *entry = json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel", json_from_text(name_of(launch)),
         "device", "sim", "grid", (json_int_t)grid.x, (json_int_t)grid.y, (json_int_t)grid.z,
         "block", (json_int_t)block.x, (json_int_t)block.y, (json_int_t)block.z, "shared", (json_int_t)launch->shared,
-        "file", json_text(launch->place->file), "line", launch->place->line, "ms", outcome->result.ms,
+        "file", json_from_text(launch->place->file), "line", launch->place->line, "ms", outcome->result.ms,
         "findings", findings_to_json(findings));
     if (outcome->estimate_ms > 0)
         json_object_set_new(entry, "estimate_ms", json_real(outcome->estimate_ms));

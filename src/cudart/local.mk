@@ -15,7 +15,6 @@ libcutor_cudart_so_SOURCES = \
 	src/cudart/module.c src/cudart/module.h \
 	src/cudart/place.c src/cudart/place.h \
 	src/cudart/profile.c src/cudart/profile.h \
-	src/cudart/progress.c src/cudart/progress.h \
 	src/cudart/report.c src/cudart/report.h \
 	src/cudart/runtime.c src/cudart/runtime.h \
 	src/cudart/snapshot.c src/cudart/snapshot.h \

@@ -47,7 +47,7 @@ static void show(gpointer data) {
                      counts->launches == 1 ? "" : "es", profile->estimate_ms, counts->launches == 1 ? "" : " in all");
     profile_show(screen, &subject, counts);
 
-    json_t *entry = json_pack("{s:o, s:I, s:f}", "kernel", json_text(name), "launches", (json_int_t)counts->launches,
+    json_t *entry = json_pack("{s:o, s:I, s:f}", "kernel", json_from_text(name), "launches", (json_int_t)counts->launches,
                               "estimate_ms", profile->estimate_ms);
     profile_to_json(entry, counts);
     journal_add("profiles", entry);

@@ -30,7 +30,7 @@ gboolean journal_is_kept(void) {
 }
 
 void journal_add(const char *field, json_t *value) {
-    json_auto_t *entry = json_pack("{s:o}", field, value);
+    g_autoptr(json_t) entry = json_pack("{s:o}", field, value);
     g_autofree char *text = journal_is_kept() ? json_dumps(entry, JSON_COMPACT) : NULL;
     if (text)
         dprintf(journal, "%s\n", text);
@@ -51,7 +51,7 @@ static void show_news(void) {
     }
     for (; notes_shown < listed->notes->len; notes_shown++) {
         view_finding_note(report_screen(), listed->notes->pdata[notes_shown]);
-        journal_add("notes", json_text(listed->notes->pdata[notes_shown]));
+        journal_add("notes", json_from_text(listed->notes->pdata[notes_shown]));
     }
 }
 
@@ -115,7 +115,7 @@ void report_refusal(const char *format, ...) {
     screen_put(screen, ROLE_BAD, "error: ");
     screen_put(screen, ROLE_PLAIN, "%s", text);
     screen_end(screen);
-    journal_add("refused", json_text(text));
+    journal_add("refused", json_from_text(text));
     runtime_stop(2);
 }
 

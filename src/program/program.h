@@ -1,6 +1,6 @@
 /* program.h - `cutor run`, `cutor nvcc` and `cutor doctor`.
- * `words` is all that follows the command's name, ending with NULL. cutor's own options may stand
- * among them, and then win over `settings`. Ctrl-C must raise the interrupt flag. */
+ * `words` is all that follows the command's name, less the options that every command has, and
+ * ends with NULL. Ctrl-C must raise the interrupt flag. */
 #pragma once
 #include "workspace/launch.h"
 

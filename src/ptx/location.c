@@ -94,7 +94,7 @@ void ptx_parse_file(Parser *parser) {
         ptx_unexpected(parser, "a file's name in quotes");
         return;
     }
-    file->is_system = path_is_system(path);
+    file->is_system = ptx_path_is_system(path);
     file->path = arena_take(parser->arena, g_steal_pointer(&path));
     while (ptx_accept(parser, ','))
         ptx_expect_integer(parser);

@@ -53,6 +53,8 @@ typedef struct {
     gboolean is_system; /* the toolkit's, the compiler's or cutor's own header, not the student's */
 } PtxFile;
 
+gboolean ptx_path_is_system(const char *path);
+
 typedef struct PtxLocation {
     const PtxFile *file; /* NULL where the compiler gave none */
     int line, column;    /* code at line 0 has taken its neighbour's */

@@ -88,7 +88,7 @@ char *variable_source_name(const char *name) {
     return g_strdup(scope ? scope + 2 : plain);
 }
 
-gboolean path_is_system(const char *path) {
+gboolean ptx_path_is_system(const char *path) {
     static const char *const patterns[] = {
         "/usr/include/*",
         "/usr/lib/*",
@@ -103,7 +103,10 @@ gboolean path_is_system(const char *path) {
         "*/sysroot/usr/include/*",
         "*/nvidia/*/include/*",
         "*/cutor/include/*",
-        "*/src/compile/include/*",
+        "*/include/clang/*",
+        "*/include/compat/*",
+        "*/include/nvrtc/*",
+        "*/include/wb/*",
     };
     static const char *const standard_headers[] = {"stdio.h",  "stdlib.h", "stdint.h", "math.h",
                                                    "assert.h", "string.h", NULL};

@@ -49,4 +49,3 @@ char *demangle(const char *name);
 const char *demangled_parameters(const char *demangled);
 char *function_source_name(const char *name);
 char *variable_source_name(const char *name);
-gboolean path_is_system(const char *path);

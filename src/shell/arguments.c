@@ -57,10 +57,13 @@ static gboolean on_device(G_GNUC_UNUSED const char *option, const char *text, gp
     return device_parse(text, &((Settings *)settings)->device, error);
 }
 
+static gboolean takes_flags(const char *subcommand) {
+    return g_str_equal(subcommand, "run") || g_str_equal(subcommand, "nvcc");
+}
+
 /* Takes cutor's own options out of arguments->words: those before the first plain word, or all. */
-static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others,
-                             GError **error) {
-    const GOptionEntry entries[] = {
+static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others, GError **error) {
+    GOptionEntry entries[] = {
         {"command", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->commands, NULL, NULL},
         {"device", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_device, NULL, NULL},
         {"jobs", 'j', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_number, NULL, NULL},
@@ -73,6 +76,13 @@ static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean o
         {"version", 'V', 0, G_OPTION_ARG_NONE, &arguments->version, NULL, NULL},
         {0},
     };
+    /* Among nvcc's flags only long options are cutor's, and `cutor nvcc --version` is nvcc's. */
+    gboolean with_flags = anywhere && takes_flags(arguments->words[1]);
+    for (GOptionEntry *entry = entries; with_flags && entry->long_name; entry++) {
+        entry->short_name = 0;
+        if (entry->arg_data == &arguments->help && g_str_equal(arguments->words[1], "nvcc"))
+            entry[1].long_name = NULL;
+    }
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     GOptionGroup *group = g_option_group_new("", "", "", &arguments->settings, NULL);
     g_option_group_add_entries(group, entries);
@@ -87,14 +97,28 @@ static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean o
                 failure->domain == CUTOR_ERROR ? "" : "\ntry: cutor --help");
 }
 
+/* What follows `--` is the program's own, and stays as it is. */
+static gboolean take_options_among_flags(Arguments *arguments, GError **error) {
+    char **words = arguments->words, **dashes = words;
+    while (*dashes && !g_str_equal(*dashes, "--"))
+        dashes++;
+    guint length = g_strv_length(dashes) + 1;
+    g_autofree char **tail = g_memdup2(dashes, length * sizeof *tail);
+    *dashes = NULL;
+    gboolean ok = take_options(arguments, TRUE, TRUE, error);
+    memcpy(words + g_strv_length(words), tail, length * sizeof *tail);
+    return ok;
+}
+
 gboolean arguments_parse(Arguments *arguments, char **argv, GError **error) {
-    static const char *const verbatim[] = {"run", "nvcc", NULL};
     static const char *const with_options[] = {"lesson", "lab", "grade", NULL};
     *arguments =
         (Arguments){.settings = {.device = DEVICE_AUTO, .check = TRUE}, .words = g_strdupv(argv)};
     gboolean ok = take_options(arguments, FALSE, FALSE, error);
     const char *first = ok ? arguments->words[1] : NULL;
-    if (first && !g_strv_contains(verbatim, first))
+    if (first && takes_flags(first))
+        ok = take_options_among_flags(arguments, error);
+    else if (first)
         ok = take_options(arguments, TRUE, g_strv_contains(with_options, first), error);
     /* A program's own arguments follow `--`. */
     for (char **word = argv; *word && !g_str_equal(*word, "--"); word++)

@@ -8,14 +8,13 @@
 #include "shell/arguments.h"
 #include "shell/input.h"
 #include "shell/programs.h"
+#include "view/progress.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
-
-static const double QUIET_SECONDS = 2, SECONDS_BETWEEN_LINES = 30;
 
 /* A closed pipe or a file past its limit then fails the write. Unlike SIG_IGN, a handler is not
  * handed on to the programs that cutor starts. */
@@ -40,27 +39,7 @@ static void print_result(json_t *result, gpointer data) {
 }
 
 static void show_progress(const Launch *launch, double done, double seconds, gpointer screen) {
-    static double shown; /* the launch's age at the last line */
-    gboolean first = shown == 0 || seconds < shown;
-    if (seconds < QUIET_SECONDS) {
-        shown = 0;
-        return;
-    }
-    if (!first && !screen_is_terminal(screen) && seconds < shown + SECONDS_BETWEEN_LINES)
-        return;
-    shown = seconds;
-    if (first)
-        screen_paragraph(screen, ROLE_DIM, 2,
-                         "This takes a while on the simulator: %sa smaller size or a GPU would "
-                         "help. Ctrl-C stops it.",
-                         launch->settings.check ? "check=off (or --no-check), " : "");
-    g_autofree char *text =
-        done > 0 && done < 1
-            ? g_strdup_printf("  %s: %d%% done, about %s left", launch->kernel->name,
-                              (int)(done * 100),
-                              number_duration(MAX(seconds * (1 - done) / done, 1) * 1000).text)
-            : g_strdup_printf("  %s: running for %.0f s", launch->kernel->name, seconds);
-    screen_status(screen, text);
+    view_progress(screen, launch->kernel->name, launch->settings.check, done, seconds);
 }
 
 static void greet(Session *session) {

@@ -5,3 +5,4 @@ libcutor_a_SOURCES += \
 	src/view/prose.c src/view/prose.h \
 	src/view/screen.c src/view/screen.h \
 	src/view/verdict.c src/view/verdict.h
+libcutor_a_SOURCES += src/view/progress.c src/view/progress.h

@@ -286,7 +286,7 @@ static void aftermath() {
 
 // Those without a name, and the card's place in its machine, are left out.
 static void attributes() {
-    const std::set<int> left_out = {33, 34, 44, 50, 92, 93, 94, 96, 102, 103, 104, 105, 107, 110, 111};
+    const std::set<int> left_out = {33, 34, 44, 50, 92, 93, 94, 96, 102, 103, 104, 105, 107, 110};
     for (int attribute = 1; attribute <= 120; attribute++)
         if (!left_out.count(attribute)) {
             n = 0;

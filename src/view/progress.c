@@ -1,0 +1,30 @@
+/* progress.c - silent for two seconds. Then what would help, and a line that a terminal keeps
+ * replacing and that a log gets every half minute. */
+#include "view/progress.h"
+
+#include "view/numbers.h"
+
+static const double QUIET_SECONDS = 2, SECONDS_BETWEEN_LINES = 30;
+
+void view_progress(Screen *screen, const char *kernel, gboolean checked, double done, double seconds) {
+    static double shown; /* the launch's age at the last line */
+    gboolean first = shown == 0 || seconds < shown;
+    if (seconds < QUIET_SECONDS) {
+        shown = 0;
+        return;
+    }
+    if (!first && !screen_is_terminal(screen) && seconds < shown + SECONDS_BETWEEN_LINES)
+        return;
+    shown = seconds;
+    if (first)
+        screen_paragraph(screen, ROLE_DIM, 2,
+                         "This takes a while on the simulator: %sa smaller size or a GPU would "
+                         "help. Ctrl-C stops it.",
+                         checked ? "--no-check (check=off in the shell), " : "");
+    g_autofree char *text =
+        done > 0 && done < 1
+            ? g_strdup_printf("  %s: %d%% done, about %s left", kernel, (int)(done * 100),
+                              number_duration(MAX(seconds * (1 - done) / done, 1) * 1000).text)
+            : g_strdup_printf("  %s: running for %.0f s", kernel, seconds);
+    screen_status(screen, text);
+}
