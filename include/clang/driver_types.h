@@ -17,7 +17,8 @@ typedef struct __attribute__((aligned(4))) uint3 {
 typedef struct dim3 {
     unsigned x, y, z;
 #ifdef __cplusplus
-    __CUTOR_BOTH constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __CUTOR_BOTH constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
+        : x(x), y(y), z(z) {}
     __CUTOR_BOTH constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
     __CUTOR_BOTH constexpr operator uint3() const { return uint3{x, y, z}; }
 #endif
@@ -74,7 +75,10 @@ typedef enum cudaMemoryAdvise {
 } cudaMemoryAdvise;
 
 typedef struct cudaMemLocation {
-    enum { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost } type;
+    enum {
+        cudaMemLocationTypeDevice = 1,
+        cudaMemLocationTypeHost
+    } type;
     int id;
 } cudaMemLocation;
 

@@ -26,7 +26,8 @@
 /* The warp functions without a mask meant the lanes that happened to be together. */
 #ifdef __CUDACC__
 #define __CUTOR_SHUFFLE(name)                                                                      \
-    template <class T> static __device__ __forceinline__ T name(T value, int lane, int width = 32) { \
+    template <class T>                                                                             \
+    static __device__ __forceinline__ T name(T value, int lane, int width = 32) {                  \
         return name##_sync(__activemask(), value, lane, width);                                    \
     }
 #define __CUTOR_VOTE(type, name)                                                                   \

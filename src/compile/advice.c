@@ -8,8 +8,7 @@
 
 #include <string.h>
 
-#define NEEDS_TOOLKIT                                                                              \
-    "the CUDA Toolkit; cutor is compiling with clang alone (see `cutor doctor`)"
+#define NEEDS_TOOLKIT "the CUDA Toolkit; cutor is compiling with clang alone (see `cutor doctor`)"
 
 typedef struct {
     CutorError code;
@@ -75,7 +74,8 @@ typedef struct {
     gboolean is_field; /* of cudaDeviceProp; else a function */
 } OldName;
 
-#define FIELD(name, attribute) {#name, "cudaDeviceGetAttribute with cudaDevAttr" #attribute, TRUE}
+#define FIELD(name, attribute)                                                                     \
+    { #name, "cudaDeviceGetAttribute with cudaDevAttr" #attribute, TRUE }
 
 static const OldName old_names[] = {
     {"cudaThreadSynchronize", "cudaDeviceSynchronize", FALSE},
@@ -110,8 +110,8 @@ static gboolean is_use(const OldName *old, const Token *token) {
 /* Says it at the first use alone. */
 static void note(GString *out, const char *file, const Token *token, const char *what,
                  const char *today) {
-    g_autofree char *text =
-        g_strdup_printf(": note: %.*s%s; today: %s\n", (int)token->length, token->text, what, today);
+    g_autofree char *text = g_strdup_printf(": note: %.*s%s; today: %s\n", (int)token->length,
+                                            token->text, what, today);
     if (!strstr(out->str, text))
         g_string_append_printf(out, "%s:%d%s", file, token->line, text);
 }

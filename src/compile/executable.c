@@ -1,13 +1,15 @@
 /* executable.c - nvcc's command line, carried out: each source is compiled alone, then all are
  * linked. Device code is never linked across files, so -dc is -c and -dlink makes an empty object.
- * A program that is built to be run at once lies in the cache, beside the entry that vouches for it. */
+ * A program that is built to be run at once lies in the cache, beside the entry that vouches for
+ * it. */
+#include "base/paths.h"
 #include "compile/advice.h"
 #include "compile/builder.h"
 #include "compile/log.h"
-#include "base/paths.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 void executable_free(Executable *executable) {
     g_free(executable->path);
@@ -47,10 +49,12 @@ static Builder *builder_new(const ExecutableRequest *request, GError **error) {
 
 static gboolean check_input(const Builder *builder, const char *input, GError **error) {
     if (!g_file_test(input, G_FILE_TEST_EXISTS))
-        return fail(error, CUTOR_ERROR_INPUT, "there is no file %s%s", input,
-                    strchr(input, '.') ? "" : "\ntry: a program's own arguments follow --, as in cutor run lab.cu -- 1000");
-    if (!builder_is_source(builder, input) &&
-        !builder_is_linkable(input))
+        return fail(
+            error, CUTOR_ERROR_INPUT, "there is no file %s%s", input,
+            strchr(input, '.')
+                ? ""
+                : "\ntry: a program's own arguments follow --, as in cutor run lab.cu -- 1000");
+    if (!builder_is_source(builder, input) && !builder_is_linkable(input))
         return fail(error, CUTOR_ERROR_INPUT,
                     "%s is no source (.cu, .c, .cpp), object or library\ntry: -x cu if it holds "
                     "CUDA; or, if it is the program's own argument, put it after --",
@@ -83,7 +87,8 @@ static char *take_messages(Builder *builder) {
     for (guint i = 0; i < builder->flags->inputs->len; i++) {
         const char *input = builder->flags->inputs->pdata[i];
         gboolean is_source = builder_is_source(builder, input);
-        g_ptr_array_insert(is_source ? builder->inputs.own : builder->inputs.other, 0, g_strdup(input));
+        g_ptr_array_insert(is_source ? builder->inputs.own : builder->inputs.other, 0,
+                           g_strdup(input));
     }
     advice_on_old_code(builder->warnings, builder->flags, builder->inputs.own);
     return g_strchomp(g_strdup(builder->warnings->str));
@@ -115,11 +120,13 @@ static gboolean copy_program(const char *from, const char *to) {
     g_autofree char *bytes = NULL;
     gsize size;
     return g_file_get_contents(from, &bytes, &size, NULL) &&
-           g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL);
+           g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0700,
+                                    NULL);
 }
 
 /* `cached` is NULL without a cache; the program then stays in its scratch folder. */
-static Executable *build_afresh(Builder *builder, const char *key, const char *cached, GError **error) {
+static Executable *build_afresh(Builder *builder, const char *key, const char *cached,
+                                GError **error) {
     g_autoptr(Executable) executable = g_new0(Executable, 1);
     if (!(builder->process.scratch = executable->scratch = scratch_new(error)))
         return NULL;
@@ -170,7 +177,8 @@ static gboolean compile_each(Builder *builder, GError **error) {
         const char *dot = strrchr(name, '.');
         g_autofree char *object = g_strdup_printf("%.*s.o", dot ? (int)(dot - name) : -1, name);
         if (builder_is_source(builder, flags->inputs->pdata[i]) &&
-            !builder_compile(builder, flags->inputs->pdata[i], flags->output ? flags->output : object, error))
+            !builder_compile(builder, flags->inputs->pdata[i],
+                             flags->output ? flags->output : object, error))
             return FALSE;
     }
     return TRUE;
@@ -185,12 +193,14 @@ static gboolean link_device_code(Builder *builder, GError **error) {
 
 Executable *executable_make(const ExecutableRequest *request, GError **error) {
     g_autoptr(Builder) builder = builder_new(request, error);
-    g_autoptr(Scratch) scratch = builder && check_inputs(builder, error) ? scratch_new(error) : NULL;
+    g_autoptr(Scratch) scratch =
+        builder && check_inputs(builder, error) ? scratch_new(error) : NULL;
     if (!scratch)
         return NULL;
     builder->process.scratch = scratch;
     const Flags *flags = builder->flags;
-    gboolean made = !flags->phase ? compile_and_link(builder, flags->output ? flags->output : "a.out", error)
+    gboolean made = !flags->phase
+                        ? compile_and_link(builder, flags->output ? flags->output : "a.out", error)
                     : g_str_equal(flags->phase, "-dlink") ? link_device_code(builder, error)
                                                           : compile_each(builder, error);
     if (!made)
@@ -218,7 +228,8 @@ static gboolean add_phase_for_clang(GPtrArray *command, const Flags *flags, GErr
 GPtrArray *executable_other_command(const ExecutableRequest *request, GError **error) {
     g_autoptr(Builder) builder = builder_new(request, error);
     const Flags *flags = builder ? builder->flags : NULL;
-    if (!flags || !flags->phase || g_str_equal(flags->phase, "-c") || g_str_equal(flags->phase, "-dlink"))
+    if (!flags || !flags->phase || g_str_equal(flags->phase, "-c") ||
+        g_str_equal(flags->phase, "-dlink"))
         return NULL;
     g_autoptr(GPtrArray) command =
         builder_source_command(builder, flags->inputs->len ? flags->inputs->pdata[0] : "");

@@ -159,7 +159,8 @@ static void replace(char **field, const char *value) {
 }
 
 static void take(Flags *flags, const Rule *rule, const char *value) {
-    static const char *const supplied[] = {"-lcudart", "-lcudart_static", "-lcudadevrt", "-lnvToolsExt", NULL};
+    static const char *const supplied[] = {"-lcudart", "-lcudart_static", "-lcudadevrt",
+                                           "-lnvToolsExt", NULL};
     const char *link = rule->value == VALUE_APART ? "=" : "";
     g_autofree char *word = g_strconcat(rule->name, link, value, NULL);
     switch (rule->purpose) {
@@ -218,8 +219,8 @@ static gboolean is_safe(const Rule *rule, const char *value) {
 
 Flags *flags_parse(const char *const *words, GError **error) {
     g_autoptr(Flags) flags = g_new0(Flags, 1);
-    GPtrArray **lists[] = {&flags->source, &flags->device, &flags->host,  &flags->libraries,
-                           &flags->linker, &flags->other, &flags->gpu, &flags->inputs};
+    GPtrArray **lists[] = {&flags->source, &flags->device, &flags->host, &flags->libraries,
+                           &flags->linker, &flags->other,  &flags->gpu,  &flags->inputs};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = g_ptr_array_new_with_free_func(g_free);
     flags->arch = DEFAULT_ARCH;
@@ -243,8 +244,8 @@ Flags *flags_parse(const char *const *words, GError **error) {
 }
 
 void flags_free(Flags *flags) {
-    GPtrArray *lists[] = {flags->source, flags->device, flags->host,  flags->libraries,
-                          flags->linker, flags->other, flags->gpu, flags->inputs};
+    GPtrArray *lists[] = {flags->source, flags->device, flags->host, flags->libraries,
+                          flags->linker, flags->other,  flags->gpu,  flags->inputs};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(flags->output);

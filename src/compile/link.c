@@ -1,7 +1,8 @@
 /* link.c - objects to a program.
- * For the simulator it links the stand-in runtime, and none of NVIDIA's libraries. Whatever function
- * of theirs the linker then misses is defined to refuse by name. So a program that mentions graphs or
- * cuBLAS still runs, up to the moment when it calls them, and no list of such functions is kept. */
+ * For the simulator it links the stand-in runtime, and none of NVIDIA's libraries. Whatever
+ * function of theirs the linker then misses is defined to refuse by name. So a program that
+ * mentions graphs or cuBLAS still runs, up to the moment when it calls them, and no list of such
+ * functions is kept. */
 #include "base/paths.h"
 #include "compile/advice.h"
 #include "compile/builder.h"
@@ -62,10 +63,9 @@ static gboolean run_linker(Builder *builder, const GPtrArray *objects, const cha
 
 /* C++ that defines each of NVIDIA's functions that the log says is undefined; "" for none. */
 static GString *refusals_for(const char *log) {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("undefined (?:reference to .|symbol: )((?:_*cuda|cu|" LIBRARIES
-                    ")[a-z]?[A-Z]\\w*)(?:'|$)",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "undefined (?:reference to .|symbol: )((?:_*cuda|cu|" LIBRARIES ")[a-z]?[A-Z]\\w*)(?:'|$)",
+        G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     GString *text = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pattern, log, 0, &match); g_match_info_matches(match);
@@ -76,7 +76,8 @@ static GString *refusals_for(const char *log) {
         if (!strstr(text->str, line))
             g_string_append(text, line);
     }
-    return text->len ? g_string_prepend(text, "extern \"C\" void cutorRefuse(const char *);\n") : text;
+    return text->len ? g_string_prepend(text, "extern \"C\" void cutorRefuse(const char *);\n")
+                     : text;
 }
 
 static gboolean link_with_refusals(Builder *builder, const GPtrArray *objects, const char *output,
@@ -93,10 +94,11 @@ static char *tidy_log(const Builder *builder) {
         "^.*(in function .*:|ld returned \\d+ exit status|linker command failed.*)\\n|^\\S*ld: |"
         "\\(\\.text\\S*\\): ",
         G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *log = g_regex_replace_literal(noise, builder->process.log->str, -1, 0, "", 0, NULL);
-    return log_explain(log, TRUE,
-                       &(LogSources){.toolchain = builder->toolchain,
-                                     .confine = builder->request->confine});
+    g_autofree char *log =
+        g_regex_replace_literal(noise, builder->process.log->str, -1, 0, "", 0, NULL);
+    return log_explain(
+        log, TRUE,
+        &(LogSources){.toolchain = builder->toolchain, .confine = builder->request->confine});
 }
 
 gboolean builder_link(Builder *builder, const GPtrArray *objects, const char *output,

@@ -5,6 +5,7 @@ libcutor_a_SOURCES += \
 	src/compile/cache.c src/compile/cache.h \
 	src/compile/compile.c src/compile/compile.h \
 	src/compile/flags.c src/compile/flags.h \
+	src/compile/journal.c src/compile/journal.h \
 	src/compile/log.c src/compile/log.h \
 	src/compile/process.c src/compile/process.h \
 	src/compile/scan.c src/compile/scan.h \
@@ -29,6 +30,23 @@ tests_compile_test_SOURCES = tests/compile/test.c tests/compile/scan.c tests/com
 TESTS += tests/compile/test
 
 nobase_dist_cutor_DATA += \
-	include/clang/__cutor_attributes.def include/clang/__cutor_errors.def \
+	include/clang/__cutor_atomics.h \
+	include/clang/__cutor_attributes.def \
+	include/clang/__cutor_device.h \
+	include/clang/__cutor_errors.def \
+	include/clang/__cutor_math.h \
+	include/clang/__cutor_overloads.h \
 	include/clang/__cutor_properties.def \
-	include/clang/cuda_runtime_api.h include/clang/driver_types.h
+	include/clang/__cutor_warp.h \
+	include/clang/cooperative_groups.h \
+	include/clang/cooperative_groups/reduce.h \
+	include/clang/cooperative_groups/scan.h \
+	include/clang/cuda.h \
+	include/clang/cuda_profiler_api.h \
+	include/clang/cuda_runtime.h \
+	include/clang/cuda_runtime_api.h \
+	include/clang/device_functions.h \
+	include/clang/device_launch_parameters.h \
+	include/clang/driver_types.h \
+	include/clang/math_constants.h \
+	include/clang/vector_types.h

@@ -33,8 +33,7 @@ gboolean builder_is_linkable(const char *input) {
 
 gboolean builder_is_source(const Builder *builder, const char *input) {
     static const char *const languages[] = {"cu", "c", "cc", "cpp", "cxx", "c++", NULL};
-    return !builder_is_linkable(input) &&
-           g_strv_contains(languages, language_of(builder, input));
+    return !builder_is_linkable(input) && g_strv_contains(languages, language_of(builder, input));
 }
 
 static void add_host_flag(const Builder *builder, GPtrArray *command, const char *flag) {

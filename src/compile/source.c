@@ -1,7 +1,7 @@
 /* source.c - reads CUDA source as editors really save it. */
+#include "compile/source.h"
 #include "base/error.h"
 #include "compile/compile.h"
-#include "compile/source.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -28,7 +28,7 @@ static const char *name_at(const Place *place) {
     gpointer name = NULL;
     if (g_hash_table_lookup_extended(known, place, NULL, &name))
         return name;
-    g_autofree char *text = place_text(place);
+    g_autofree char *text = place_source(place);
     g_autoptr(GMatchInfo) match = NULL;
     if (text && g_regex_match(pattern, text, 0, &match))
         name = g_match_info_fetch(match, 1);
@@ -100,7 +100,8 @@ const char *allocation_name(const Allocation *allocation) {
 }
 
 void allocation_add_places(const Allocation *allocation, Finding *finding) {
-    g_autofree char *size = g_strdup_printf("%s bytes are allocated", COUNT(allocation->region->size));
+    g_autofree char *size =
+        g_strdup_printf("%s bytes are allocated", COUNT(allocation->region->size));
     if (allocation->made)
         place_add_to(allocation->made, finding, size);
     if (allocation->freed)

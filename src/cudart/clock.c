@@ -43,8 +43,10 @@ double clock_between(Moment start, Moment stop) {
     if (start.device_ms == stop.device_ms)
         return (double)(stop.host_us - start.host_us) / 1e3;
     if (!noted)
-        report_note(has_faithful ? ESTIMATE_NOTE " A checked run is of unoptimised code; --profile times the optimised build."
-                                 : ESTIMATE_NOTE);
+        report_note(
+            has_faithful ? ESTIMATE_NOTE
+                " A checked run is of unoptimised code; --profile times the optimised build."
+                         : ESTIMATE_NOTE);
     noted = TRUE;
     return stop.device_ms - start.device_ms;
 }

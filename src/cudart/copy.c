@@ -23,17 +23,20 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind k
     return copy_now(plain(to, from, size, kind));
 }
 
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
     DEVICE_CALL();
     return copy_in_stream(plain(to, from, size, kind), stream);
 }
 
-cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size) {
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
+                           size_t size) {
     DEVICE_CALL();
     return cudaMemcpyPeerAsync(to, to_device, from, from_device, size, NULL);
 }
 
-cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size, cudaStream_t stream) {
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                                size_t size, cudaStream_t stream) {
     DEVICE_CALL();
     PROPAGATE(device_check(to_device));
     PROPAGATE(device_check(from_device));
@@ -43,21 +46,26 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int f
 static cudaError_t check_pitch(gsize pitch, gsize width, cudaError_t error) {
     if (width <= pitch)
         return cudaSuccess;
-    return call_fail(error, "rows of %s bytes do not fit a pitch of %s; both are in bytes", COUNT(width), COUNT(pitch));
+    return call_fail(error, "rows of %s bytes do not fit a pitch of %s; both are in bytes",
+                     COUNT(width), COUNT(pitch));
 }
 
 static cudaError_t check_pitches(const Transfer *transfer) {
-    return check_pitch(MIN(transfer->to.pitch, transfer->from.pitch), transfer->extent.width, cudaErrorInvalidPitchValue);
+    return check_pitch(MIN(transfer->to.pitch, transfer->from.pitch), transfer->extent.width,
+                       cudaErrorInvalidPitchValue);
 }
 
-cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
     DEVICE_CALL();
     PROPAGATE(runtime_wait());
     PROPAGATE(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, NULL));
     return runtime_wait();
 }
 
-cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
     DEVICE_CALL();
     Transfer transfer = {{to, to_pitch, 0}, {from, from_pitch, 0}, {width, height, 1}, kind, TRUE};
     PROPAGATE(check_pitches(&transfer));
@@ -81,9 +89,11 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *parameters, cudaStream_t 
     DEVICE_CALL();
     NEED(parameters);
     if (parameters->srcArray || parameters->dstArray)
-        return call_fail(cudaErrorInvalidValue, "srcArray or dstArray is set; begin with cudaMemcpy3DParms p = {0};");
-    Transfer transfer = {side_at(parameters->dstPtr, parameters->dstPos), side_at(parameters->srcPtr, parameters->srcPos),
-                         parameters->extent, parameters->kind, TRUE};
+        return call_fail(cudaErrorInvalidValue,
+                         "srcArray or dstArray is set; begin with cudaMemcpy3DParms p = {0};");
+    Transfer transfer = {side_at(parameters->dstPtr, parameters->dstPos),
+                         side_at(parameters->srcPtr, parameters->srcPos), parameters->extent,
+                         parameters->kind, TRUE};
     PROPAGATE(check_pitches(&transfer));
     return copy_in_stream(transfer, stream);
 }
@@ -111,34 +121,40 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
 }
 
 /* `usual` is the direction that such a copy has when its other side is the host's. */
-static cudaError_t locate_symbol(void **pointer, const void *symbol, gsize offset, cudaMemcpyKind kind, cudaMemcpyKind usual) {
+static cudaError_t locate_symbol(void **pointer, const void *symbol, gsize offset,
+                                 cudaMemcpyKind kind, cudaMemcpyKind usual) {
     PROPAGATE(cudaGetSymbolAddress(pointer, symbol));
     *pointer = GSIZE_TO_POINTER((guintptr)*pointer + offset);
     if (kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault)
         return cudaSuccess;
-    return call_fail(cudaErrorInvalidMemcpyDirection, "the direction does not have the symbol on the device");
+    return call_fail(cudaErrorInvalidMemcpyDirection,
+                     "the direction does not have the symbol on the device");
 }
 
-cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
+                               cudaMemcpyKind kind) {
     DEVICE_CALL();
     PROPAGATE(runtime_wait());
     return cudaMemcpyToSymbolAsync(symbol, from, size, offset, kind, NULL);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
     DEVICE_CALL();
     void *to;
     PROPAGATE(locate_symbol(&to, symbol, offset, kind, cudaMemcpyHostToDevice));
     return copy_in_stream(plain(to, from, size, kind), stream);
 }
 
-cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
+                                 cudaMemcpyKind kind) {
     DEVICE_CALL();
     PROPAGATE(cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, NULL));
     return runtime_wait();
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
     DEVICE_CALL();
     void *from;
     PROPAGATE(locate_symbol(&from, symbol, offset, kind, cudaMemcpyDeviceToHost));
@@ -160,9 +176,11 @@ cudaError_t cudaMemset2D(void *pointer, size_t pitch, int value, size_t width, s
     return cudaMemset2DAsync(pointer, pitch, value, width, height, NULL);
 }
 
-cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
     DEVICE_CALL();
-    return cudaMemset3DAsync((cudaPitchedPtr){pointer, pitch, width, height}, value, (cudaExtent){width, height, 1}, stream);
+    return cudaMemset3DAsync((cudaPitchedPtr){pointer, pitch, width, height}, value,
+                             (cudaExtent){width, height, 1}, stream);
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
@@ -170,7 +188,8 @@ cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
     return cudaMemset3DAsync(pointer, value, extent, NULL);
 }
 
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent, cudaStream_t stream) {
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent,
+                              cudaStream_t stream) {
     DEVICE_CALL();
     PROPAGATE(stream_check(stream));
     PROPAGATE(check_pitch(pointer.pitch, extent.width, cudaErrorInvalidValue));

@@ -23,7 +23,8 @@ typedef struct {
     cudaFuncCache cache;
 } Preferences;
 
-#define DEFAULT_PREFERENCES {.limits = {1024, 8650752, 8 << 20, 2, 2048, 64, 0}, .flags = cudaDeviceMapHost}
+#define DEFAULT_PREFERENCES                                                                        \
+    { .limits = {1024, 8650752, 8 << 20, 2, 2048, 64, 0}, .flags = cudaDeviceMapHost }
 static Preferences preferences = DEFAULT_PREFERENCES;
 
 int device_attribute(cudaDeviceAttr attribute) {
@@ -33,7 +34,8 @@ int device_attribute(cudaDeviceAttr attribute) {
 cudaError_t device_check(int device) {
     if (device == 0)
         return cudaSuccess;
-    return call_fail(cudaErrorInvalidDevice, "there is no device %d; the simulator is device 0, and the only one", device);
+    return call_fail(cudaErrorInvalidDevice,
+                     "there is no device %d; the simulator is device 0, and the only one", device);
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
@@ -61,7 +63,8 @@ cudaError_t cudaSetDevice(int device) {
     return device_check(device);
 }
 
-EXPORT cudaError_t cudaInitDevice(int device, G_GNUC_UNUSED unsigned device_flags, G_GNUC_UNUSED unsigned flags) {
+EXPORT cudaError_t cudaInitDevice(int device, G_GNUC_UNUSED unsigned device_flags,
+                                  G_GNUC_UNUSED unsigned flags) {
     CALL();
     return device_check(device);
 }
@@ -85,15 +88,19 @@ static void put_field(guint8 *fields, gsize *at, gsize size, cudaDeviceAttr attr
     *at += size;
 }
 
-static cudaError_t get_properties(cudaDeviceProp *properties, int device, gboolean with_old_fields) {
+static cudaError_t get_properties(cudaDeviceProp *properties, int device,
+                                  gboolean with_old_fields) {
     NEED(properties);
     PROPAGATE(device_check(device));
     cudaDeviceProp all = {.name = "cutor simulator (sm_90)", .totalGlobalMem = DEVICE_MEMORY};
     gsize at = offsetof(cudaDeviceProp, sharedMemPerBlock);
-#define FIELD(type, name, attribute) put_field((guint8 *)&all, &at, sizeof(type), cudaDevAttr##attribute);
+#define FIELD(type, name, attribute)                                                               \
+    put_field((guint8 *)&all, &at, sizeof(type), cudaDevAttr##attribute);
 #define FIELD2(name, x, y) FIELD(int, name, x) FIELD(int, name, y)
 #define FIELD3(name, x, y, z) FIELD2(name, x, y) FIELD(int, name, z)
-#define OLD_FIELD(name, attribute) if (with_old_fields) FIELD(int, name, attribute)
+#define OLD_FIELD(name, attribute)                                                                 \
+    if (with_old_fields)                                                                           \
+    FIELD(int, name, attribute)
 #include "../../include/clang/__cutor_properties.def"
     memcpy(properties, &all, at + sizeof all.reserved);
     return cudaSuccess;
@@ -151,7 +158,9 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 static cudaError_t check_limit(cudaLimit limit) {
-    return (unsigned)limit < LIMIT_KINDS ? cudaSuccess : call_fail(cudaErrorInvalidValue, "there is no limit %d", limit);
+    return (unsigned)limit < LIMIT_KINDS
+               ? cudaSuccess
+               : call_fail(cudaErrorInvalidValue, "there is no limit %d", limit);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {

@@ -1,6 +1,6 @@
 /* execute.c - refuses a launch or runs it, under the observers that this run wants.
- * A checked launch goes on past a bad access, so that the wrong result is seen. If a GPU would surely
- * have stopped there, the program still gets the GPU's error. */
+ * A checked launch goes on past a bad access, so that the wrong result is seen. If a GPU would
+ * surely have stopped there, the program still gets the GPU's error. */
 #include "cudart/execute.h"
 
 #include "analysis/timing/estimate.h"
@@ -20,7 +20,8 @@
 #include <string.h>
 
 enum {
-    GPU_PAGE_BYTES = 2 << 20, /* a GPU lets an access pass that stays in a page that it has mapped */
+    GPU_PAGE_BYTES =
+        2 << 20, /* a GPU lets an access pass that stays in a page that it has mapped */
     MOST_OBSERVERS = 16,
     MOST_JOURNALLED = 100000,
     GUARDED_LAUNCHES = 4, /* of each kernel: closing pages takes time, and a loop repeats itself */
@@ -49,7 +50,7 @@ static cudaError_t error_of_fault(FaultKind fault) {
 static gboolean would_stop_gpu(const FaultEvent *event) {
     if (event->fault != FAULT_OUT_OF_BOUNDS || !event->region)
         return event->fault != FAULT_FREED && event->fault != FAULT_BAD_FREE;
-    FOR_EACH_LANE(lane, event->at.active)
+    FOR_EACH_LANE (lane, event->at.active)
         if (event->addresses[lane] - event->region->address + GPU_PAGE_BYTES >
             event->region->size + 2 * (guint64)GPU_PAGE_BYTES)
             return TRUE;
@@ -83,7 +84,10 @@ static SimLaunch shape_of(const ProgramLaunch *launch) {
                        .block = launch->block,
                        .arguments = (const void *const *)launch->arguments,
                        .dynamic_shared_size = MIN(launch->shared, G_MAXINT),
-                       .shared_limit = kernel->dynamic_shared_limit < 0 ? 0 : kernel->info.shared_size + kernel->dynamic_shared_limit,
+                       .shared_limit =
+                           kernel->dynamic_shared_limit < 0
+                               ? 0
+                               : kernel->info.shared_size + kernel->dynamic_shared_limit,
                        .cooperative = launch->cooperative,
                        .jobs = runtime.jobs,
                        .budget = runtime.budget,
@@ -92,12 +96,15 @@ static SimLaunch shape_of(const ProgramLaunch *launch) {
 
 static const char *advice_on_shape(const ProgramLaunch *launch) {
     if (dim3_volume(launch->block) > SIM_THREADS_PER_BLOCK)
-        return launch->block.y > 1 ? "more blocks of fewer threads, such as dim3(16, 16); the grid comes first"
-                                   : "more blocks of fewer threads: <<<(n + 255) / 256, 256>>>; the grid comes first";
+        return launch->block.y > 1
+                   ? "more blocks of fewer threads, such as dim3(16, 16); the grid comes first"
+                   : "more blocks of fewer threads: <<<(n + 255) / 256, 256>>>; the grid comes "
+                     "first";
     if (dim3_volume(launch->grid) == 0)
         return "round the grid up: (n + 255) / 256, not n / 256";
     if (launch->shared > (gsize)function_dynamic_shared_limit(launch->kernel))
-        return "a smaller tile, or cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize";
+        return "a smaller tile, or cudaFuncSetAttribute with "
+               "cudaFuncAttributeMaxDynamicSharedMemorySize";
     return NULL;
 }
 
@@ -112,11 +119,14 @@ static cudaError_t refuse(const ProgramLaunch *launch, const SimLaunch *shape, F
     cudaError_t error = plain_reason ? cudaErrorInvalidValue : cudaErrorCooperativeLaunchTooLarge;
     if (g_str_has_suffix(reason, "."))
         reason[strlen(reason) - 1] = '\0';
-    Finding *finding = finding_new(FINDING_LAUNCH, "%s was not launched: %s", name_of(launch), reason);
+    Finding *finding =
+        finding_new(FINDING_LAUNCH, "%s was not launched: %s", name_of(launch), reason);
     place_add_to(launch->place, finding, "");
     finding_set(&finding->kernel, "%s", name_of(launch));
-    finding_set(&finding->cause, "The kernel did not run, and the program went on. A GPU tells only a "
-                "program that asks: cudaGetLastError() now gives %s.", cudaGetErrorName(error));
+    finding_set(&finding->cause,
+                "The kernel did not run, and the program went on. A GPU tells only a "
+                "program that asks: cudaGetLastError() now gives %s.",
+                cudaGetErrorName(error));
     finding->advice = g_strdup(advice_on_shape(launch));
     findings_add(findings, finding);
     return call_result(error);
@@ -178,8 +188,9 @@ static void keep_output(const ProgramLaunch *launch, const SimResult *result) {
         runtime.output_place = launch->place;
     }
     if (result->output_dropped) {
-        g_autofree char *note = g_strdup_printf("%s printed more than %d MiB in one launch; the rest was dropped.",
-                                                name_of(launch), SIM_OUTPUT_LIMIT >> 20);
+        g_autofree char *note =
+            g_strdup_printf("%s printed more than %d MiB in one launch; the rest was dropped.",
+                            name_of(launch), SIM_OUTPUT_LIMIT >> 20);
         report_note(note);
     }
 }
@@ -191,10 +202,12 @@ typedef struct {
     gboolean told;
 } Progress;
 
-static void show_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean redoing, void *data) {
+static void show_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean redoing,
+                          void *data) {
     Progress *progress = data;
     progress->told = TRUE;
-    view_progress(report_screen(), progress->kernel, progress->checked, (double)done / (double)blocks,
+    view_progress(report_screen(), progress->kernel, progress->checked,
+                  (double)done / (double)blocks,
                   (double)(g_get_monotonic_time() - progress->start) / 1e6);
 }
 
@@ -203,7 +216,8 @@ typedef struct {
     double estimate_ms; /* 0 if none was wanted */
 } Outcome;
 
-static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findings, Outcome *outcome) {
+static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findings,
+                     Outcome *outcome) {
     g_autoptr(GPtrArray) left_over = left_over_by(name_of(launch));
     CheckOptions options = {.unchecked = run.unchecked,
                             .program = TRUE,
@@ -212,8 +226,10 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
                             .left_over = (const Region *const *)left_over->pdata,
                             .left_over_count = left_over->len};
     g_autoptr(Checks) checks = checks_new(&options, findings);
-    g_autoptr(WorkloadCounter) counter = clock_is_read() || runtime.profile ? workload_counter_new() : NULL;
-    Verdict verdict = {.observer = {.clean = on_clean, .fault = on_fault, .assertion = on_assertion}};
+    g_autoptr(WorkloadCounter) counter =
+        clock_is_read() || runtime.profile ? workload_counter_new() : NULL;
+    Verdict verdict = {
+        .observer = {.clean = on_clean, .fault = on_fault, .assertion = on_assertion}};
 
     Observer *observers[MOST_OBSERVERS];
     Observer *const *checkers = checks_observers(checks, &run.observer_count);
@@ -239,12 +255,14 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
         clock_add_launch(outcome->estimate_ms, launch->kernel->ptx->is_debug);
         profile_add_time(launch->kernel, outcome->estimate_ms);
     }
-    runtime.pending_fault = outcome->result.end == SIM_FAULTED ? error_of_fault(outcome->result.fault) : verdict.error;
+    runtime.pending_fault =
+        outcome->result.end == SIM_FAULTED ? error_of_fault(outcome->result.fault) : verdict.error;
     if (run.unchecked)
         unwritten_give_up();
 }
 
-static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome, const Findings *findings) {
+static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome,
+                           const Findings *findings) {
     if (!journal_is_kept() || launch->number > MOST_JOURNALLED + 1)
         return;
     if (launch->number > MOST_JOURNALLED) {
@@ -252,11 +270,13 @@ static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome, 
         return;
     }
     Dim3 grid = launch->grid, block = launch->block;
-    json_t *entry = json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel", json_from_text(name_of(launch)),
-        "device", "sim", "grid", (json_int_t)grid.x, (json_int_t)grid.y, (json_int_t)grid.z,
-        "block", (json_int_t)block.x, (json_int_t)block.y, (json_int_t)block.z, "shared", (json_int_t)launch->shared,
-        "file", json_from_text(launch->place->file), "line", launch->place->line, "ms", outcome->result.ms,
-        "findings", findings_to_json(findings));
+    json_t *entry =
+        json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel",
+                  json_from_text(name_of(launch)), "device", "sim", "grid", (json_int_t)grid.x,
+                  (json_int_t)grid.y, (json_int_t)grid.z, "block", (json_int_t)block.x,
+                  (json_int_t)block.y, (json_int_t)block.z, "shared", (json_int_t)launch->shared,
+                  "file", json_from_text(launch->place->file), "line", launch->place->line, "ms",
+                  outcome->result.ms, "findings", findings_to_json(findings));
     if (outcome->estimate_ms > 0)
         json_object_set_new(entry, "estimate_ms", json_real(outcome->estimate_ms));
     journal_add("launches", entry);
@@ -271,7 +291,8 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
     g_autoptr(Findings) findings = findings_new();
     Outcome outcome = {0};
     cudaError_t error = refuse(launch, &shape, findings);
-    PastLaunch past = {name_of(launch), launch->place, error ? 0 : dim3_volume(launch->grid) * dim3_volume(launch->block)};
+    PastLaunch past = {name_of(launch), launch->place,
+                       error ? 0 : dim3_volume(launch->grid) * dim3_volume(launch->block)};
     launch->kernel->launches++;
     name_arrays(launch, past);
     guard_lift_all();

@@ -28,11 +28,13 @@ typedef struct {
 static GArray *guards;
 static const char *copy_role;
 
-void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer, const Place *place) {
+void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer,
+               const Place *place) {
     if (!runtime.check || (allocation->kind != MEMORY_MANAGED && allocation->kind != MEMORY_PINNED))
         return;
     /* Only pages that hold nothing else. An allocation has its last page to itself. */
-    gsize page = sysconf(_SC_PAGESIZE), start = bytes - allocation->region->bytes, end = start + size;
+    gsize page = sysconf(_SC_PAGESIZE), start = bytes - allocation->region->bytes,
+          end = start + size;
     start = (start + page - 1) / page * page;
     end = (end + (end == allocation->region->size ? page - 1 : 0)) / page * page;
     Guard guard = {allocation, allocation->region->bytes + start, end - start, writer, place};
@@ -63,33 +65,41 @@ void guard_copying(const char *role) {
 
 static void report_early_use(const Guard *guard, const Place *place) {
     const char *name = allocation_name(guard->allocation);
-    Finding *finding = finding_new(FINDING_RACE, "the host uses %s while %s may still be writing it", name, guard->writer);
+    Finding *finding = finding_new(
+        FINDING_RACE, "the host uses %s while %s may still be writing it", name, guard->writer);
     place_add_to(place, finding, "the host uses it");
     place_add_to(guard->place, finding, "this only starts the work");
     finding_set(&finding->link, "nothing makes the host wait");
-    finding_set(&finding->cause, "Launches and asynchronous copies return at once, so on a GPU the host would most likely see the old values.");
+    finding_set(&finding->cause, "Launches and asynchronous copies return at once, so on a GPU the "
+                                 "host would most likely see the old values.");
     finding_set(&finding->advice, "cudaDeviceSynchronize(); before the host uses %s", name);
     report_finding(finding);
 }
 
 static void report_device_pointer(const Allocation *allocation, const Place *place) {
-    Finding *finding = finding_new(FINDING_BAD_POINTER, "host code used %s, which points to device memory", allocation_name(allocation));
+    Finding *finding =
+        finding_new(FINDING_BAD_POINTER, "host code used %s, which points to device memory",
+                    allocation_name(allocation));
     place_add_to(place, finding, "");
     allocation_add_places(allocation, finding);
-    finding_set(&finding->cause, "The host can pass a device pointer on, but not read, write or free() through it. With a GPU this is a segmentation fault too.");
-    finding_set(&finding->advice, "cudaMemcpy to or from a host array; or allocate with cudaMallocManaged, which both sides can use");
+    finding_set(&finding->cause, "The host can pass a device pointer on, but not read, write or "
+                                 "free() through it. With a GPU this is a segmentation fault too.");
+    finding_set(&finding->advice, "cudaMemcpy to or from a host array; or allocate with "
+                                  "cudaMallocManaged, which both sides can use");
     report_finding(finding);
 }
 
 static void report_crash(const void *address, const Place *place) {
-    Finding *finding = copy_role
-        ? finding_new(FINDING_API, "%s crashed: its %s is not host memory of that size", call_name(), copy_role)
-        : finding_new(FINDING_BAD_POINTER, "host code crashed with a segmentation fault");
+    Finding *finding =
+        copy_role ? finding_new(FINDING_API, "%s crashed: its %s is not host memory of that size",
+                                call_name(), copy_role)
+                  : finding_new(FINDING_BAD_POINTER, "host code crashed with a segmentation fault");
     place_add_to(place, finding, "");
     finding_set(&finding->cause, "%s",
                 (guintptr)address < NULL_PAGE_BYTES
                     ? "It used a pointer that is null or was never set."
-                    : "It went far outside an array, used freed memory, or has local arrays that are too large for the stack (malloc has no such limit).");
+                    : "It went far outside an array, used freed memory, or has local arrays that "
+                      "are too large for the stack (malloc has no such limit).");
     report_finding(finding);
 }
 
@@ -119,7 +129,8 @@ static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
     CALL();
     const Allocation *allocation = allocation_find(info->si_addr);
     if (allocation && (allocation->kind == MEMORY_MANAGED || allocation->kind == MEMORY_PINNED)) {
-        /* With no guard, another thread has just lifted it. Either way the access is tried again. */
+        /* With no guard, another thread has just lifted it. Either way the access is tried again.
+         */
         for (guint i = 0; i < guards->len; i++) {
             const Guard *guard = &g_array_index(guards, Guard, i);
             if ((gsize)((guint8 *)info->si_addr - guard->start) < guard->size)
@@ -129,7 +140,8 @@ static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
         return;
     }
     signal(number, SIG_DFL);
-    allocation = info->si_code == SI_KERNEL ? in_registers(context) : device_allocation(info->si_addr);
+    allocation =
+        info->si_code == SI_KERNEL ? in_registers(context) : device_allocation(info->si_addr);
     const Place *place = place_of_fault(program_counter(context));
     if (allocation)
         report_device_pointer(allocation, place);

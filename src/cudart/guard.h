@@ -6,7 +6,8 @@
 void guard_start(void);
 
 /* From now until the host waits, using these bytes is a race with `writer`, begun at `place`. */
-void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer, const Place *place);
+void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer,
+               const Place *place);
 void guard_lift(const Allocation *allocation); /* may be NULL */
 void guard_lift_all(void);
 

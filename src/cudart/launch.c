@@ -33,7 +33,8 @@ static _Thread_local struct {
 static _Thread_local guint pushed_count;
 static _Thread_local const void *popped_caller;
 
-static cudaError_t start(const void *function, const Configuration *shape, void **arguments, gboolean cooperative) {
+static cudaError_t start(const void *function, const Configuration *shape, void **arguments,
+                         gboolean cooperative) {
     const void *caller = g_steal_pointer(&popped_caller);
     ProgramLaunch launch = {.grid = {shape->grid.x, shape->grid.y, shape->grid.z},
                             .block = {shape->block.x, shape->block.y, shape->block.z},
@@ -48,17 +49,20 @@ static cudaError_t start(const void *function, const Configuration *shape, void 
     return execute_launch(&launch);
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared, cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared, cudaStream_t stream) {
     DEVICE_CALL();
     return start(kernel, &(Configuration){grid, block, shared, stream, NULL, 0}, arguments, FALSE);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared, cudaStream_t stream) {
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared, cudaStream_t stream) {
     DEVICE_CALL();
     return start(kernel, &(Configuration){grid, block, shared, stream, NULL, 0}, arguments, TRUE);
 }
 
-EXPORT cudaError_t cudaLaunchKernelExC(const Configuration *configuration, const void *kernel, void **arguments) {
+EXPORT cudaError_t cudaLaunchKernelExC(const Configuration *configuration, const void *kernel,
+                                       void **arguments) {
     DEVICE_CALL();
     NEED(configuration);
     gboolean cooperative = FALSE;
@@ -66,25 +70,26 @@ EXPORT cudaError_t cudaLaunchKernelExC(const Configuration *configuration, const
         const LaunchAttribute *attribute = &configuration->attributes[i];
         const unsigned *value = attribute->value;
         cooperative |= attribute->id == ATTRIBUTE_COOPERATIVE && value[0];
-        if (attribute->id == ATTRIBUTE_CLUSTER_SIZE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
+        if (attribute->id == ATTRIBUTE_CLUSTER_SIZE &&
+            (value[0] > 1 || value[1] > 1 || value[2] > 1))
             report_refusal("the simulator does not support thread block clusters");
     }
     return start(kernel, configuration, arguments, cooperative);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     if (pushed_count == MOST_NESTED) {
         CALL();
-        report_refusal("launches are nested more than %d deep in each other's arguments", MOST_NESTED);
+        report_refusal("launches are nested more than %d deep in each other's arguments",
+                       MOST_NESTED);
     }
     pushed[pushed_count].configuration = (Configuration){grid, block, shared, stream, NULL, 0};
     pushed[pushed_count++].caller = __builtin_return_address(0);
     return 0;
 }
 
-EXPORT cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cudaStream_t *stream) {
+EXPORT cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
+                                              cudaStream_t *stream) {
     if (pushed_count == 0)
         return call_result(cudaErrorInvalidConfiguration);
     const Configuration *configuration = &pushed[--pushed_count].configuration;
@@ -96,8 +101,7 @@ EXPORT cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *s
     return cudaSuccess;
 }
 
-EXPORT cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared, cudaStream_t stream) {
+EXPORT cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                      size_t shared, cudaStream_t stream) {
     return cudaLaunchKernel(kernel, grid, block, arguments, shared, stream);
 }
-
-/* NOLINTEND(bugprone-reserved-identifier) */

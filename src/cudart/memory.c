@@ -13,8 +13,10 @@ enum {
 static cudaError_t fail_for_size(gsize size, const char *reason) {
     if ((gssize)size < 0) {
         Finding *finding = call_finding("the size is negative (%s bytes)", COUNT(size));
-        finding_set(&finding->cause, "A product of ints overflows at 2 GiB, or a count was never set.");
-        finding_set(&finding->advice, "work the size out in size_t: (size_t)rows * columns * sizeof(float)");
+        finding_set(&finding->cause,
+                    "A product of ints overflows at 2 GiB, or a count was never set.");
+        finding_set(&finding->advice,
+                    "work the size out in size_t: (size_t)rows * columns * sizeof(float)");
         return call_report(cudaErrorMemoryAllocation, finding);
     }
     /* A correct program may try a size, and go on with a smaller one. */
@@ -45,7 +47,8 @@ static cudaError_t allocate(void **pointer, gsize size, MemoryKind kind, unsigne
         return allocate_on_device(pointer, size);
     void *bytes = size > SIM_LARGEST_ALLOCATION
                       ? MAP_FAILED
-                      : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                      : mmap(NULL, size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (bytes == MAP_FAILED)
         return fail_for_size(size, "the host cannot give that many");
     allocation_add(sim_memory_map_host(runtime.memory, NULL, bytes, size), kind)->flags = flags;
@@ -86,13 +89,15 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
     gsize rows;
     *pointer = (cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
     return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width,
-                           g_size_checked_mul(&rows, extent.height, extent.depth) ? rows : G_MAXSIZE);
+                           g_size_checked_mul(&rows, extent.height, extent.depth) ? rows
+                                                                                  : G_MAXSIZE);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags) {
     DEVICE_CALL();
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
-        return call_fail(cudaErrorInvalidValue, "its flags are cudaMemAttachGlobal or cudaMemAttachHost, not %u", flags);
+        return call_fail(cudaErrorInvalidValue,
+                         "its flags are cudaMemAttachGlobal or cudaMemAttachHost, not %u", flags);
     return allocate(pointer, size, MEMORY_MANAGED, flags);
 }
 
@@ -115,9 +120,11 @@ cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags) {
     for (guint i = 0; i < live->len; i++) {
         gint64 offset = allocation_offset(live->pdata[i], pointer);
         if (offset > -(gint64)size && offset < (gint64)((Allocation *)live->pdata[i])->region->size)
-            return call_fail(cudaErrorHostMemoryAlreadyRegistered, "CUDA knows this memory already");
+            return call_fail(cudaErrorHostMemoryAlreadyRegistered,
+                             "CUDA knows this memory already");
     }
-    allocation_add(sim_memory_map_host(runtime.memory, NULL, pointer, size), MEMORY_REGISTERED)->flags = flags;
+    allocation_add(sim_memory_map_host(runtime.memory, NULL, pointer, size), MEMORY_REGISTERED)
+        ->flags = flags;
     return cudaSuccess;
 }
 
@@ -134,7 +141,8 @@ static cudaError_t check_pinned(const void *host) {
     const Allocation *allocation = allocation_find(host);
     if (allocation && allocation_is_on_host(allocation))
         return cudaSuccess;
-    return call_fail(cudaErrorInvalidValue, "the memory is not from cudaHostAlloc or cudaHostRegister");
+    return call_fail(cudaErrorInvalidValue,
+                     "the memory is not from cudaHostAlloc or cudaHostRegister");
 }
 
 cudaError_t cudaHostGetDevicePointer(void **device, void *host, G_GNUC_UNUSED unsigned flags) {
@@ -158,7 +166,8 @@ static Finding *wrong_free(const Allocation *allocation, const void *pointer, gb
     if (!allocation) {
         Finding *finding = call_finding("the pointer is not from %s, or was freed before",
                                         pinned ? "cudaMallocHost" : "cudaMalloc");
-        finding_set(&finding->advice, "free() for memory from malloc, and delete[] for that from new[]");
+        finding_set(&finding->advice,
+                    "free() for memory from malloc, and delete[] for that from new[]");
         return finding;
     }
     const char *name = allocation_name(allocation);
@@ -167,7 +176,8 @@ static Finding *wrong_free(const Allocation *allocation, const void *pointer, gb
     if (allocation->kind == MEMORY_VARIABLE || allocation->kind == MEMORY_REGISTERED)
         return call_finding("%s was not allocated by CUDA", name);
     if (pinned != (allocation->kind == MEMORY_PINNED))
-        return call_finding("%s is to be freed with %s", name, pinned ? "cudaFree" : "cudaFreeHost");
+        return call_finding("%s is to be freed with %s", name,
+                            pinned ? "cudaFree" : "cudaFreeHost");
     if (allocation_offset(allocation, pointer) != 0)
         return call_finding("the pointer is %s bytes from the start of %s",
                             COUNT(allocation_offset(allocation, pointer)), name);
@@ -220,12 +230,14 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
     const Allocation *allocation = allocation_find(pointer);
     void *address = (void *)pointer;
     if (!allocation || allocation->freed)
-        *attributes = (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL, address};
+        *attributes =
+            (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL, address};
     else if (!allocation_is_on_host(allocation))
         *attributes = (cudaPointerAttributes){cudaMemoryTypeDevice, 0, address, NULL};
     else
         *attributes = (cudaPointerAttributes){
-            allocation->kind >= MEMORY_PINNED ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, address, address};
+            allocation->kind >= MEMORY_PINNED ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0,
+            address, address};
     return cudaSuccess;
 }
 
@@ -244,7 +256,8 @@ static cudaError_t take_hint(const void *pointer, gsize size) {
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
+                                 cudaStream_t stream) {
     DEVICE_CALL();
     return take_hint(pointer, size);
 }
@@ -266,7 +279,8 @@ cudaError_t cudaMemAdvise_v2(const void *pointer, size_t size, cudaMemoryAdvise 
     return take_hint(pointer, size);
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size, unsigned flags) {
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
+                                     unsigned flags) {
     DEVICE_CALL();
     PROPAGATE(stream_check(stream));
     return take_hint(pointer, size);

@@ -118,7 +118,9 @@ cudaError_t module_kernel(const void *function, ProgramKernel **kernel) {
     found->sim = found->module->sim;
     found->function = ptx_find_function(found->ptx, found->symbol);
     if (!found->function)
-        return call_fail(cudaErrorInvalidDeviceFunction, "the kernel was not compiled for the device; look for an #if on __CUDA_ARCH__");
+        return call_fail(
+            cudaErrorInvalidDeviceFunction,
+            "the kernel was not compiled for the device; look for an #if on __CUDA_ARCH__");
     g_autoptr(GError) error = NULL;
     if (!sim_kernel_info(found->sim, found->function, &found->info, &error))
         report_refusal("%s", error->message);
@@ -132,7 +134,9 @@ Region *module_variable(const void *symbol) {
         return variable->region;
     }
     const Allocation *managed = allocation_find(symbol);
-    return managed && managed->kind == MEMORY_VARIABLE && allocation_is_on_host(managed) ? managed->region : NULL;
+    return managed && managed->kind == MEMORY_VARIABLE && allocation_is_on_host(managed)
+               ? managed->region
+               : NULL;
 }
 
 guint module_constant_size(const Module *module) {
@@ -162,7 +166,6 @@ void modules_reset(void) {
 }
 
 /* The rest is what the compilers' start-up code calls. Each is passed further arguments. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
 
 EXPORT Module *__cudaRegisterFatBinary(const FatbinWrapper *wrapper) {
     CALL();
@@ -172,10 +175,12 @@ EXPORT Module *__cudaRegisterFatBinary(const FatbinWrapper *wrapper) {
     return module;
 }
 
-EXPORT void __cudaRegisterFatBinaryEnd(void) {}
+EXPORT void __cudaRegisterFatBinaryEnd(void) {
+}
 
 /* A global object's destructor may still launch, so modules stay until the process ends. */
-EXPORT void __cudaUnregisterFatBinary(void) {}
+EXPORT void __cudaUnregisterFatBinary(void) {
+}
 
 EXPORT void __cudaRegisterFunction(Module *module, const void *function, const char *symbol) {
     CALL();
@@ -185,7 +190,8 @@ EXPORT void __cudaRegisterFunction(Module *module, const void *function, const c
     g_hash_table_add(kernels, kernel);
 }
 
-EXPORT void __cudaRegisterVar(Module *module, void *host, G_GNUC_UNUSED const char *address, const char *name) {
+EXPORT void __cudaRegisterVar(Module *module, void *host, G_GNUC_UNUSED const char *address,
+                              const char *name) {
     CALL();
     Variable *variable = g_new(Variable, 1);
     *variable = (Variable){.module = module, .name = name};
@@ -193,7 +199,8 @@ EXPORT void __cudaRegisterVar(Module *module, void *host, G_GNUC_UNUSED const ch
     g_hash_table_insert(variables, host, variable);
 }
 
-EXPORT void __cudaRegisterManagedVar(Module *module, void **pointer, const char *address, const char *name) {
+EXPORT void __cudaRegisterManagedVar(Module *module, void **pointer, const char *address,
+                                     const char *name) {
     CALL();
     __cudaRegisterVar(module, pointer, address, name);
     ((Variable *)g_hash_table_lookup(variables, pointer))->managed = pointer;
@@ -211,8 +218,6 @@ EXPORT cudaError_t __cudaGetKernel(ProgramKernel **handle, const void *function)
     *handle = g_hash_table_lookup(kernels, function);
     return *handle ? cudaSuccess : cudaErrorInvalidDeviceFunction;
 }
-
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 EXPORT cudaError_t cudaGetKernel(ProgramKernel **handle, const void *function) {
     DEVICE_CALL();

@@ -22,7 +22,8 @@ static GHashTable *places; /* by address */
 static GHashTable *texts;  /* a file's lines, by its name */
 static FILE *translator;
 
-static int note_program(struct dl_phdr_info *program, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED void *data) {
+static int note_program(struct dl_phdr_info *program, G_GNUC_UNUSED size_t size,
+                        G_GNUC_UNUSED void *data) {
     load_bias = program->dlpi_addr;
     for (int i = 0; i < program->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
@@ -40,8 +41,9 @@ static FILE *start_translator(void) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return NULL;
-    g_spawn_async_with_fds(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                           NULL, NULL, NULL, ends[1], ends[1], -1, NULL);
+    g_spawn_async_with_fds(NULL, (char **)argv, NULL,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
+                           ends[1], ends[1], -1, NULL);
     close(ends[1]);
     return fdopen(ends[0], "r");
 }
@@ -73,10 +75,12 @@ static const Place *parse_answer(char *answer) {
     return g_memdup2(&(Place){g_intern_string(name), line}, sizeof(Place));
 }
 
-/* The answer has a line for each inlined call, so a second question, for address 0, marks its end. */
+/* The answer has a line for each inlined call, so a second question, for address 0, marks its end.
+ */
 static const Place *translate(guintptr address) {
     char text[PATH_MAX];
-    int length = g_snprintf(text, sizeof text, "%" G_GINTPTR_MODIFIER "x\n0\n", address - load_bias);
+    int length =
+        g_snprintf(text, sizeof text, "%" G_GINTPTR_MODIFIER "x\n0\n", address - load_bias);
     if (!translator || send(fileno(translator), text, length, MSG_NOSIGNAL) != length)
         return &nowhere;
     const Place *place = &nowhere;
@@ -93,7 +97,8 @@ static const Place *place_at(const char *address) {
         return &nowhere;
     const Place *place = g_hash_table_lookup(places, address);
     if (!place)
-        g_hash_table_insert(places, (gpointer)address, (gpointer)(place = translate((guintptr)address)));
+        g_hash_table_insert(places, (gpointer)address,
+                            (gpointer)(place = translate((guintptr)address)));
     return place;
 }
 
@@ -115,16 +120,19 @@ const Place *place_of_return(const void *address) {
     return place == &nowhere ? place_here() : place;
 }
 
-char *place_text(const Place *place) {
+char *place_source(const Place *place) {
     char **lines = g_hash_table_lookup(texts, place->file);
     if (!lines) {
         g_autofree char *path = g_canonicalize_filename(place->file, folder), *text = NULL;
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !g_file_get_contents(path, &text, NULL, NULL))
             return NULL;
         lines = g_strsplit(text, "\n", -1);
         g_hash_table_insert(texts, (gpointer)g_intern_string(place->file), lines);
     }
-    return place->line > 0 && (guint)place->line <= g_strv_length(lines) ? g_strdup(lines[place->line - 1]) : NULL;
+    return place->line > 0 && (guint)place->line <= g_strv_length(lines)
+               ? g_strdup(lines[place->line - 1])
+               : NULL;
 }
 
 void place_add_to(const Place *place, Finding *finding, const char *label) {

@@ -20,7 +20,7 @@ const Place *place_of_fault(const void *counter);
 const Place *place_of_return(const void *address);
 
 /* The line's text, to g_free; NULL if the file is not there. */
-char *place_text(const Place *place);
+char *place_source(const Place *place);
 
 /* Makes it the finding's next place. */
 void place_add_to(const Place *place, Finding *finding, const char *label);

@@ -33,22 +33,24 @@ void profile_add_time(const ProgramKernel *kernel, double estimate_ms) {
 }
 
 static char *source_line(G_GNUC_UNUSED const Subject *subject, CodePlace place) {
-    return place_text(&(Place){place.file, place.line});
+    return place_source(&(Place){place.file, place.line});
 }
 
 static void show(gpointer data) {
     g_autofree Profile *profile = data;
     g_autoptr(Counts) counts = counter_finish(profile->counter);
     const char *name = profile->kernel->function->source_name;
-    Subject subject = {.kernel = name, .grid = counts->grid, .block = counts->block, .source_line = source_line};
+    Subject subject = {
+        .kernel = name, .grid = counts->grid, .block = counts->block, .source_line = source_line};
     Screen *screen = report_screen();
     screen_end(screen);
-    screen_paragraph(screen, ROLE_STRONG, 0, "%s: %s launch%s; estimate for an H100: %.3g ms%s", name, COUNT(counts->launches),
-                     counts->launches == 1 ? "" : "es", profile->estimate_ms, counts->launches == 1 ? "" : " in all");
+    screen_paragraph(screen, ROLE_STRONG, 0, "%s: %s launch%s; estimate for an H100: %.3g ms%s",
+                     name, COUNT(counts->launches), counts->launches == 1 ? "" : "es",
+                     profile->estimate_ms, counts->launches == 1 ? "" : " in all");
     profile_show(screen, &subject, counts);
 
-    json_t *entry = json_pack("{s:o, s:I, s:f}", "kernel", json_from_text(name), "launches", (json_int_t)counts->launches,
-                              "estimate_ms", profile->estimate_ms);
+    json_t *entry = json_pack("{s:o, s:I, s:f}", "kernel", json_from_text(name), "launches",
+                              (json_int_t)counts->launches, "estimate_ms", profile->estimate_ms);
     profile_to_json(entry, counts);
     journal_add("profiles", entry);
 }

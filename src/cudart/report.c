@@ -95,7 +95,8 @@ void report_finish(void) {
     screen_put(screen, errors ? ROLE_BAD : ROLE_WARNING, "cutor found %u error%s and %u warning%s",
                errors, PLURAL(errors), warnings, PLURAL(warnings));
     if (repeats)
-        screen_put(screen, ROLE_PLAIN, ", which came again %s time%s", COUNT(repeats), PLURAL(repeats));
+        screen_put(screen, ROLE_PLAIN, ", which came again %s time%s", COUNT(repeats),
+                   PLURAL(repeats));
     if (listed->dropped)
         screen_put(screen, ROLE_PLAIN, "; %s more were not shown", COUNT(listed->dropped));
     screen_put(screen, ROLE_PLAIN, ".");
@@ -108,8 +109,9 @@ void report_refusal(const char *format, ...) {
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const Place *place = place_here();
-    g_autofree char *text = place->line ? g_strdup_printf("%s:%d: %s", place->file, place->line, reason)
-                                        : g_strdup(reason);
+    g_autofree char *text = place->line
+                                ? g_strdup_printf("%s:%d: %s", place->file, place->line, reason)
+                                : g_strdup(reason);
     runtime_wait();
     screen_wrap(report_screen(), 2);
     screen_put(screen, ROLE_BAD, "error: ");

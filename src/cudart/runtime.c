@@ -84,7 +84,9 @@ cudaError_t cudaGetLastError(void) {
 
 const char *cudaGetErrorName(cudaError_t error) {
     switch (error) {
-#define CUDA_ERROR(name, number, text) case name: return #name;
+#define CUDA_ERROR(name, number, text)                                                             \
+    case name:                                                                                     \
+        return #name;
 #include "../../include/clang/__cutor_errors.def"
     }
     return "unrecognized error code";
@@ -92,7 +94,9 @@ const char *cudaGetErrorName(cudaError_t error) {
 
 const char *cudaGetErrorString(cudaError_t error) {
     switch (error) {
-#define CUDA_ERROR(name, number, text) case name: return text;
+#define CUDA_ERROR(name, number, text)                                                             \
+    case name:                                                                                     \
+        return text;
 #include "../../include/clang/__cutor_errors.def"
     }
     return "unrecognized error code";
@@ -109,13 +113,16 @@ cudaError_t runtime_wait(void) {
 }
 
 static void report_lost_output(void) {
-    g_autofree char *first_line = g_strndup(runtime.output->str, MIN(strcspn(runtime.output->str, "\n"), 200));
-    Finding *finding = finding_new(FINDING_API, "the program ended before its kernel's printf output was shown");
+    g_autofree char *first_line =
+        g_strndup(runtime.output->str, MIN(strcspn(runtime.output->str, "\n"), 200));
+    Finding *finding =
+        finding_new(FINDING_API, "the program ended before its kernel's printf output was shown");
     finding->severity = SEVERITY_WARNING;
     place_add_to(runtime.output_place, finding, "");
     finding_set(&finding->cause,
                 "A launch returns at once, and what the kernel prints appears only when the host "
-                "waits for it. A GPU loses this output too. It began: %s", first_line);
+                "waits for it. A GPU loses this output too. It began: %s",
+                first_line);
     finding_set(&finding->advice, "cudaDeviceSynchronize(); after the launch");
     report_finding(finding);
 }

@@ -35,7 +35,8 @@ typedef struct {
 Call call_begin(const char *name);
 void call_end(Call *call);
 
-/* The first line of a function that programs call; with DEVICE_CALL, of one that needs the device. */
+/* The first line of a function that programs call; with DEVICE_CALL, of one that needs the device.
+ */
 #define CALL() __attribute__((cleanup(call_end), unused)) Call call = call_begin(__func__)
 #define DEVICE_CALL()                                                                              \
     CALL();                                                                                        \
@@ -52,7 +53,8 @@ void call_end(Call *call);
 
 /* Fails the call if a pointer for a result is null. */
 #define NEED(pointer)                                                                              \
-    PROPAGATE((pointer) ? cudaSuccess : call_fail(cudaErrorInvalidValue, "it was given a null pointer"))
+    PROPAGATE((pointer) ? cudaSuccess                                                              \
+                        : call_fail(cudaErrorInvalidValue, "it was given a null pointer"))
 
 const char *call_name(void); /* the function that the program called */
 

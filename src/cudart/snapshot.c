@@ -1,6 +1,6 @@
 /* snapshot.c - whether a launch has a finding is known only afterwards, so each is copied before it
- * runs, until one is chosen. The copy has every array that the kernel can reach: any aligned word of
- * an argument, a variable or such an array that holds a device address counts as a pointer. */
+ * runs, until one is chosen. The copy has every array that the kernel can reach: any aligned word
+ * of an argument, a variable or such an array that holds a device address counts as a pointer. */
 #include "cudart/snapshot.h"
 
 #include "cudart/allocation.h"
@@ -34,18 +34,21 @@ void snapshot_start(void) {
 }
 
 /* Returns the array's index. `type` is the pointer's, if it is known. */
-static guint reach(GArray *reached, const Allocation *allocation, const char *name, const CType *type) {
+static guint reach(GArray *reached, const Allocation *allocation, const char *name,
+                   const CType *type) {
     for (guint i = 0; i < reached->len; i++)
         if (g_array_index(reached, Reached, i).allocation == allocation)
             return i;
-    Reached array = {allocation, g_strdup(allocation->kind == MEMORY_VARIABLE ? allocation->name : name),
+    Reached array = {allocation,
+                     g_strdup(allocation->kind == MEMORY_VARIABLE ? allocation->name : name),
                      type && type->kind == CTYPE_POINTER ? type->target : allocation->element};
     g_array_append_val(reached, array);
     return reached->len - 1;
 }
 
 /* The pointers among `size` bytes, which hold values of `type` (or NULL) and are called `name`. */
-static GVariant *find_pointers(GArray *reached, const guint8 *bytes, gsize size, const char *name, const CType *type) {
+static GVariant *find_pointers(GArray *reached, const guint8 *bytes, gsize size, const char *name,
+                               const CType *type) {
     GVariantBuilder pointers;
     g_variant_builder_init(&pointers, G_VARIANT_TYPE(SNAPSHOT_POINTERS));
     const CType *element = type ? ctype_element(type) : NULL;
@@ -57,8 +60,12 @@ static GVariant *find_pointers(GArray *reached, const guint8 *bytes, gsize size,
         if (!target || target->freed)
             continue;
         g_autoptr(GString) way = g_string_new(name);
-        const CType *found = type && type->size ? ctype_append_path(way, type, (gint64)(at % type->size), sizeof pointer) : NULL;
-        g_variant_builder_add(&pointers, "(tux)", (guint64)at, reach(reached, target, way->str, found),
+        const CType *found =
+            type && type->size
+                ? ctype_append_path(way, type, (gint64)(at % type->size), sizeof pointer)
+                : NULL;
+        g_variant_builder_add(&pointers, "(tux)", (guint64)at,
+                              reach(reached, target, way->str, found),
                               allocation_offset(target, pointer));
     }
     return g_variant_builder_end(&pointers);
@@ -76,8 +83,10 @@ static GVariant *copy_arguments(const ProgramLaunch *launch, GArray *reached) {
         CParameter parameter = ptx_kernel_parameter(launch->kernel->ptx, function, i);
         g_autofree char *unnamed = g_strdup_printf("arg%u", i + 1);
         gsize size = function->parameters[i]->size;
-        g_variant_builder_add(&arguments, "(@ay@" SNAPSHOT_POINTERS ")", bytes_variant(launch->arguments[i], size),
-                              find_pointers(reached, launch->arguments[i], size, parameter.name ? parameter.name : unnamed, parameter.type));
+        g_variant_builder_add(
+            &arguments, "(@ay@" SNAPSHOT_POINTERS ")", bytes_variant(launch->arguments[i], size),
+            find_pointers(reached, launch->arguments[i], size,
+                          parameter.name ? parameter.name : unnamed, parameter.type));
     }
     return g_variant_builder_end(&arguments);
 }
@@ -88,14 +97,16 @@ static void reach_variables(const ProgramLaunch *launch, GArray *reached) {
         const Allocation *allocation = live->pdata[i];
         const PtxVariable *variable = allocation->region->variable;
         if (allocation->kind == MEMORY_VARIABLE && variable && variable->relocation_count == 0 &&
-            !strstr(variable->source_name, "::") && ptx_find_variable(launch->kernel->ptx, variable->name) == variable)
+            !strstr(variable->source_name, "::") &&
+            ptx_find_variable(launch->kernel->ptx, variable->name) == variable)
             reach(reached, allocation, NULL, NULL);
     }
 }
 
 /* A struct is shown as values of its first member's type. */
 static PtxType scalar_of(const CType *type) {
-    while (type && (type->kind == CTYPE_ARRAY || (type->kind == CTYPE_STRUCT && type->member_count)))
+    while (type &&
+           (type->kind == CTYPE_ARRAY || (type->kind == CTYPE_STRUCT && type->member_count)))
         type = type->kind == CTYPE_ARRAY ? type->target : type->members[0].type;
     return type ? ctype_scalar(type) : PTX_NO_TYPE;
 }
@@ -110,13 +121,17 @@ static GVariant *copy_arrays(GArray *reached) {
         const Region *region = array.allocation->region;
         total += region->size;
         if (total > MOST_BYTES)
-            report_refusal("--inspect copies a launch's arrays, and these take more than 2 GiB; run with a smaller size");
+            report_refusal("--inspect copies a launch's arrays, and these take more than 2 GiB; "
+                           "run with a smaller size");
         g_autofree char *name = g_utf8_make_valid(array.name, -1);
-        g_variant_builder_add(&arrays, "(sbbu@ay@ay@" SNAPSHOT_POINTERS ")", name, array.allocation->kind == MEMORY_VARIABLE,
-                              region->space == PTX_CONST || (array.element && array.element->is_const), scalar_of(array.element),
-                              bytes_variant(region->bytes, region->size),
-                              bytes_variant(region->defined, region->defined && runtime.check ? (region->size + 7) / 8 : 0),
-                              find_pointers(reached, region->bytes, region->size, array.name, array.element));
+        g_variant_builder_add(
+            &arrays, "(sbbu@ay@ay@" SNAPSHOT_POINTERS ")", name,
+            array.allocation->kind == MEMORY_VARIABLE,
+            region->space == PTX_CONST || (array.element && array.element->is_const),
+            scalar_of(array.element), bytes_variant(region->bytes, region->size),
+            bytes_variant(region->defined,
+                          region->defined && runtime.check ? (region->size + 7) / 8 : 0),
+            find_pointers(reached, region->bytes, region->size, array.name, array.element));
     }
     return g_variant_builder_end(&arrays);
 }
@@ -132,10 +147,11 @@ static GVariant *copy_launch(const ProgramLaunch *launch) {
     reach_variables(launch, reached);
     const char *ptx = launch->kernel->ptx->text;
     Dim3 grid = launch->grid, block = launch->block;
-    return g_variant_new("(@ay^ayt(uuu)(uuu)ub@*@*)",
-                         g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, ptx, strlen(ptx) + 1, TRUE, NULL, NULL),
-                         launch->kernel->symbol, launch->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                         (guint32)launch->shared, launch->cooperative, arguments, copy_arrays(reached));
+    return g_variant_new(
+        "(@ay^ayt(uuu)(uuu)ub@*@*)",
+        g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, ptx, strlen(ptx) + 1, TRUE, NULL, NULL),
+        launch->kernel->symbol, launch->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+        (guint32)launch->shared, launch->cooperative, arguments, copy_arrays(reached));
 }
 
 /* "sum" also names lab::sum and sum<float>. */
@@ -148,7 +164,8 @@ static gboolean is_named(const char *kernel) {
 
 void snapshot_consider(const ProgramLaunch *launch) {
     static guint64 matches;
-    if (!path || (wanted_kernel && !is_named(launch->kernel->function->source_name)) || ++matches < wanted_number)
+    if (!path || (wanted_kernel && !is_named(launch->kernel->function->source_name)) ||
+        ++matches < wanted_number)
         return;
     g_clear_pointer(&latest, g_variant_unref);
     latest = g_variant_ref_sink(copy_launch(launch));
@@ -162,7 +179,8 @@ void snapshot_save(void) {
     g_autoptr(GError) error = NULL;
     g_autofree char *file = g_steal_pointer(&path);
     g_autoptr(GVariant) snapshot = g_steal_pointer(&latest);
-    if (!g_file_set_contents_full(file, g_variant_get_data(snapshot), (gssize)g_variant_get_size(snapshot),
+    if (!g_file_set_contents_full(file, g_variant_get_data(snapshot),
+                                  (gssize)g_variant_get_size(snapshot),
                                   G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
         report_note(error->message);
 }

@@ -37,7 +37,8 @@ static void *add_handle(GHashTable *table, const void *value, gsize size) {
 static cudaError_t check_handle(GHashTable *table, const void *handle) {
     if (g_hash_table_contains(table, handle))
         return cudaSuccess;
-    return call_fail(cudaErrorInvalidResourceHandle, "the %s was never created, or has been destroyed",
+    return call_fail(cudaErrorInvalidResourceHandle,
+                     "the %s was never created, or has been destroyed",
                      table == streams ? "stream" : "event");
 }
 
@@ -61,7 +62,8 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
     NEED(stream);
     if (flags > cudaStreamNonBlocking)
         return call_fail(cudaErrorInvalidValue, "%u is none of a stream's flags", flags);
-    *stream = add_handle(streams, &(Stream){flags, CLAMP(priority, GREATEST_PRIORITY, 0)}, sizeof(Stream));
+    *stream = add_handle(streams, &(Stream){flags, CLAMP(priority, GREATEST_PRIORITY, 0)},
+                         sizeof(Stream));
     return cudaSuccess;
 }
 
@@ -125,14 +127,16 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return cudaStreamSynchronize(stream);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, G_GNUC_UNUSED unsigned flags) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                G_GNUC_UNUSED unsigned flags) {
     DEVICE_CALL();
     PROPAGATE(stream_check(stream));
     return check_handle(events, event);
 }
 
 /* A callback runs outside the lock, since it may wait for another of the program's threads. */
-static cudaError_t prepare_callback(const char *name, cudaStream_t stream, gboolean has_function, cudaError_t *status) {
+static cudaError_t prepare_callback(const char *name, cudaStream_t stream, gboolean has_function,
+                                    cudaError_t *status) {
     __attribute__((cleanup(call_end))) Call call = call_begin(name);
     NEED(has_function);
     PROPAGATE(stream_check(stream));
@@ -140,7 +144,8 @@ static cudaError_t prepare_callback(const char *name, cudaStream_t stream, gbool
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, G_GNUC_UNUSED unsigned flags) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
+                                  G_GNUC_UNUSED unsigned flags) {
     cudaError_t status;
     PROPAGATE(prepare_callback(__func__, stream, callback != NULL, &status));
     callback(stream, status, data);
@@ -180,7 +185,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return cudaSuccess;
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, G_GNUC_UNUSED unsigned flags) {
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream,
+                                     G_GNUC_UNUSED unsigned flags) {
     DEVICE_CALL();
     return cudaEventRecord(event, stream);
 }
@@ -200,9 +206,11 @@ static cudaError_t check_timed(cudaEvent_t handle, const char *which) {
     PROPAGATE(check_handle(events, handle));
     const Event *event = g_hash_table_lookup(events, handle);
     if (!event->recorded)
-        return call_fail(cudaErrorInvalidResourceHandle, "the %s event was never given to cudaEventRecord", which);
+        return call_fail(cudaErrorInvalidResourceHandle,
+                         "the %s event was never given to cudaEventRecord", which);
     if (event->flags & cudaEventDisableTiming)
-        return call_fail(cudaErrorInvalidResourceHandle, "the %s event was made with cudaEventDisableTiming", which);
+        return call_fail(cudaErrorInvalidResourceHandle,
+                         "the %s event was made with cudaEventDisableTiming", which);
     return cudaSuccess;
 }
 

@@ -1,5 +1,6 @@
 /* transfer.c - copies and fills. As on a GPU, an address tells which side it is on; a copy's
- * direction matters only in that a side which it calls the device's must be memory that CUDA knows. */
+ * direction matters only in that a side which it calls the device's must be memory that CUDA knows.
+ */
 #include "cudart/transfer.h"
 
 #include "base/words.h"
@@ -33,7 +34,8 @@ static gsize span_of(const Side *side, cudaExtent extent) {
     gsize planes, rows, span;
     gboolean fits = g_size_checked_mul(&planes, side->plane, extent.depth - 1) &&
                     g_size_checked_mul(&rows, side->pitch, extent.height - 1) &&
-                    g_size_checked_add(&span, planes, rows) && g_size_checked_add(&span, span, extent.width);
+                    g_size_checked_add(&span, planes, rows) &&
+                    g_size_checked_add(&span, span, extent.width);
     return fits ? span : G_MAXSIZE;
 }
 
@@ -45,13 +47,17 @@ static Finding *overrun(const End *end, gsize span) {
     const Allocation *allocation = end->allocation;
     gint64 offset = allocation_offset(allocation, end->side.pointer);
     guint64 size = allocation->region->size;
-    g_autofree char *start = offset ? g_strdup_printf(" from byte %s on", COUNT(offset)) : g_strdup("");
+    g_autofree char *start =
+        offset ? g_strdup_printf(" from byte %s on", COUNT(offset)) : g_strdup("");
     Finding *finding = call_finding("it covers %s bytes%s, but its %s %s has only %s", COUNT(span),
                                     start, end->role, allocation_name(allocation), COUNT(size));
     if (offset == 0 && (span == size * 4 || span == size * 8))
-        finding_set(&finding->cause, "Sizes are in bytes, and this one is exactly %d times the "
-                    "allocation's, which may lack a sizeof.", (int)(span / size));
-    finding_set(&finding->advice, "one size in bytes, n * sizeof(type), for the allocation and for this call");
+        finding_set(&finding->cause,
+                    "Sizes are in bytes, and this one is exactly %d times the "
+                    "allocation's, which may lack a sizeof.",
+                    (int)(span / size));
+    finding_set(&finding->advice,
+                "one size in bytes, n * sizeof(type), for the allocation and for this call");
     return finding;
 }
 
@@ -64,26 +70,33 @@ static cudaError_t check_end(const End *end, cudaExtent extent) {
     }
     if (!allocation)
         return cudaSuccess;
-    guint64 offset = allocation_offset(allocation, end->side.pointer), size = allocation->region->size;
+    guint64 offset = allocation_offset(allocation, end->side.pointer),
+            size = allocation->region->size;
     gsize span = span_of(&end->side, extent);
     if (!allocation->freed && offset <= size && span <= size - offset)
         return cudaSuccess;
-    Finding *finding = allocation->freed ? call_finding("its %s %s has been freed", end->role, allocation_name(allocation))
+    Finding *finding = allocation->freed ? call_finding("its %s %s has been freed", end->role,
+                                                        allocation_name(allocation))
                                          : overrun(end, span);
     allocation_add_places(allocation, finding);
     return call_report(cudaErrorInvalidValue, finding);
 }
 
 static cudaError_t fail_for_host_side(const End *end, const End *other, cudaMemcpyKind kind) {
-    Finding *finding = call_finding("with %s the %s must be device memory, and it is not", kind_names[kind], end->role);
+    Finding *finding = call_finding("with %s the %s must be device memory, and it is not",
+                                    kind_names[kind], end->role);
     if (is_on_device(other)) {
-        finding_set(&finding->cause, "The destination comes first, then the source, and the direction must agree with them.");
-        finding_set(&finding->advice, "%s", kind == cudaMemcpyDeviceToDevice
+        finding_set(&finding->cause, "The destination comes first, then the source, and the "
+                                     "direction must agree with them.");
+        finding_set(&finding->advice, "%s",
+                    kind == cudaMemcpyDeviceToDevice
                         ? "cudaMemcpyHostToDevice or cudaMemcpyDeviceToHost"
                         : "swap the two pointers, or turn the direction round");
     } else {
-        finding_set(&finding->cause, "Neither pointer is from cudaMalloc. One may be the address of a pointer "
-                    "(&d_a for d_a), or of a __device__ variable, which needs cudaMemcpyToSymbol or cudaMemcpyFromSymbol.");
+        finding_set(&finding->cause,
+                    "Neither pointer is from cudaMalloc. One may be the address of a pointer "
+                    "(&d_a for d_a), or of a __device__ variable, which needs cudaMemcpyToSymbol "
+                    "or cudaMemcpyFromSymbol.");
     }
     return call_report(cudaErrorInvalidValue, finding);
 }
@@ -96,13 +109,18 @@ static cudaError_t check_direction(const End *to, const End *from, cudaMemcpyKin
         return fail_for_host_side(to, from, kind);
     if (from_device && !from->allocation)
         return fail_for_host_side(from, to, kind);
-    const End *misnamed = !to_device && is_on_device(to) ? to : !from_device && is_on_device(from) ? from : NULL;
+    const End *misnamed = !to_device && is_on_device(to)       ? to
+                          : !from_device && is_on_device(from) ? from
+                                                               : NULL;
     if (misnamed) {
-        Finding *finding = finding_new(FINDING_API, "%s is told %s, but its %s %s is device memory", call_name(),
-                                       kind_names[kind], misnamed->role, allocation_name(misnamed->allocation));
+        Finding *finding =
+            finding_new(FINDING_API, "%s is told %s, but its %s %s is device memory", call_name(),
+                        kind_names[kind], misnamed->role, allocation_name(misnamed->allocation));
         finding->severity = SEVERITY_WARNING;
         place_add_to(place_here(), finding, "");
-        finding_set(&finding->cause, "An H100 goes by the addresses and copies anyway, but CUDA does not promise it.");
+        finding_set(
+            &finding->cause,
+            "An H100 goes by the addresses and copies anyway, but CUDA does not promise it.");
         finding_set(&finding->advice, "check that these are the pointers you meant");
         report_if_checking(finding);
     }
@@ -117,14 +135,16 @@ static guint8 *bytes_of(const End *end) {
 
 static void copy_rows(const End *to, const End *from, cudaExtent extent) {
     for (gsize row = 0; row < extent.height * extent.depth; row++) {
-        gsize to_at = row_offset(&to->side, extent, row), from_at = row_offset(&from->side, extent, row);
+        gsize to_at = row_offset(&to->side, extent, row),
+              from_at = row_offset(&from->side, extent, row);
         memmove(bytes_of(to) + to_at, bytes_of(from) + from_at, extent.width);
         if (is_on_device(from))
             from_at += allocation_offset(from->allocation, from->side.pointer);
         if (is_on_device(to))
             to_at += allocation_offset(to->allocation, to->side.pointer);
         if (is_on_device(to) && is_on_device(from))
-            region_copy_defined(to->allocation->region, to_at, from->allocation->region, from_at, extent.width);
+            region_copy_defined(to->allocation->region, to_at, from->allocation->region, from_at,
+                                extent.width);
         else if (is_on_device(to))
             region_define(to->allocation->region, to_at, extent.width);
     }
@@ -156,13 +176,16 @@ static double volume_of(cudaExtent extent) {
 static Route route_of(const End *to, const End *from) {
     if (!to->allocation || !from->allocation)
         return ROUTE_PAGEABLE;
-    return to->allocation->kind >= MEMORY_PINNED || from->allocation->kind >= MEMORY_PINNED ? ROUTE_PINNED : ROUTE_DEVICE;
+    return to->allocation->kind >= MEMORY_PINNED || from->allocation->kind >= MEMORY_PINNED
+               ? ROUTE_PINNED
+               : ROUTE_DEVICE;
 }
 
 cudaError_t transfer_copy(const Transfer *transfer) {
     cudaExtent extent = transfer->extent;
     if ((unsigned)transfer->kind > cudaMemcpyDefault)
-        return call_fail(cudaErrorInvalidMemcpyDirection, "%d is no direction; the size comes before the direction", transfer->kind);
+        return call_fail(cudaErrorInvalidMemcpyDirection,
+                         "%d is no direction; the size comes before the direction", transfer->kind);
     if (is_empty(extent))
         return cudaSuccess;
     End to = end_of(transfer->to, "destination"), from = end_of(transfer->from, "source");
@@ -182,7 +205,8 @@ cudaError_t transfer_copy(const Transfer *transfer) {
     if (is_on_device(&from) && !is_on_device(&to)) {
         check_written(&from, extent);
         if (transfer->is_async && to.allocation && span_of(&to.side, extent) == volume_of(extent))
-            guard_set(to.allocation, bytes_of(&to), span_of(&to.side, extent), "the copy", place_here());
+            guard_set(to.allocation, bytes_of(&to), span_of(&to.side, extent), "the copy",
+                      place_here());
     }
     return cudaSuccess;
 }
@@ -194,7 +218,9 @@ cudaError_t transfer_fill(Side side, int value, cudaExtent extent) {
     PROPAGATE(check_end(&to, extent));
     if (!to.allocation) {
         Finding *finding = call_finding("its destination is not device memory");
-        finding_set(&finding->advice, "pass the pointer that cudaMalloc set (d_a, not &d_a); host memory takes memset");
+        finding_set(
+            &finding->advice,
+            "pass the pointer that cudaMalloc set (d_a, not &d_a); host memory takes memset");
         return call_report(cudaErrorInvalidValue, finding);
     }
     guard_lift(to.allocation);

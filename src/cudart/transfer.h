@@ -1,4 +1,5 @@
-/* transfer.h - the one copy and the one fill that every form of cudaMemcpy and cudaMemset becomes. */
+/* transfer.h - the one copy and the one fill that every form of cudaMemcpy and cudaMemset becomes.
+ */
 #pragma once
 #include "cudart/allocation.h"
 

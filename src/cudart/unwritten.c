@@ -1,5 +1,5 @@
-/* unwritten.c - an element counts only if none of its bytes was written, and the gaps behind pitched
- * rows never do: copying padding is no mistake. */
+/* unwritten.c - an element counts only if none of its bytes was written, and the gaps behind
+ * pitched rows never do: copying padding is no mistake. */
 #include "cudart/unwritten.h"
 
 #include "base/words.h"
@@ -27,7 +27,8 @@ static guint64 unit_of(const Allocation *allocation) {
 /* Halves the range until a part is all written or all unwritten, so long runs cost little. */
 static void count_elements(Unwritten *unwritten, guint64 first, guint64 count) {
     guint64 unit = unit_of(unwritten->allocation);
-    guint64 undefined = region_count_undefined(unwritten->allocation->region, first * unit, count * unit, NULL);
+    guint64 undefined =
+        region_count_undefined(unwritten->allocation->region, first * unit, count * unit, NULL);
     if (undefined < unit)
         return;
     if (undefined < count * unit) {
@@ -68,30 +69,47 @@ static char *describe(const Unwritten *unwritten) {
     if (missing == unwritten->copied)
         return g_strdup_printf("%s is copied to the host, but nothing has written it", name);
     if (!knows_element(allocation))
-        return g_strdup_printf("%s bytes of %s are copied to the host, but nothing has written them",
-                               COUNT(missing * unit_of(allocation)), name);
+        return g_strdup_printf(
+            "%s bytes of %s are copied to the host, but nothing has written them",
+            COUNT(missing * unit_of(allocation)), name);
     if (missing == 1)
-        return g_strdup_printf("%s[%" G_GUINT64_FORMAT "] is copied to the host, but nothing has written it", name, unwritten->first);
-    return g_strdup_printf("%s of the %s elements copied from %s were never written: %s[%" G_GUINT64_FORMAT "] %s %s[%" G_GUINT64_FORMAT "]",
-                           COUNT(missing), COUNT(unwritten->copied), name, name, unwritten->first,
-                           unwritten->last - unwritten->first + 1 == missing ? "to" : "and others up to", name, unwritten->last);
+        return g_strdup_printf("%s[%" G_GUINT64_FORMAT
+                               "] is copied to the host, but nothing has written it",
+                               name, unwritten->first);
+    return g_strdup_printf(
+        "%s of the %s elements copied from %s were never written: %s[%" G_GUINT64_FORMAT
+        "] %s %s[%" G_GUINT64_FORMAT "]",
+        COUNT(missing), COUNT(unwritten->copied), name, name, unwritten->first,
+        unwritten->last - unwritten->first + 1 == missing ? "to" : "and others up to", name,
+        unwritten->last);
 }
 
 static void explain(const Unwritten *unwritten, Finding *finding) {
     const PastLaunch *launch = &unwritten->allocation->given_to;
     if (!launch->kernel) {
-        finding_set(&finding->cause, "No kernel has run on this array, and cudaMalloc does not clear memory.");
-        finding_set(&finding->advice, "check the launch's arguments, and that this is the array you meant");
+        finding_set(&finding->cause,
+                    "No kernel has run on this array, and cudaMalloc does not clear memory.");
+        finding_set(&finding->advice,
+                    "check the launch's arguments, and that this is the array you meant");
     } else if (unwritten->missing == unwritten->copied) {
-        finding_set(&finding->cause, "%s was given this array, but stored nothing in the part that is copied.", launch->kernel);
-        finding_set(&finding->advice, "check the order of the launch's arguments, and the kernel's guard");
+        finding_set(&finding->cause,
+                    "%s was given this array, but stored nothing in the part that is copied.",
+                    launch->kernel);
+        finding_set(&finding->advice,
+                    "check the order of the launch's arguments, and the kernel's guard");
     } else if (unwritten->first >= launch->threads && launch->threads < unwritten->copied) {
-        finding_set(&finding->cause, "%s had %s threads for %s elements, so the last ones got none.", launch->kernel,
+        finding_set(&finding->cause,
+                    "%s had %s threads for %s elements, so the last ones got none.", launch->kernel,
                     COUNT(launch->threads), COUNT(unwritten->copied));
-        finding_set(&finding->advice, "round the grid up, (n + threads - 1) / threads, or use a grid-stride loop");
+        finding_set(&finding->advice,
+                    "round the grid up, (n + threads - 1) / threads, or use a grid-stride loop");
     } else {
-        finding_set(&finding->cause, "%s left them out, and cudaMalloc does not clear memory. That is harmless only if the host never uses them.", launch->kernel);
-        finding_set(&finding->advice, "check the kernel's index and guard, or clear the array with cudaMemset");
+        finding_set(&finding->cause,
+                    "%s left them out, and cudaMalloc does not clear memory. That is harmless only "
+                    "if the host never uses them.",
+                    launch->kernel);
+        finding_set(&finding->advice,
+                    "check the kernel's index and guard, or clear the array with cudaMemset");
     }
 }
 

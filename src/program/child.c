@@ -26,7 +26,8 @@ static void die_with_parent(G_GNUC_UNUSED gpointer unused) {
 static void wait_for(Child *child, GPid pid) {
     struct sigaction before;
     running = pid;
-    sigaction(SIGINT, &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO}, &before);
+    sigaction(SIGINT, &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
+              &before);
     int status = 0;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -38,7 +39,8 @@ static void wait_for(Child *child, GPid pid) {
 gboolean child_run(Child *child, GError **error) {
     int output = child->output ? open(child->output, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
     if (child->output && output < 0)
-        return fail(error, CUTOR_ERROR_INPUT, "cannot write %s: %s", child->output, g_strerror(errno));
+        return fail(error, CUTOR_ERROR_INPUT, "cannot write %s: %s", child->output,
+                    g_strerror(errno));
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
     g_ptr_array_add(argv, (gpointer)child->path);
     for (guint i = 0; i <= g_strv_length(child->argv); i++)

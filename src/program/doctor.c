@@ -11,7 +11,9 @@
 
 #include <string.h>
 
-#define WITHOUT_ROOT "Without root: micromamba create -p ~/cuda -c conda-forge cuda-nvcc cuda-nvrtc, and put ~/cuda/bin on PATH."
+#define WITHOUT_ROOT                                                                               \
+    "Without root: micromamba create -p ~/cuda -c conda-forge cuda-nvcc cuda-nvrtc, and put "      \
+    "~/cuda/bin on PATH."
 
 static const char trial[] = "__global__ void twice(int *a) { a[threadIdx.x] *= 2; }\n";
 static const char trial_main[] =
@@ -30,7 +32,8 @@ static void piece_clear(gpointer data) {
     g_free(piece->remedy);
 }
 
-static void add(GArray *pieces, const char *name, PieceState state, const char *detail, const char *remedy) {
+static void add(GArray *pieces, const char *name, PieceState state, const char *detail,
+                const char *remedy) {
     Piece piece = {name, state, g_strdup(detail), g_strdup(remedy)};
     g_array_append_val(pieces, piece);
 }
@@ -41,7 +44,8 @@ static void try_built_in_kernels(GArray *pieces, const Toolchain *toolchain) {
     g_autofree char *folder = g_path_get_dirname(source);
     const char *name = "built-in kernels";
     if (!g_file_test(source, G_FILE_TEST_EXISTS))
-        add(pieces, name, PIECE_MISSING, folder, "Install cutor again (make install); keep its bin and lib folders side by side.");
+        add(pieces, name, PIECE_MISSING, folder,
+            "Install cutor again (make install); keep its bin and lib folders side by side.");
     else if (g_file_test(ptx, G_FILE_TEST_EXISTS))
         add(pieces, name, PIECE_FOUND, "compiled already, so they need no compiler", NULL);
     else if (toolchain)
@@ -53,19 +57,23 @@ static void try_built_in_kernels(GArray *pieces, const Toolchain *toolchain) {
 
 static gboolean try_compiler(GArray *pieces, const Toolchain *toolchain, const char *source) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Compiled) compiled = compile_ptx(&(CompileRequest){.path = source, .text = trial}, &error);
+    g_autoptr(Compiled) compiled =
+        compile_ptx(&(CompileRequest){.path = source, .text = trial}, &error);
     if (!compiled) {
-        add(pieces, "compiler", PIECE_MISSING, error->message, "Mend that compiler, or name another in CUTOR_COMPILER.");
+        add(pieces, "compiler", PIECE_MISSING, error->message,
+            "Mend that compiler, or name another in CUTOR_COMPILER.");
         return FALSE;
     }
     add(pieces, "compiler", PIECE_FOUND, toolchain->compiler, NULL);
     if (toolchain->kind == TOOLCHAIN_CLANG)
-        add(pieces, "CUDA Toolkit", PIECE_OPTIONAL, "clang does without, but Thrust, CUB, half precision and GPUs need it",
+        add(pieces, "CUDA Toolkit", PIECE_OPTIONAL,
+            "clang does without, but Thrust, CUB, half precision and GPUs need it",
             "Install NVIDIA's CUDA Toolkit. " WITHOUT_ROOT);
     else if (toolchain->nvrtc)
         add(pieces, "NVRTC", PIECE_FOUND, toolchain->nvrtc, NULL);
     else
-        add(pieces, "NVRTC", PIECE_OPTIONAL, "without it a new kernel takes seconds to compile", "Install the toolkit's cuda-nvrtc package.");
+        add(pieces, "NVRTC", PIECE_OPTIONAL, "without it a new kernel takes seconds to compile",
+            "Install the toolkit's cuda-nvrtc package.");
     return TRUE;
 }
 
@@ -73,24 +81,29 @@ static gboolean run_trial(const char *source, GError **error) {
     g_autofree char *text = g_strconcat(trial, trial_main, NULL);
     g_autofree char *program = g_strconcat(source, ".program", NULL);
     ExecutableRequest request = {.words = (const char *[]){source, "-o", program, NULL}};
-    g_autoptr(Executable) made = g_file_set_contents(source, text, -1, error) ? executable_make(&request, error) : NULL;
+    g_autoptr(Executable) made =
+        g_file_set_contents(source, text, -1, error) ? executable_make(&request, error) : NULL;
     g_autofree char *folder = g_path_get_dirname(source);
     g_autoptr(GString) log = g_string_new(NULL);
     g_autoptr(GPtrArray) command = command_new(program);
     Process process = {.scratch = folder, .log = log};
     return made && process_run(&process, command, error) &&
-           (process.succeeded || fail(error, CUTOR_ERROR_MISSING, "a trial program failed. %s", log->str));
+           (process.succeeded ||
+            fail(error, CUTOR_ERROR_MISSING, "a trial program failed. %s", log->str));
 }
 
 static void try_programs(GArray *pieces, const char *source) {
     g_autoptr(GError) error = NULL;
     if (run_trial(source, &error))
-        add(pieces, "whole programs", PIECE_FOUND, "a trial was built, and ran on the simulator", NULL);
+        add(pieces, "whole programs", PIECE_FOUND, "a trial was built, and ran on the simulator",
+            NULL);
     else
-        add(pieces, "whole programs", PIECE_MISSING, error->message, "They need a C++ compiler and a linker: sudo apt install g++");
+        add(pieces, "whole programs", PIECE_MISSING, error->message,
+            "They need a C++ compiler and a linker: sudo apt install g++");
     g_autofree char *lines = g_find_program_in_path("addr2line");
     if (!lines)
-        add(pieces, "addr2line", PIECE_OPTIONAL, "without it a program's findings have no host lines", "sudo apt install binutils");
+        add(pieces, "addr2line", PIECE_OPTIONAL,
+            "without it a program's findings have no host lines", "sudo apt install binutils");
 }
 
 static void try_compiling(GArray *pieces, const Toolchain *toolchain) {
@@ -98,7 +111,8 @@ static void try_compiling(GArray *pieces, const Toolchain *toolchain) {
     g_autoptr(Scratch) scratch = scratch_new(&error);
     g_autofree char *source = g_build_filename(scratch ? scratch : "", "trial.cu", NULL);
     if (!scratch)
-        add(pieces, "temporary folder", PIECE_MISSING, error->message, "Set TMPDIR to a folder that you can write.");
+        add(pieces, "temporary folder", PIECE_MISSING, error->message,
+            "Set TMPDIR to a folder that you can write.");
     else if (try_compiler(pieces, toolchain, source))
         try_programs(pieces, source);
 }
@@ -108,19 +122,22 @@ static void try_gpus(GArray *pieces, const Settings *settings) {
     int count = gpu_count(&error);
     for (int device = 0; device < count; device++) {
         const GpuInfo *gpu = gpu_info(device, NULL);
-        g_autofree char *detail = g_strdup_printf("device %d, %s (sm_%d%d)", device, gpu->name, gpu->major, gpu->minor);
+        g_autofree char *detail =
+            g_strdup_printf("device %d, %s (sm_%d%d)", device, gpu->name, gpu->major, gpu->minor);
         add(pieces, "GPU", PIECE_FOUND, detail, NULL);
     }
     if (count == 0)
         add(pieces, "GPU", settings->device >= 0 ? PIECE_MISSING : PIECE_OPTIONAL, error->message,
-            "The simulator needs none. A GPU needs NVIDIA's driver, and cutor built with the CUDA Toolkit.");
+            "The simulator needs none. A GPU needs NVIDIA's driver, and cutor built with the CUDA "
+            "Toolkit.");
 }
 
 static void try_cache(GArray *pieces) {
     if (cache_folder())
         add(pieces, "cache", PIECE_FOUND, cache_folder(), NULL);
     else
-        add(pieces, "cache", PIECE_OPTIONAL, "no folder that is yours and can be written, so everything is compiled afresh",
+        add(pieces, "cache", PIECE_OPTIONAL,
+            "no folder that is yours and can be written, so everything is compiled afresh",
             "Set XDG_CACHE_HOME to a folder of your own.");
 }
 
@@ -133,8 +150,9 @@ GArray *program_doctor(const Settings *settings) {
         try_compiling(pieces, toolchain);
     else
         add(pieces, "compiler", PIECE_MISSING,
-            g_getenv("CUTOR_COMPILER") ? "CUTOR_COMPILER names none that exists, so only built-in kernels run"
-                                       : "neither nvcc nor clang++ was found, so only built-in kernels run",
+            g_getenv("CUTOR_COMPILER")
+                ? "CUTOR_COMPILER names none that exists, so only built-in kernels run"
+                : "neither nvcc nor clang++ was found, so only built-in kernels run",
             "sudo apt install clang g++, or install the CUDA Toolkit. " WITHOUT_ROOT);
     try_gpus(pieces, settings);
     try_cache(pieces);

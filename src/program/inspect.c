@@ -18,7 +18,8 @@ static ElementType element_of(PtxType type) {
     return ELEMENT_U8;
 }
 
-static Kernel *make_kernel(const char *ptx, const char *symbol, const char *const *words, GError **error) {
+static Kernel *make_kernel(const char *ptx, const char *symbol, const char *const *words,
+                           GError **error) {
     g_autoptr(Flags) flags = flags_parse(words, NULL);
     g_autoptr(GPtrArray) kernel_flags = g_ptr_array_new_with_free_func(g_free);
     command_extend(kernel_flags, flags->source);
@@ -32,7 +33,8 @@ static Kernel *make_kernel(const char *ptx, const char *symbol, const char *cons
         CompileRequest request = {.path = flags->inputs->pdata[i],
                                   .flags = (const char *const *)kernel_flags->pdata,
                                   .build = is_faithful ? COMPILE_OPTIMISED : COMPILE_FAITHFUL};
-        g_autoptr(Compiled) other = g_str_has_suffix(request.path, ".cu") ? compile_ptx(&request, NULL) : NULL;
+        g_autoptr(Compiled) other =
+            g_str_has_suffix(request.path, ".cu") ? compile_ptx(&request, NULL) : NULL;
         if (other && strstr(other->ptx, entry))
             return kernel_new_from_ptx(symbol, request.path, is_faithful ? ptx : other->ptx,
                                        is_faithful ? other->ptx : ptx, error);
@@ -60,7 +62,8 @@ static guint8 *copy_bytes(GVariant *bytes, gsize size) {
 
 /* A name that commands can spell and that no other array has: "m.values" becomes "m_values". */
 static char *workspace_name(const Launch *launch, const char *label) {
-    g_autofree char *plain = g_strcanon(g_strdup(label), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    g_autofree char *plain =
+        g_strcanon(g_strdup(label), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     char *name = g_strdup(plain);
     for (guint number = 2; launch_find_buffer(launch, name); number++) {
         g_free(name);
@@ -74,11 +77,13 @@ static void add_array(Launch *launch, GVariant *stored) {
     gboolean is_variable, is_input;
     guint32 scalar;
     g_autoptr(GVariant) bytes = NULL, defined = NULL, pointers = NULL;
-    g_variant_get(stored, "(&sbbu@ay@ay@*)", &label, &is_variable, &is_input, &scalar, &bytes, &defined, &pointers);
+    g_variant_get(stored, "(&sbbu@ay@ay@*)", &label, &is_variable, &is_input, &scalar, &bytes,
+                  &defined, &pointers);
     gsize size = g_variant_get_size(bytes);
     ElementType type = size % element_size(element_of(scalar)) ? ELEMENT_U8 : element_of(scalar);
-    g_autoptr(Array) array = array_adopt(type, SHAPE_1D(size / element_size(type)), copy_bytes(bytes, size),
-                                         g_variant_get_size(defined) ? copy_bytes(defined, (size + 7) / 8) : NULL);
+    g_autoptr(Array) array =
+        array_adopt(type, SHAPE_1D(size / element_size(type)), copy_bytes(bytes, size),
+                    g_variant_get_size(defined) ? copy_bytes(defined, (size + 7) / 8) : NULL);
     g_autofree char *name = workspace_name(launch, label);
     Buffer *buffer = launch_add_buffer(launch, name, array);
     buffer->is_input = is_input;
@@ -92,8 +97,9 @@ static void add_argument(Launch *launch, GVariant *stored, CParameter parameter)
     g_variant_get(stored, "(@ay@*)", &bytes, &pointers);
     g_autofree char *unnamed = g_strdup_printf("arg%u", launch->arguments->len + 1);
     const CType *type = parameter.type;
-    Argument *argument = launch_add_argument(launch, parameter.name ? parameter.name : unnamed, type ? type->name : "",
-                                             g_variant_get_data(bytes), g_variant_get_size(bytes));
+    Argument *argument = launch_add_argument(launch, parameter.name ? parameter.name : unnamed,
+                                             type ? type->name : "", g_variant_get_data(bytes),
+                                             g_variant_get_size(bytes));
     read_pointers(pointers, argument->pointers);
     if (type && type->kind == CTYPE_POINTER && argument->pointers->len == 1) {
         guint buffer = g_array_index(argument->pointers, Pointer, 0).buffer;
@@ -110,18 +116,21 @@ Launch *inspect_snapshot(const char *path, const char *const *words, const Setti
     if (!file)
         return NULL;
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    g_autoptr(GVariant) snapshot = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(SNAPSHOT_TYPE), bytes, FALSE));
+    g_autoptr(GVariant) snapshot =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(SNAPSHOT_TYPE), bytes, FALSE));
     const char *ptx, *symbol;
     Dim3 grid, block;
     guint32 shared;
     gboolean cooperative;
     g_autoptr(GVariant) arguments = NULL, arrays = NULL;
-    g_variant_get(snapshot, "(^&ay^&ayt(uuu)(uuu)ub@*@*)", &ptx, &symbol, number, &grid.x, &grid.y, &grid.z,
-                  &block.x, &block.y, &block.z, &shared, &cooperative, &arguments, &arrays);
+    g_variant_get(snapshot, "(^&ay^&ayt(uuu)(uuu)ub@*@*)", &ptx, &symbol, number, &grid.x, &grid.y,
+                  &grid.z, &block.x, &block.y, &block.z, &shared, &cooperative, &arguments,
+                  &arrays);
 
     g_autoptr(Kernel) kernel = make_kernel(ptx, symbol, words, error);
     PtxModule *module;
-    const PtxFunction *function = kernel ? kernel_build(kernel, COMPILE_FAITHFUL, &module, error) : NULL;
+    const PtxFunction *function =
+        kernel ? kernel_build(kernel, COMPILE_FAITHFUL, &module, error) : NULL;
     if (!function)
         return NULL;
     g_autoptr(Launch) launch = launch_new(kernel, settings);

@@ -2,6 +2,5 @@ libcutor_a_SOURCES += \
 	src/program/child.c src/program/child.h \
 	src/program/doctor.c \
 	src/program/inspect.c src/program/inspect.h \
-	src/program/journal.c src/program/journal.h \
 	src/program/program.h \
 	src/program/run.c

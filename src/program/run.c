@@ -4,11 +4,11 @@
 #include "base/words.h"
 #include "compile/executable.h"
 #include "compile/flags.h"
+#include "compile/journal.h"
 #include "compile/process.h"
 #include "gpu/gpu.h"
 #include "program/child.h"
 #include "program/inspect.h"
-#include "program/journal.h"
 #include "program/program.h"
 #include "trace/handover.h"
 
@@ -36,7 +36,8 @@ static gboolean names_launch(const char *word) {
     return word && *word != '-' && !strpbrk(word, "./");
 }
 
-/* The value of `--name=VALUE`, or of `--name VALUE` if `apart`; "" for a bare `--name`; else NULL. */
+/* The value of `--name=VALUE`, or of `--name VALUE` if `apart`; "" for a bare `--name`; else NULL.
+ */
 static const char *value_of(char ***word, const char *name, gboolean apart) {
     const char *rest = g_str_has_prefix(**word, name) ? **word + strlen(name) : NULL;
     if (!rest || (*rest && *rest != '='))
@@ -46,7 +47,8 @@ static const char *value_of(char ***word, const char *name, gboolean apart) {
 
 static gboolean check_report_path(const char *path, GError **error) {
     if (!*path || g_regex_match_simple("\\.(cu|cuh|c|cc|cpp|h|hpp)$", path, G_REGEX_RAW, 0))
-        return fail(error, CUTOR_ERROR_INPUT, "--report takes the file to write\ntry: cutor run lab.cu --report out.json");
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "--report takes the file to write\ntry: cutor run lab.cu --report out.json");
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail(error, CUTOR_ERROR_INPUT, "cannot write %s: it is a folder", path);
@@ -55,7 +57,8 @@ static gboolean check_report_path(const char *path, GError **error) {
 }
 
 /* Not GOption, which would take nvcc's flags apart. */
-static gboolean parse_options(RunOptions *options, Settings *settings, char **word, GError **error) {
+static gboolean parse_options(RunOptions *options, Settings *settings, char **word,
+                              GError **error) {
     g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
     const char *report = NULL, *inspect = NULL, *value;
     for (; *word && !g_str_equal(*word, "--"); word++) {
@@ -90,20 +93,23 @@ static void tell(const ProgramCall *call, const char *format, ...) {
 }
 
 /* Only the simulator sees inside a program, so asking for that chooses it. */
-static gboolean choose_device(Settings *settings, const RunOptions *options, const GpuInfo **gpu, GError **error) {
+static gboolean choose_device(Settings *settings, const RunOptions *options, const GpuInfo **gpu,
+                              GError **error) {
     gboolean looks_inside = options->inspect || options->profile;
     if (looks_inside && settings->device >= 0)
         return fail(error, CUTOR_ERROR_INPUT, "%s works on the simulator\ntry: --device sim",
                     options->inspect ? "--inspect" : "--profile");
     const Toolchain *toolchain = toolchain_find(NULL);
-    if (settings->device == DEVICE_AUTO && (looks_inside || options->report || !toolchain || toolchain->kind != TOOLCHAIN_NVCC))
+    if (settings->device == DEVICE_AUTO &&
+        (looks_inside || options->report || !toolchain || toolchain->kind != TOOLCHAIN_NVCC))
         settings->device = DEVICE_SIM;
     int device = settings_device(settings);
     return device == DEVICE_SIM || (*gpu = gpu_info(device, error)) != NULL;
 }
 
 static void set_variable(GStrv *environment, const char *name, const char *value) {
-    *environment = value ? g_environ_setenv(*environment, name, value, TRUE) : g_environ_unsetenv(*environment, name);
+    *environment = value ? g_environ_setenv(*environment, name, value, TRUE)
+                         : g_environ_unsetenv(*environment, name);
 }
 
 static void set_number(GStrv *environment, const char *name, guint64 number) {
@@ -135,7 +141,8 @@ static void files_clear(Files *files) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
-static gboolean make_files(Files *files, const ProgramCall *call, const RunOptions *options, GError **error) {
+static gboolean make_files(Files *files, const ProgramCall *call, const RunOptions *options,
+                           GError **error) {
     if (!call->json && !options->report && !options->inspect)
         return TRUE;
     if (!(files->scratch = scratch_new(error)))
@@ -146,7 +153,8 @@ static gboolean make_files(Files *files, const ProgramCall *call, const RunOptio
     return TRUE;
 }
 
-static GStrv environment_for(const Settings *settings, const RunOptions *options, const Files *files) {
+static GStrv environment_for(const Settings *settings, const RunOptions *options,
+                             const Files *files) {
     GStrv environment = g_get_environ();
     if (settings->device > 0)
         choose_gpu(&environment, settings->device);
@@ -172,7 +180,8 @@ static GStrv arguments_for(const RunOptions *options) {
     return g_strv_builder_end(argv);
 }
 
-static gboolean start(ProgramCall *call, const char *path, const RunOptions *options, const Files *files, GError **error) {
+static gboolean start(ProgramCall *call, const char *path, const RunOptions *options,
+                      const Files *files, GError **error) {
     g_auto(GStrv) argv = arguments_for(options);
     g_auto(GStrv) environment = environment_for(&call->settings, options, files);
     Child child = {.path = path, .argv = argv, .environment = environment, .output = files->output};
@@ -210,38 +219,45 @@ static gboolean fail_to_inspect(const char *choice, const json_t *launches, GErr
     g_autoptr(GString) kernels = g_string_new(NULL);
     gsize count = json_array_size(launches);
     for (gsize i = 0; i < count && kernels->len < 200; i++) {
-        const char *kernel = json_string_value(json_object_get(json_array_get(launches, i), "kernel"));
+        const char *kernel =
+            json_string_value(json_object_get(json_array_get(launches, i), "kernel"));
         g_autofree char *option = g_strdup_printf(" · --inspect=%s ", kernel);
         if (!strstr(kernels->str, option))
             g_string_append(kernels, option);
     }
     g_string_replace(kernels, "  ", " ", 0);
     if (count == 0)
-        return fail(error, CUTOR_ERROR_INPUT, "the program launched no kernel, so there is nothing to inspect");
-    return fail(error, CUTOR_ERROR_INPUT, "none of the program's %s launch%s is `%s`\ntry: --inspect=1%s", COUNT(count),
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the program launched no kernel, so there is nothing to inspect");
+    return fail(error, CUTOR_ERROR_INPUT,
+                "none of the program's %s launch%s is `%s`\ntry: --inspect=1%s", COUNT(count),
                 count == 1 ? "" : "es", choice, g_strchomp(kernels->str));
 }
 
-static gboolean inspect(ProgramCall *call, const RunOptions *options, const Files *files, const json_t *report, GError **error) {
+static gboolean inspect(ProgramCall *call, const RunOptions *options, const Files *files,
+                        const json_t *report, GError **error) {
     const json_t *launches = json_object_get(report, "launches");
     if (!g_file_test(files->snapshot, G_FILE_TEST_EXISTS))
         return fail_to_inspect(options->inspect, launches, error);
     guint64 number;
-    call->inspected = inspect_snapshot(files->snapshot, (const char *const *)options->words, &call->settings, &number, error);
+    call->inspected = inspect_snapshot(files->snapshot, (const char *const *)options->words,
+                                       &call->settings, &number, error);
     if (call->inspected)
         tell(call, "Inspecting launch %s of %s, run again from the same inputs.", COUNT(number),
              COUNT(MAX(number, json_array_size(launches))));
     return call->inspected != NULL;
 }
 
-static gboolean gather(ProgramCall *call, const RunOptions *options, const Files *files, const GpuInfo *gpu, GError **error) {
+static gboolean gather(ProgramCall *call, const RunOptions *options, const Files *files,
+                       const GpuInfo *gpu, GError **error) {
     json_auto_t *report = journal_read(files->journal);
     json_object_set_new(report, "device", json_string(gpu ? "gpu" : "sim"));
     json_object_set_new(report, "status", json_integer(call->status));
     if (options->report && !write_report(options->report, report, error))
         return FALSE;
     json_t *refused = json_object_get(report, "refused");
-    if (options->inspect && !refused && call->status != 128 + SIGINT && !inspect(call, options, files, report, error))
+    if (options->inspect && !refused && call->status != 128 + SIGINT &&
+        !inspect(call, options, files, report, error))
         return FALSE;
     if (call->json) {
         add_output(report, files->output);
@@ -255,7 +271,8 @@ static gboolean gather(ProgramCall *call, const RunOptions *options, const Files
 gboolean program_run(ProgramCall *call, char **words, GError **error) {
     g_auto(RunOptions) options = {0};
     const GpuInfo *gpu = NULL;
-    if (!parse_options(&options, &call->settings, words, error) || !choose_device(&call->settings, &options, &gpu, error))
+    if (!parse_options(&options, &call->settings, words, error) ||
+        !choose_device(&call->settings, &options, &gpu, error))
         return FALSE;
     gboolean checked = call->settings.check && !options.profile && !gpu;
     ExecutableRequest request = {.words = (const char *const *)options.words,
@@ -267,7 +284,8 @@ gboolean program_run(ProgramCall *call, char **words, GError **error) {
         return FALSE;
     tell(call, "%s", executable->messages);
     if (gpu && call->settings.check)
-        tell(call, "note: on the %s nothing is checked; --device sim looks for mistakes", gpu->name);
+        tell(call, "note: on the %s nothing is checked; --device sim looks for mistakes",
+             gpu->name);
     return start(call, executable->path, &options, &files, error) &&
            (!files.journal || gather(call, &options, &files, gpu, error));
 }
@@ -282,9 +300,12 @@ static gboolean run_compiler(ProgramCall *call, GPtrArray *command, GError **err
 
 gboolean program_nvcc(ProgramCall *call, char **words, GError **error) {
     if (call->settings.device >= 0)
-        return fail(error, CUTOR_ERROR_INPUT, "cutor nvcc builds for the simulator\ntry: nvcc itself · cutor run --device gpu");
+        return fail(
+            error, CUTOR_ERROR_INPUT,
+            "cutor nvcc builds for the simulator\ntry: nvcc itself · cutor run --device gpu");
     ExecutableRequest request = {.words = (const char *const *)words,
-                                 .build = call->settings.check ? COMPILE_FAITHFUL : COMPILE_OPTIMISED};
+                                 .build =
+                                     call->settings.check ? COMPILE_FAITHFUL : COMPILE_OPTIMISED};
     GError *failure = NULL;
     g_autoptr(GPtrArray) command = executable_other_command(&request, &failure);
     if (failure) {

@@ -62,7 +62,8 @@ static gboolean takes_flags(const char *subcommand) {
 }
 
 /* Takes cutor's own options out of arguments->words: those before the first plain word, or all. */
-static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others, GError **error) {
+static gboolean take_options(Arguments *arguments, gboolean anywhere, gboolean others,
+                             GError **error) {
     GOptionEntry entries[] = {
         {"command", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->commands, NULL, NULL},
         {"device", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_device, NULL, NULL},

@@ -6,7 +6,8 @@
 
 static const double QUIET_SECONDS = 2, SECONDS_BETWEEN_LINES = 30;
 
-void view_progress(Screen *screen, const char *kernel, gboolean checked, double done, double seconds) {
+void view_progress(Screen *screen, const char *kernel, gboolean checked, double done,
+                   double seconds) {
     static double shown; /* the launch's age at the last line */
     gboolean first = shown == 0 || seconds < shown;
     if (seconds < QUIET_SECONDS) {

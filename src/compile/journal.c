@@ -1,4 +1,5 @@
-#include "program/journal.h"
+/* journal.c - an entry whose value is an object, or a note, joins the list of its name. */
+#include "compile/journal.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -6,7 +7,7 @@
 static void add_entry(json_t *report, json_t *entry) {
     const char *field;
     json_t *value;
-    json_object_foreach(entry, field, value) {
+    json_object_foreach (entry, field, value) {
         if (!json_is_object(value) && !g_str_equal(field, "notes")) {
             json_object_set(report, field, value);
             continue;
@@ -22,7 +23,8 @@ json_t *journal_read(const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
         return report;
-    for (json_t *entry; (entry = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); json_decref(entry))
+    for (json_t *entry; (entry = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));
+         json_decref(entry))
         add_entry(report, entry);
     fclose(file);
     return report;

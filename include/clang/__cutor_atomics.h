@@ -1,0 +1,38 @@
+/* __cutor_atomics.h - the atomic functions, for the types that NVIDIA has them for. The forms for a
+ * block and for the system are the device's form, which is at least as strong on one device. */
+#pragma once
+
+#define __CUTOR_ATOMIC(name, T, expression)                                                        \
+    __CUTOR_DEVICE T name(T *p, T v) { return expression; }                                        \
+    __CUTOR_DEVICE T name##_block(T *p, T v) { return name(p, v); }                                \
+    __CUTOR_DEVICE T name##_system(T *p, T v) { return name(p, v); }
+#define __CUTOR_FETCH(name, T, operation)                                                          \
+    __CUTOR_ATOMIC(name, T, __atomic_##operation(p, v, __ATOMIC_RELAXED))
+#define __CUTOR_INTEGER_ATOMICS(T)                                                                 \
+    __CUTOR_FETCH(atomicAdd, T, fetch_add)                                                         \
+    __CUTOR_FETCH(atomicExch, T, exchange_n)                                                       \
+    __CUTOR_FETCH(atomicMin, T, fetch_min)                                                         \
+    __CUTOR_FETCH(atomicMax, T, fetch_max)                                                         \
+    __CUTOR_FETCH(atomicAnd, T, fetch_and)                                                         \
+    __CUTOR_FETCH(atomicOr, T, fetch_or)                                                           \
+    __CUTOR_FETCH(atomicXor, T, fetch_xor)                                                         \
+    __CUTOR_DEVICE T atomicCAS(T *p, T old, T v) {                                                 \
+        return __sync_val_compare_and_swap(p, old, v);                                             \
+    }                                                                                              \
+    __CUTOR_DEVICE T atomicCAS_block(T *p, T old, T v) { return atomicCAS(p, old, v); }            \
+    __CUTOR_DEVICE T atomicCAS_system(T *p, T old, T v) { return atomicCAS(p, old, v); }
+
+/* clang-format off */
+__CUTOR_INTEGER_ATOMICS(int)
+__CUTOR_INTEGER_ATOMICS(unsigned)
+__CUTOR_INTEGER_ATOMICS(unsigned long long)
+__CUTOR_FETCH(atomicMin, long long, fetch_min)
+__CUTOR_FETCH(atomicMax, long long, fetch_max)
+__CUTOR_ATOMIC(atomicSub, int, atomicAdd(p, (int)-(unsigned)v))
+__CUTOR_ATOMIC(atomicSub, unsigned, atomicAdd(p, -v))
+__CUTOR_ATOMIC(atomicInc, unsigned, __nvvm_atom_inc_gen_ui(p, v))
+__CUTOR_ATOMIC(atomicDec, unsigned, __nvvm_atom_dec_gen_ui(p, v))
+__CUTOR_ATOMIC(atomicAdd, float, __nvvm_atom_add_gen_f(p, v))
+__CUTOR_ATOMIC(atomicAdd, double, __nvvm_atom_add_gen_d(p, v))
+__CUTOR_ATOMIC(atomicExch, float, __builtin_bit_cast(float, atomicExch((int *)p, __builtin_bit_cast(int, v))))
+/* clang-format on */

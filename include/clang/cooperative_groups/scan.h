@@ -1,0 +1,2 @@
+/* scan.h - cooperative_groups.h has it all. */
+#include <cooperative_groups.h>

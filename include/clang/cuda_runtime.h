@@ -1,0 +1,54 @@
+/* cuda_runtime.h - CUDA for clang alone, without NVIDIA's headers: the language's keywords, the
+ * runtime's C++ forms, and the C library's headers that nvcc lets programs leave out.
+ * Each wrapper is `nodebug` and always inlined, so its code belongs to the line that called it. */
+#ifndef __CUTOR_RUNTIME_H
+#define __CUTOR_RUNTIME_H
+
+#ifdef __CUDA__
+#define __CUDACC__ 1
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __grid_constant__
+#define __CUTOR_DEVICE __device__ __attribute__((always_inline, nodebug)) inline
+#else
+#define __host__
+#define __device__
+#define __global__
+#endif
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#include "cuda_runtime_api.h"
+
+#ifdef __CUDA__
+#include "__cutor_math.h" /* before <cmath>, whose functions would else claim the device too */
+
+#include <cmath>
+#include <cstdlib>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Later clangs have this keyword. The C++ library uses the word inside __attribute__(()), where
+ * only an empty macro does no harm; whether a function is inlined changes no result. */
+#if __clang_major__ < 15
+#define __noinline__
+#endif
+
+#include "__cutor_atomics.h"
+#include "__cutor_device.h"
+#include "__cutor_warp.h"
+#endif
+
+#ifdef __cplusplus
+#include "vector_types.h"
+
+#include "__cutor_overloads.h"
+#endif
+#endif
