@@ -350,6 +350,19 @@ static gboolean check_two_columns(const Table *table, Lines lines, DataRequest *
                 table->padded.line ? table->padded.line : table->body.number + 1);
 }
 
+/* Whether the first row is 0, 1, 2, ... above fractions, as pandas heads columns without names. */
+static gboolean has_numbered_columns(const Table *table) {
+    Lines lines = table->body;
+    size_t count = 0;
+    next_line(&lines);
+    for (Text cell; next_cell(&lines.line, table->separator, &cell); count++) {
+        Word wanted = word_printf("%zu", count);
+        if (!text_starts_with(cell, wanted.text) || cell.start + strlen(wanted.text) != cell.end)
+            return FALSE;
+    }
+    return count > 1 && table->rows > 1 && (table->point.line || table->comma.line);
+}
+
 static gboolean find_shape(const Table *table, Lines lines, DataRequest *request, Shape *shape) {
     gboolean counted = request->shape && shape_length(*request->shape) == table->count;
     if (table->ragged.line && !counted)
@@ -362,6 +375,9 @@ static gboolean find_shape(const Table *table, Lines lines, DataRequest *request
                         : "");
     gboolean flat = table->ragged.line || table->rows == 1 || table->width == 1;
     *shape = flat ? SHAPE_1D(table->count) : SHAPE_2D(table->rows, table->width);
+    if (!counted && has_numbered_columns(table))
+        request->doubt = "The first row, 0, 1, ..., was read as values. If it only numbers the "
+                         "columns, remove it (header=False in pandas).";
     return counted || check_two_columns(table, lines, request);
 }
 

@@ -90,6 +90,22 @@ static void test_asked_type_and_shape(void) {
     g_assert_cmpstr(text, ==, "double[6] 1 2 3 4 5 300");
 }
 
+static gboolean is_doubted(const char *text) {
+    g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
+    DataRequest request = {0};
+    g_autoptr(Array) array = datafile_decode("a.csv", contents, &request, NULL);
+    g_assert_nonnull(array);
+    return request.doubt != NULL;
+}
+
+static void test_doubts(void) {
+    g_assert_true(is_doubted("1,5\n2,5\n"));
+    g_assert_false(is_doubted("1, 5\n2, 5\n"));
+    g_assert_false(is_doubted("x,y\n1,5\n2,5\n"));
+    g_assert_true(is_doubted("0,1,2\n0.5,7,8\n"));
+    g_assert_false(is_doubted("0,1,2\n3,4,5\n"));
+}
+
 static void test_binary_formats(void) {
     CHECK_FILE("a.npy",
                "\x93NUMPY\1\0\x38\0{'descr': '>i2', 'fortran_order': True, 'shape': (2,3)}\n"
@@ -181,6 +197,7 @@ void add_file_tests(void) {
     g_test_add_func("/datafile/tables", test_tables);
     g_test_add_func("/datafile/variants", test_table_variants);
     g_test_add_func("/datafile/asked-type-and-shape", test_asked_type_and_shape);
+    g_test_add_func("/datafile/doubts", test_doubts);
     g_test_add_func("/datafile/binary-formats", test_binary_formats);
     g_test_add_func("/datafile/saving", test_saving);
 }
