@@ -266,8 +266,9 @@ CParameter ptx_kernel_parameter(const PtxModule *module, const PtxFunction *kern
 const SourceVariable *ptx_source_variables(const PtxModule *module, const PtxFunction *function,
                                            guint *count) {
     const FunctionFacts *facts = function_facts(module, function);
+    static const SourceVariable none[1]; /* callers add the count to it, which C forbids for NULL */
     *count = facts->variable_count;
-    return facts->variables;
+    return facts->variables ? facts->variables : none;
 }
 
 const CType *ptx_variable_type(const PtxModule *module, const PtxVariable *variable) {

@@ -38,7 +38,8 @@ void fuzz_expression(const char *text, size_t size G_GNUC_UNUSED) {
         expr_test(expr, &workspace, &verdict, NULL);
     }
     const char *end;
-    g_autoptr(GPtrArray) list = expr_parse_list(text, &end, NULL);
+    GPtrArray *list = expr_parse_list(text, &end, NULL);
+    g_clear_pointer(&list, g_ptr_array_unref);
     g_strfreev(expr_allocation_names(text, NULL));
     gboolean names_a_file = strpbrk(text, "\"'") || strstr(text, "“") || strstr(text, "‘");
     if (!names_a_file)
