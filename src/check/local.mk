@@ -10,3 +10,7 @@ libcutor_a_SOURCES += src/trace/finding.c src/trace/finding.h \
 	src/check/race/race.h src/check/race/races.c src/check/race/races.h \
 	src/check/race/report.c src/check/race/report.h src/check/race/shadow.c src/check/race/shadow.h \
 	src/check/race/signals.c src/check/race/signals.h src/check/race/wording.c
+
+check_PROGRAMS += tests/check/random_races
+tests_check_random_races_SOURCES = tests/check/random_races.c
+TESTS += tests/check/random_races

@@ -7,3 +7,7 @@ libcutor_a_SOURCES += \
 
 # The demangler. This library is static, so start-up does not load libstdc++.
 LIBS += -lsupc++
+
+check_PROGRAMS += tests/ptx/test
+tests_ptx_test_SOURCES = tests/ptx/test.c
+TESTS += tests/ptx/test

@@ -1,0 +1,31 @@
+#!/bin/bash
+# Each kernel in wrong/ gets the finding that it is marked with and no other; those in right/ none.
+# shellcheck source=tests/lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+arrays='alloc in float[4096] = i % 7 + 1; alloc ones float[4096] = 1; alloc out float[4096] = 0
+alloc ints int[4096] = i % 7; alloc count int[4096] = 0; alloc raw float[4096]
+alloc thousand float[1000] = i; alloc copy float[1000] = 0'
+
+script() {
+    echo "load \"$1\""
+    sed -n 's|^// run: ||p' "$1" | while read -r launch; do
+        printf '%s\nlaunch %s\n' "$arrays" "$launch"
+    done
+}
+
+for file in "$SRCDIR"/tests/check/{wrong,right}/*.cu; do
+    name=${file#"$SRCDIR"/tests/check/}
+    script "$file" | "$CUTOR" --device sim --json >results
+    same "$name: every launch runs" "$(grep -c '^// run: ' "$file")" \
+        "$(jq -s 'map(select(.findings)) | length' results)" || jq -r '.error // empty' results
+    jq -r '.findings[]? | "\(.line) \(.kind): \([.message, .cause, .advice, .label,
+        .related[].label, .notes[]] | join(" "))"' results >found
+    grep -n '// BUG ' "$file" | sed 's|:.*// BUG | |' >marked
+    same "$name: findings are where marked" "$(cut -d: -f1 marked | sort)" \
+        "$(cut -d: -f1 found | sort)"
+    while IFS=: read -r place words; do
+        has "$name:$place" "${words# }" "$(grep "^$place:" found)"
+    done <marked
+done
+finish

@@ -1,0 +1,191 @@
+/* Random launches, fed to the race observer as events, against a comparison of every two accesses.
+ * The detector must agree on whether there is a race, and the proof must never clear one. */
+#include "check/race/detector.h"
+#include "check/race/proof.h"
+
+enum {
+    LAUNCHES = 4000,
+    MOST_STEPS = 48,
+    ARRAY_BYTES = 8192,
+};
+
+typedef enum {
+    STEP_ACCESS,
+    STEP_SYNC,
+    STEP_BARRIER,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    guint block, barriers, syncs; /* how many the warp has passed */
+    AccessEvent event;
+    gint32 deltas[WARP_SIZE];
+    guint64 values[WARP_SIZE];
+} Step;
+
+typedef struct {
+    LaunchInfo info;
+    Step steps[MOST_STEPS];
+    guint count;
+} Launch;
+
+static const PtxInstruction instruction = {.opcode = "ld"};
+static const PtxFunction function = {.instructions = &instruction, .instruction_count = 1};
+static Site sites[MOST_STEPS];
+static Region regions[] = {{.space = PTX_GLOBAL, .address = 1 << 20, .size = ARRAY_BYTES},
+                           {.space = PTX_SHARED, .address = 48, .size = ARRAY_BYTES}};
+static const guint8 memory[ARRAY_BYTES]; /* no store's value is 0, so none is excused */
+
+#define PICK(...)                                                                                  \
+    (((const guint[]){__VA_ARGS__})[g_rand_int_range(                                              \
+        random, 0, sizeof((const guint[]){__VA_ARGS__}) / sizeof(guint))])
+
+/* Mostly a thread's own element, so that many launches are free of races. */
+static void make_access(GRand *random, Step *step, guint warp, guint usual_size) {
+    AccessEvent *event = &step->event;
+    guint size = PICK(usual_size, usual_size, usual_size, usual_size, usual_size, 1, 4, 8);
+    guint shift = PICK(0, 0, 0, 0, 0, 0, 1, 16, 32, 64);
+    event->at.active = PICK(ALL_LANES, ALL_LANES, 0xffff, 0xffff0000, 1u << 31, 0x00ff0f02,
+                            LANE_BIT(g_rand_int_range(random, 0, WARP_SIZE)));
+    event->region = &regions[PICK(0, 1)];
+    event->kind = PICK(ACCESS_LOAD, ACCESS_LOAD, ACCESS_LOAD, ACCESS_STORE, ACCESS_STORE,
+                       ACCESS_STORE, ACCESS_ATOMIC);
+    event->operation = "add";
+    event->scope = SCOPE_DEVICE;
+    event->size = event->step = size;
+    event->type = size == 1 ? PTX_U8 : size == 4 ? PTX_U32 : PTX_U64;
+    event->start = (gint64)((step->block * 2 + warp) * WARP_SIZE + shift) * size;
+    event->bytes = memory;
+    event->values[0] = (LaneValues){step->values, sizeof(guint64), 0};
+    guint shape = PICK(0, 0, 0, 0, 0, 1, 2, 3, 4, 5);
+    event->step = shape == 1 ? 0 : size;
+    event->deltas = shape > 1 ? step->deltas : NULL;
+    for (guint lane = 0; lane < WARP_SIZE; lane++) {
+        const guint elements[] = {0, 0, lane, lane * 2, lane % 16 + lane / 16 * 48, 31 - lane};
+        step->deltas[lane] = (gint32)(elements[shape] * size);
+        step->values[lane] = lane + 1;
+    }
+}
+
+static void make_launch(GRand *random, Launch *launch) {
+    guint blocks = PICK(1, 2, 3), usual_size = PICK(1, 4, 4, 8), steps = PICK(2, 3, 5, 9);
+    launch->info = (LaunchInfo){
+        .grid = {blocks, 1, 1}, .threads = 64, .warps = 2, .site_count = MOST_STEPS, .workers = 2};
+    launch->count = 0;
+    for (guint block = 0; block < blocks; block++) {
+        guint barriers = 0, syncs[2] = {0};
+        for (guint i = 0; i < steps; i++) {
+            guint warp = PICK(0, 0, 1);
+            Step *step = &launch->steps[launch->count];
+            *step = (Step){.kind = PICK(STEP_ACCESS, STEP_ACCESS, STEP_ACCESS, STEP_SYNC, STEP_BARRIER),
+                           .block = block,
+                           .barriers = barriers,
+                           .syncs = syncs[warp],
+                           .event.at = {&sites[launch->count++], warp, ALL_LANES}};
+            barriers += step->kind == STEP_BARRIER;
+            syncs[warp] += step->kind == STEP_SYNC;
+            if (step->kind == STEP_ACCESS)
+                make_access(random, step, warp, usual_size);
+        }
+    }
+}
+
+static gboolean steps_race(const Step *a, const Step *b) {
+    const AccessEvent *one = &a->event, *other = &b->event;
+    gboolean same_block = a->block == b->block;
+    gboolean same_warp = same_block && one->at.warp == other->at.warp;
+    if (a->kind != STEP_ACCESS || b->kind != STEP_ACCESS || one->region != other->region ||
+        (one->kind == other->kind && one->kind != ACCESS_STORE) ||
+        (same_block ? a->barriers != b->barriers : one->region->space == PTX_SHARED) ||
+        (same_warp && a->syncs != b->syncs))
+        return FALSE;
+    FOR_EACH_LANE(lane, one->at.active)
+        FOR_EACH_LANE(peer, other->at.active)
+            if (!(same_warp && lane == peer) &&
+                access_offset(one, lane) < access_offset(other, peer) + other->size &&
+                access_offset(other, peer) < access_offset(one, lane) + one->size)
+                return TRUE;
+    return FALSE;
+}
+
+static gboolean has_race(const Launch *launch) {
+    for (guint i = 0; i < launch->count; i++)
+        for (guint k = i; k < launch->count; k++)
+            if (steps_race(&launch->steps[i], &launch->steps[k]))
+                return TRUE;
+    return FALSE;
+}
+
+static gboolean starts_block(const Launch *launch, guint i) {
+    return i == 0 || i == launch->count || launch->steps[i].block != launch->steps[i - 1].block;
+}
+
+#define BARRIER(step) (&(BarrierEvent){.arrivals = &(step)->event.at, .arrival_count = 1})
+#define SYNC(step) (&(SyncEvent){.at = (step)->event.at, .mask = ALL_LANES, .live = ALL_LANES})
+
+static gboolean is_proved(const Launch *launch) {
+    gint doubt = FALSE;
+    Proof *proof = proof_new(&launch->info, &doubt);
+    Prover *prover = NULL;
+    for (guint i = 0; i < launch->count; i++) {
+        const Step *step = &launch->steps[i];
+        if (starts_block(launch, i))
+            prover = proof_block_begin(proof, step->block % 2);
+        if (step->kind == STEP_ACCESS)
+            proof_access(prover, &step->event);
+        else if (step->kind == STEP_SYNC)
+            proof_sync(prover, SYNC(step));
+        else
+            proof_barrier(prover, BARRIER(step));
+        if (starts_block(launch, i + 1))
+            proof_block_end(prover);
+    }
+    proof_free(proof);
+    return !doubt;
+}
+
+static gboolean is_detected(const Launch *launch) {
+    Detector *detector = detector_new(&launch->info);
+    Watch *watch = NULL;
+    for (guint i = 0; i < launch->count; i++) {
+        const Step *step = &launch->steps[i];
+        if (starts_block(launch, i))
+            watch = detector_block_begin(detector, step->block);
+        if (step->kind == STEP_ACCESS)
+            detector_access(watch, &step->event);
+        else if (step->kind == STEP_SYNC)
+            order_sync(detector_order(watch), SYNC(step));
+        else
+            order_barrier(detector_order(watch), BARRIER(step));
+        if (starts_block(launch, i + 1))
+            detector_block_end(watch);
+    }
+    gboolean detected = detector_contests(detector)->len > 0;
+    detector_free(detector);
+    return detected;
+}
+
+static void test_random_launches(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree Launch *launch = g_new(Launch, 1);
+    guint racy = 0, proved = 0;
+    for (guint i = 0; i < MOST_STEPS; i++)
+        sites[i] = (Site){.instruction = &instruction, .function = &function, .index = i};
+    for (guint i = 0; i < LAUNCHES; i++) {
+        make_launch(random, launch);
+        gboolean races = has_race(launch), cleared = is_proved(launch);
+        if (is_detected(launch) != races || (races && cleared))
+            g_test_fail_printf("launch %u: races %d, proved clean %d", i, races, cleared);
+        racy += races;
+        proved += cleared;
+    }
+    g_test_message("%u racy, %u clean, of which %u proved", racy, LAUNCHES - racy, proved);
+    g_assert_cmpuint(racy, >, LAUNCHES / 5);
+    g_assert_cmpuint(proved, >, LAUNCHES / 4);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/races/random", test_random_launches);
+    return g_test_run();
+}

@@ -1,0 +1,148 @@
+#define GLOBAL (blockIdx.x * blockDim.x + threadIdx.x)
+
+// run: no_guard<<<4, 256>>>(thousand, copy, 1000)
+__global__ void no_guard(const float *a, float *b, int n) {
+    int i = GLOBAL;
+    float x = a[i]; // BUG out-of-bounds: a[1000], but a has 1,000 elements
+    b[i] = x;
+}
+
+// run: guard_off_by_one<<<4, 256>>>(thousand, 1000)
+__global__ void guard_off_by_one(float *a, int n) {
+    int i = GLOBAL;
+    if (i <= n) a[i] = 0; // BUG out-of-bounds: <=
+}
+
+// run: left_neighbour<<<4, 250>>>(thousand, out)
+__global__ void left_neighbour(const float *a, float *b) {
+    int i = GLOBAL;
+    b[i] = a[i] - a[i - 1]; // BUG out-of-bounds: a[-1]
+}
+
+// run: unsigned_neighbour<<<1, 64>>>(in, out)
+__global__ void unsigned_neighbour(const float *a, float *b) {
+    if (threadIdx.x - 1 >= 0) b[threadIdx.x] = a[threadIdx.x - 1]; // BUG out-of-bounds: unsigned
+}
+
+// run: size_too_large<<<8, 256>>>(thousand, 2000)
+__global__ void size_too_large(float *a, int n) {
+    if (GLOBAL < n) a[GLOBAL] = 1; // BUG out-of-bounds: n is 2,000
+}
+
+// run: no_row_guard grid=3,2 block=16,16 image=thousand width=40 height=25
+__global__ void no_row_guard(float *image, int width, int height) {
+    int col = GLOBAL, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (col < width) image[row * width + col] = 1; // BUG out-of-bounds: row < height
+}
+
+// run: global_index_in_shared<<<2, 64>>>(in, out)
+__global__ void global_index_in_shared(const float *a, float *b) {
+    __shared__ float tile[64];
+    tile[GLOBAL] = a[GLOBAL]; // BUG out-of-bounds: with threadIdx.x
+    b[GLOBAL] = tile[GLOBAL];
+}
+
+// run: block_too_large<<<1, 128>>>(in, out)
+__global__ void block_too_large(const float *a, float *b) {
+    __shared__ float first[64], second[128];
+    second[threadIdx.x] = 0;
+    first[threadIdx.x] = a[threadIdx.x]; // BUG out-of-bounds: smaller blocks
+    b[threadIdx.x] = second[threadIdx.x];
+}
+
+// run: no_halo<<<1, 64>>>(in, out)
+__global__ void no_halo(const float *a, float *b) {
+    __shared__ float tile[64];
+    tile[threadIdx.x] = a[threadIdx.x];
+    __syncthreads();
+    b[threadIdx.x] = tile[threadIdx.x + 1]; // BUG out-of-bounds: shared tile[64]
+}
+
+// run: tile_too_small grid=1 block=16,17 b=out
+__global__ void tile_too_small(float *b) {
+    __shared__ float tile[16][16];
+    tile[threadIdx.y][threadIdx.x] = 1; // BUG out-of-bounds: tile[16][0], but tile is float[16][16]
+}
+
+// run: shared_size_in_elements<<<1, 64, 64>>>(out)
+__global__ void shared_size_in_elements(float *b) {
+    extern __shared__ float part[];
+    part[threadIdx.x] = 1; // BUG out-of-bounds: shared=256
+}
+
+// run: small_local<<<1, 32>>>(in, out)
+__global__ void small_local(const float *a, float *b) {
+    float window[3], other[3] = {1, 2, 3};
+    for (int k = 0; k <= 3; k++) window[k] = a[k]; // BUG out-of-bounds: local window[3]
+    b[threadIdx.x] = window[0] + other[0];
+}
+
+__device__ void clear(int *slots, int count) {
+    for (int k = 0; k < count; k++) slots[k] = 0; // BUG out-of-bounds: local slots_of_caller[4]
+}
+
+// run: local_through_pointer<<<1, 4>>>(count)
+__global__ void local_through_pointer(int *b) {
+    int slots_of_caller[4];
+    clear(slots_of_caller, 5);
+    b[threadIdx.x] = slots_of_caller[0];
+}
+
+__constant__ float weights[5] = {1, 2, 3, 2, 1};
+
+// run: past_constant<<<1, 8>>>(out)
+__global__ void past_constant(float *b) {
+    b[threadIdx.x] = weights[threadIdx.x]; // BUG out-of-bounds: constant weights[5]
+}
+
+__device__ int bins[6];
+
+// run: past_device_array<<<1, 32>>>(ints)
+__global__ void past_device_array(const int *a) {
+    atomicAdd(&bins[a[threadIdx.x]], 1); // BUG out-of-bounds: atomic update of bins[6]
+}
+
+// run: signed_char_index<<<1, 32>>>(count)
+__global__ void signed_char_index(int *histogram) {
+    signed char c = 120 + threadIdx.x;
+    atomicAdd(&histogram[c], 1); // BUG out-of-bounds: negative
+}
+
+// run: vector_tail<<<1, 251>>>(thousand, out)
+__global__ void vector_tail(const float *a, float *b) {
+    b[threadIdx.x] = ((const float4 *)a)[threadIdx.x].x; // BUG out-of-bounds: a[1000]
+}
+
+// run: odd_vector<<<1, 32>>>(in, out)
+__global__ void odd_vector(const float *a, float *b) {
+    float2 pair = *(const float2 *)(a + threadIdx.x); // BUG misaligned: a[1]
+    b[threadIdx.x] = pair.x + pair.y;
+}
+
+// run: carved_shared<<<1, 3, 64>>>(out)
+__global__ void carved_shared(float *b) {
+    extern __shared__ float all[];
+    double *wide = (double *)(all + 3);
+    wide[threadIdx.x] = 1; // BUG misaligned: widest type first
+}
+
+// run: null_pointer<<<1, 32>>>(out)
+__global__ void null_pointer(float *b) {
+    float *p = threadIdx.x < 16 ? b : nullptr;
+    p[threadIdx.x] = 1; // BUG bad-pointer: null
+}
+
+// run: after_free<<<1, 2>>>(count)
+__global__ void after_free(int *b) {
+    int *p = (int *)malloc(16);
+    p[0] = 1;
+    free(p);
+    b[threadIdx.x] = p[0]; // BUG bad-pointer: freed
+}
+
+// run: malloc_in_elements<<<1, 2>>>(16)
+__global__ void malloc_in_elements(int n) {
+    int *p = (int *)malloc(n);
+    for (int k = 0; k < n; k++) p[k] = k; // BUG out-of-bounds: counted in bytes
+    free(p);
+}

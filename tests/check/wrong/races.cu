@@ -1,0 +1,261 @@
+#include <cooperative_groups.h>
+#define GLOBAL (blockIdx.x * blockDim.x + threadIdx.x)
+
+// run: reverse<<<2, 256>>>(in, out)
+__global__ void reverse(const float *a, float *b) {
+    __shared__ float tile[256];
+    tile[threadIdx.x] = a[GLOBAL]; // BUG race: __syncthreads(); between lines 7 and 8
+    b[GLOBAL] = tile[255 - threadIdx.x];
+}
+
+// All tiles hold the same values, so even the answer is right.
+// run: no_second_barrier grid=2,2 block=16,16 a=ones b=ones c=out n=32
+__global__ void no_second_barrier(const float *a, const float *b, float *c, int n) {
+    __shared__ float sa[16][16], sb[16][16];
+    int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * 16 + y, col = GLOBAL;
+    float sum = 0;
+    for (int base = 0; base < n; base += 16) {
+        sa[y][x] = a[row * n + base + x];
+        sb[y][x] = b[(base + y) * n + col];
+        __syncthreads();
+        for (int k = 0; k < 16; k++) sum += sa[y][k] * sb[k][x]; // BUG race: after line 21, before the loop goes round
+    }
+    c[row * n + col] = sum;
+}
+
+// The simulator runs the writer first, so the answer is right here too.
+// run: broadcast<<<1, 128>>>(in, out)
+__global__ void broadcast(const float *a, float *b) {
+    __shared__ float scale;
+    if (threadIdx.x == 0) scale = a[5]; // BUG race: shared scale in block 0
+    b[threadIdx.x] = a[threadIdx.x] * scale;
+}
+
+// run: tree_without_barrier<<<1, 128>>>(in, out)
+__global__ void tree_without_barrier(const float *a, float *b) {
+    __shared__ float s[128];
+    int t = threadIdx.x;
+    s[t] = a[t];
+    __syncthreads();
+    for (int half = 64; half > 0; half /= 2)
+        if (t < half) s[t] += s[t + half]; // BUG race: end of each round
+    if (t == 0) *b = s[0];
+}
+
+// run: scan_in_place<<<1, 64>>>(in, out)
+__global__ void scan_in_place(const float *a, float *b) {
+    __shared__ float s[64];
+    int t = threadIdx.x;
+    s[t] = a[t];
+    for (int d = 1; d < 64; d *= 2) {
+        __syncthreads();
+        if (t >= d) s[t] += s[t - d]; // BUG race: read into a variable
+    }
+    b[t] = s[t];
+}
+
+// run: volatile_warp<<<1, 64>>>(in, out)
+__global__ void volatile_warp(const float *a, float *b) {
+    __shared__ float s[64];
+    int t = threadIdx.x;
+    s[t] = a[t];
+    __syncthreads();
+    if (t < 32) {
+        volatile float *v = s;
+        v[t] += v[t + 32]; v[t] += v[t + 16]; v[t] += v[t + 8]; // BUG race: Volta
+        v[t] += v[t + 4];
+        v[t] += v[t + 2];
+        v[t] += v[t + 1];
+    }
+    if (t == 0) *b = s[0];
+}
+
+// run: volatile_maximum<<<1, 32>>>(in, out)
+__global__ void volatile_maximum(const float *a, float *b) {
+    __shared__ volatile float s[32];
+    int t = threadIdx.x;
+    s[t] = a[t];
+    __syncthreads();
+    for (int d = 16; d > 0; d /= 2)
+        if (t < d && s[t + d] > s[t]) s[t] = s[t + d]; // BUG race: Volta
+    if (t == 0) *b = s[0];
+}
+
+// run: half_synced<<<1, 32>>>(in, out)
+__global__ void half_synced(const float *a, float *b) {
+    __shared__ float s[32];
+    s[threadIdx.x] = a[threadIdx.x]; // BUG race: lanes of a warp
+    __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+    b[threadIdx.x] = s[threadIdx.x ^ 16];
+}
+
+// run: syncwarp_for_a_block<<<1, 64>>>(in, out)
+__global__ void syncwarp_for_a_block(const float *a, float *b) {
+    __shared__ float s[64];
+    s[threadIdx.x] = a[threadIdx.x]; // BUG race: __syncthreads();
+    __syncwarp();
+    b[threadIdx.x] = s[63 - threadIdx.x];
+}
+
+// run: fence_for_a_barrier<<<1, 64>>>(in, out)
+__global__ void fence_for_a_barrier(const float *a, float *b) {
+    __shared__ float s[64];
+    s[threadIdx.x] = a[threadIdx.x]; // BUG race: __syncthreads();
+    __threadfence();
+    b[threadIdx.x] = s[63 - threadIdx.x];
+}
+
+// run: histogram<<<4, 64>>>(ints, count)
+__global__ void histogram(const int *a, int *bins) {
+    bins[a[GLOBAL]]++; // BUG race: atomicAdd
+}
+
+// run: count_in_one_warp<<<1, 32>>>(count)
+__global__ void count_in_one_warp(int *total) {
+    (*total)++; // BUG race: atomicAdd
+}
+
+// run: blocks_add_up<<<8, 32>>>(in, out)
+__global__ void blocks_add_up(const float *a, float *total) {
+    if (threadIdx.x == 0) *total += a[blockIdx.x]; // BUG race: atomicAdd
+}
+
+// run: volatile_total<<<2, 32>>>(in, out)
+__global__ void volatile_total(const float *a, volatile float *total) {
+    *total += a[GLOBAL]; // BUG race: atomicAdd
+}
+
+// run: plain_maximum<<<2, 64>>>(in, out)
+__global__ void plain_maximum(const float *a, float *best) {
+    if (a[GLOBAL] > *best) *best = a[GLOBAL]; // BUG race: atomicMax
+}
+
+// run: no_block_index<<<4, 64>>>(out)
+__global__ void no_block_index(float *b) {
+    b[threadIdx.x] = blockIdx.x; // BUG race: blockIdx.x * blockDim.x
+}
+
+// run: all_write_the_result<<<1, 64>>>(in, out)
+__global__ void all_write_the_result(const float *a, float *b) {
+    *b = a[threadIdx.x]; // BUG race: different values
+}
+
+// run: stencil_in_place<<<4, 64>>>(in, in)
+__global__ void stencil_in_place(const float *a, float *b) {
+    int i = GLOBAL + 1;
+    b[i] = a[i - 1] + a[i + 1]; // BUG race: point into the same array
+}
+
+// run: zeroed_in_the_kernel<<<4, 32>>>(in, out)
+__global__ void zeroed_in_the_kernel(const float *a, float *total) {
+    if (GLOBAL == 0) *total = 0; // BUG race: before the launch
+    __syncthreads();
+    atomicAdd(total, a[GLOBAL]);
+}
+
+// run: bins_zeroed_without_barrier<<<1, 64>>>(ints, count)
+__global__ void bins_zeroed_without_barrier(const int *a, int *b) {
+    __shared__ int bins[8];
+    if (threadIdx.x < 8) bins[threadIdx.x] = 0; // BUG race: __syncthreads();
+    atomicAdd(&bins[a[threadIdx.x]], 1);
+    __syncthreads();
+    if (threadIdx.x < 8) b[threadIdx.x] = bins[threadIdx.x];
+}
+
+// run: total_read_too_soon<<<4, 32>>>(in, out, copy)
+__global__ void total_read_too_soon(const float *a, float *total, float *mean) {
+    atomicAdd(total, a[GLOBAL]); // BUG race: second launch
+    __syncthreads();
+    if (GLOBAL == 127) *mean = *total / 128;
+}
+
+// run: maximum_used_too_soon<<<4, 32>>>(ints, count, out)
+__global__ void maximum_used_too_soon(const int *a, int *best, float *b) {
+    atomicMax(best, a[GLOBAL]); // BUG race: second launch
+    b[GLOBAL] = a[GLOBAL] / (1.0f + *best);
+}
+
+// run: slot_read_before_add<<<2, 32>>>(count, out)
+__global__ void slot_read_before_add(int *used, float *b) {
+    int slot = *used; // BUG race: used[0]
+    atomicAdd(used, 1);
+    b[GLOBAL] = slot;
+}
+
+// run: block_scope<<<2, 32>>>(count)
+__global__ void block_scope(int *total) {
+    atomicAdd_block(total, 1); // BUG race: _block
+}
+
+// run: lock_without_fence<<<4, 1>>>(count, out)
+__global__ void lock_without_fence(int *lock, float *total) {
+    while (atomicCAS(lock, 0, 1) != 0) {}
+    *total += 1; // BUG race: __threadfence();
+    atomicExch(lock, 0);
+}
+
+// run: lock_for_each_block<<<4, 1>>>(count, out)
+__global__ void lock_for_each_block(int *locks, float *total) {
+    while (atomicCAS(&locks[blockIdx.x], 0, 1) != 0) {}
+    *total += 1; // BUG race: total[0]
+    __threadfence();
+    atomicExch(&locks[blockIdx.x], 0);
+}
+
+// run: last_block_without_fence<<<4, 32>>>(count, copy, out)
+__global__ void last_block_without_fence(int *done, float *partial, float *total) {
+    if (threadIdx.x != 0) return;
+    partial[blockIdx.x] = blockIdx.x; // BUG race: __threadfence();
+    if (atomicAdd(done, 1) == gridDim.x - 1)
+        for (int k = 0; k < gridDim.x; k++) *total += partial[k];
+}
+
+// run: fence_too_narrow<<<4, 32>>>(count, copy, out)
+__global__ void fence_too_narrow(int *done, float *partial, float *total) {
+    if (threadIdx.x != 0) return;
+    partial[blockIdx.x] = blockIdx.x; // BUG race: __threadfence();
+    __threadfence_block();
+    if (atomicAdd(done, 1) == gridDim.x - 1)
+        for (int k = 0; k < gridDim.x; k++) *total += partial[k];
+}
+
+// run: written_after_the_fence<<<4, 32>>>(count, copy, out)
+__global__ void written_after_the_fence(int *done, float *partial, float *total) {
+    if (threadIdx.x != 0) return;
+    __threadfence();
+    partial[blockIdx.x] = blockIdx.x; // BUG race: __threadfence();
+    if (atomicAdd(done, 1) == gridDim.x - 1)
+        for (int k = 0; k < gridDim.x; k++) *total += partial[k];
+}
+
+// run: highest_block_is_not_last<<<4, 32>>>(copy, out)
+__global__ void highest_block_is_not_last(float *partial, float *total) {
+    if (threadIdx.x != 0) return;
+    partial[blockIdx.x] = blockIdx.x; // BUG race: second launch
+    __threadfence();
+    if (blockIdx.x == gridDim.x - 1)
+        for (int k = 0; k < gridDim.x; k++) *total += partial[k];
+}
+
+// run: one_grid_sync_short grid=3 block=1 x=out y=copy cooperative
+__global__ void one_grid_sync_short(float *x, float *y) {
+    auto grid = cooperative_groups::this_grid();
+    grid.sync();
+    x[blockIdx.x] = 1; // BUG race: x[
+    y[blockIdx.x] = x[(blockIdx.x + 1) % 3];
+    grid.sync();
+}
+
+// run: bytes_of_one_word<<<1, 4>>>(count)
+__global__ void bytes_of_one_word(int *word) {
+    if (threadIdx.x == 0) *word = 0; // BUG race: word[0]
+    else ((char *)word)[threadIdx.x] = 7;
+}
+
+// run: first_one_in<<<2, 32>>>(count)
+__global__ void first_one_in(int *seen) {
+    if (*seen == 0) { // BUG race: harmless unless
+        *seen = 1;
+        atomicAdd(seen + 1, 1);
+    }
+}

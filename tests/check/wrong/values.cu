@@ -1,0 +1,115 @@
+#define FULL 0xffffffff
+
+// run: unset_sum<<<1, 32>>>(in, out)
+__global__ void unset_sum(const float *a, float *b) {
+    float sum;
+    for (int k = 0; k < 4; k++) sum += a[k]; // BUG uninitialised: float sum = 0;
+    b[threadIdx.x] = sum;
+}
+
+// run: set_on_one_path<<<1, 32>>>(in, out)
+__global__ void set_on_one_path(const float *a, float *b) {
+    float value;
+    if (threadIdx.x < 16) value = a[threadIdx.x];
+    b[threadIdx.x] = value; // BUG uninitialised: value is used
+}
+
+// run: never_set<<<1, 32>>>(in, out)
+__global__ void never_set(const float *a, float *b) {
+    int offset;
+    b[threadIdx.x] = a[threadIdx.x + offset]; // BUG uninitialised: offset is used
+}
+
+// run: unset_best<<<1, 32>>>(in, out)
+__global__ void unset_best(const float *a, float *b) {
+    float best;
+    for (int k = 0; k < 4; k++) if (a[k] > best) best = a[k]; // BUG uninitialised: best is used
+    b[threadIdx.x] = best;
+}
+
+// run: shared_never_written<<<1, 32>>>(out)
+__global__ void shared_never_written(float *b) {
+    __shared__ float tile[32];
+    b[threadIdx.x] = tile[threadIdx.x]; // BUG uninitialised: shared tile[0]
+}
+
+// run: shared_bins_not_zeroed<<<2, 64>>>(ints, count)
+__global__ void shared_bins_not_zeroed(const int *a, int *total) {
+    __shared__ int bins[8];
+    atomicAdd(&bins[a[threadIdx.x]], 1); // BUG uninitialised: set bins first
+    __syncthreads();
+    if (threadIdx.x < 8) atomicAdd(&total[threadIdx.x], bins[threadIdx.x]);
+}
+
+// run: halo_not_loaded<<<1, 32>>>(in, out)
+__global__ void halo_not_loaded(const float *a, float *b) {
+    __shared__ float tile[34];
+    int t = threadIdx.x + 1;
+    tile[t] = a[t];
+    __syncthreads();
+    b[t] = tile[t - 1] + tile[t] + tile[t + 1]; // BUG uninitialised: tile[0]
+}
+
+// run: local_counts<<<1, 32>>>(ints, count)
+__global__ void local_counts(const int *a, int *b) {
+    int seen[7];
+    for (int k = 0; k < 9; k++) seen[a[k]]++; // BUG uninitialised: local seen[0]
+    b[threadIdx.x] = seen[0];
+}
+
+// run: adds_to_raw<<<1, 32>>>(in, raw)
+__global__ void adds_to_raw(const float *a, float *b) {
+    b[threadIdx.x] += a[threadIdx.x]; // BUG uninitialised: b[0]
+}
+
+// run: atomic_on_raw<<<2, 32>>>(in, raw)
+__global__ void atomic_on_raw(const float *a, float *total) {
+    atomicAdd(total, a[threadIdx.x]); // BUG uninitialised: atomic update of total[0]
+}
+
+// run: prints_raw<<<1, 1>>>(raw)
+__global__ void prints_raw(const float *a) {
+    printf("%f\n", a[3]); // BUG uninitialised: a[3]
+}
+
+struct Point { float x, y; };
+
+// run: member_not_set<<<1, 32>>>(out)
+__global__ void member_not_set(float *b) {
+    Point p;
+    p.x = threadIdx.x;
+    b[threadIdx.x] = p.x + p.y; // BUG uninitialised: p.y
+}
+
+// run: too_few_warp_sums<<<1, 64>>>(in, out)
+__global__ void too_few_warp_sums(const float *a, float *b) {
+    __shared__ float sums[32];
+    if (threadIdx.x % 32 == 0) sums[threadIdx.x / 32] = a[threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x >= 32) return;
+    float sum = sums[threadIdx.x]; // BUG uninitialised: sums[
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(FULL, sum, d);
+    if (threadIdx.x == 0) *b = sum;
+}
+
+// run: returned_before_shuffle<<<1, 32>>>(in, out, 20)
+__global__ void returned_before_shuffle(const float *a, float *b, int n) {
+    if (threadIdx.x >= n) return;
+    float sum = a[threadIdx.x];
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(FULL, sum, d); // BUG undefined-lane: exited
+    if (threadIdx.x == 0) *b = sum;
+}
+
+// run: part_of_a_warp<<<1, 48>>>(in, out)
+__global__ void part_of_a_warp(const float *a, float *b) {
+    float sum = a[threadIdx.x];
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_xor_sync(FULL, sum, d); // BUG undefined-lane: whole warps
+    if (threadIdx.x % 32 == 0) atomicAdd(b, sum);
+}
+
+// run: source_outside_mask<<<1, 32>>>(ints, count)
+__global__ void source_outside_mask(const int *a, int *b) {
+    int x = a[threadIdx.x];
+    if (threadIdx.x >= 16) b[threadIdx.x] = __shfl_sync(0xffff0000, x, 0); // BUG undefined-lane: from lane 0
+    __syncthreads();
+}
