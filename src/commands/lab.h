@@ -1,9 +1,43 @@
-/* lab.h - `cutor lab` and `cutor grade` on the command line.
- * `words` follow the command's name, less the options that all of cutor shares, and end with NULL.
- * Both report their own errors and return the exit status. */
+/* lab.h - the handlers behind the rows of lab.c. `options` has the whole command's words, so the
+ * first is the subcommand. */
 #pragma once
-#include "commands/session.h"
+#include "commands/options.h"
+#include "course/lab/lab.h"
 
-/* `cutor lab inspect` leaves a last launch in the workspace, for the shell to open on. */
-Status lab_main(Session *session, char **words);
-Status grade_main(Session *session, char **words);
+/* lab_student.c */
+gboolean lab_show(Call *call, const Options *options, GError **error);
+gboolean lab_start(Call *call, const Options *options, GError **error);
+gboolean lab_grade(Call *call, const Options *options, GError **error);
+gboolean lab_watch(Call *call, const Options *options, GError **error);
+gboolean lab_hint(Call *call, const Options *options, GError **error);
+gboolean lab_answer(Call *call, const Options *options, GError **error);
+
+/* The lab that a student's command is about, and their file for it. */
+typedef struct {
+    Lab *lab;
+    char *file;
+} Attempt;
+
+/* From the words NAME and FILE, either of which may be left out. */
+gboolean attempt_find(Attempt *attempt, const Options *options, GError **error);
+json_t *attempt_marks(Call *call, const Attempt *attempt, GError **error);
+void attempt_clear(Attempt *attempt);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+/* lab_inspect.c */
+gboolean lab_inspect(Call *call, const Options *options, GError **error);
+
+/* lab_instructor.c */
+gboolean lab_new(Call *call, const Options *options, GError **error);
+gboolean lab_check(Call *call, const Options *options, GError **error);
+gboolean lab_export(Call *call, const Options *options, GError **error);
+gboolean lab_gradescope(Call *call, const Options *options, GError **error);
+gboolean lab_classroom(Call *call, const Options *options, GError **error);
+
+/* grade.c */
+gboolean cmd_grade(Call *call, GError **error);
+
+/* lab.c */
+Options *lab_options(const Call *call, GError **error); /* refuses an unknown --flag */
+/* A stranger's script may start no program: not a whole-program lab's, nor (`lab` NULL) a tool. */
+gboolean lab_may_run(const Call *call, const Lab *lab, GError **error);

@@ -1,0 +1,31 @@
+/* case.h - one case's values, and the judging of its `expect` and `rubric` lines.
+ * Each name is worked out when first asked for, from the seed, the case's number and the name
+ * alone. So the data never depends on the submission, or on which other cases ran. */
+#pragma once
+#include "course/lab/marks.h"
+#include "workspace/launch.h"
+
+typedef struct {
+    const Lab *lab;
+    const LabCase *lab_case;
+    guint64 seed;
+    GHashTable *values;  /* name to Value, as before the run; NULL while it is being worked out */
+    GHashTable *answers; /* name to Array, as the run left it */
+    Launch *launch;      /* borrowed: what rubrics count; or NULL */
+} Case;
+
+Case case_new(const Lab *lab, const LabCase *lab_case, guint64 seed);
+void case_clear(Case *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+
+/* These fail only for a fault of the lab's own, or Ctrl-C. */
+gboolean case_value(Case *self, const char *name, Value *value, GError **error);
+gboolean case_shape(Case *self, const char *name, Dim3 *shape, GError **error); /* grid, block */
+
+/* From now on `expect` and `rubric` lines see this array under the name. Takes a reference. */
+void case_set_answer(Case *self, const char *name, Array *array);
+
+/* Adds to `loss` each line of that kind which does not hold. */
+gboolean case_judge(Case *self, LineKind kind, Loss *loss, GError **error);
+/* Judges `output ~= expected`, as a data set does. */
+gboolean case_judge_against(Case *self, Array *expected, Loss *loss, GError **error);

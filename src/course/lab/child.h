@@ -1,0 +1,27 @@
+/* child.h - a process that may misbehave, run under limits. They guard against mistakes, and are
+ * no sandbox: the process has the user's own rights. */
+#pragma once
+#include "course/lab/marks.h"
+
+typedef struct {
+    const GPtrArray *command;
+    const char *scratch; /* a private folder, for its output and temporary files */
+    gboolean in_scratch; /* which is its working folder too */
+    char **variables;    /* NULL, or names and values in turn, to add to its environment */
+    guint cpu_seconds, memory_mib;
+    guint wall_seconds; /* for one that waits without computing; 0 for no limit */
+
+    /* Set by child_run. */
+    int status; /* as from waitpid */
+    gboolean out_of_time;
+    char *output, *errors;
+} Child;
+
+void child_clear(Child *child);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
+
+/* Fails only if it cannot be started, or on Ctrl-C. Whatever it started is ended with it. */
+gboolean child_run(Child *child, GError **error);
+
+/* Adds a loss, and returns TRUE, if it ended for lack of time or memory. */
+gboolean child_hit_limit(const Child *child, Loss *loss);

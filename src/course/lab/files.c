@@ -1,0 +1,93 @@
+/* files.c - the few file operations that GLib leaves to GIO. */
+#include "course/lab/files.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_FILES = 5000
+};
+
+static gboolean add_files(GPtrArray *files, const char *path, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add(files, g_strdup(path));
+    if (files->len > MOST_FILES)
+        return fail(error, CUTOR_ERROR_INPUT, "the folder holds more than %d files", MOST_FILES);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (*name != '.' && !g_file_test(inner, G_FILE_TEST_IS_SYMLINK) &&
+            !add_files(files, inner, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static int compare_paths(gconstpointer a, gconstpointer b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *files_under(const char *path, GError **error) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    if (!add_files(files, path, error))
+        return NULL;
+    g_ptr_array_sort(files, compare_paths);
+    return g_steal_pointer(&files);
+}
+
+char *files_digest(const char *path, GError **error) {
+    g_autoptr(GPtrArray) files = files_under(path, error);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; files && i < files->len; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(files->pdata[i], FALSE, NULL);
+        gsize size = file ? g_mapped_file_get_length(file) : 0;
+        g_autofree char *heading = g_strdup_printf("%s\n%zu\n", (char *)files->pdata[i], size);
+        g_checksum_update(sum, (const guchar *)heading, -1);
+        if (size > 0)
+            g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file), (gssize)size);
+    }
+    return files ? g_strdup(g_checksum_get_string(sum)) : NULL;
+}
+
+gboolean files_make_folder(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           fail(error, CUTOR_ERROR_INPUT, "cannot make the folder %s: %s", path, g_strerror(errno));
+}
+
+static gboolean copy_file(const char *from, const char *to, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(to), *bytes = NULL;
+    gsize size;
+    GStatBuf status;
+    int mode = g_stat(from, &status) == 0 && status.st_mode & S_IXUSR ? 0777 : 0666;
+    return g_file_get_contents(from, &bytes, &size, error) && files_make_folder(folder, error) &&
+           g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, mode, error);
+}
+
+gboolean files_copy(const char *from, const char *to, GError **error) {
+    if (!g_file_test(from, G_FILE_TEST_IS_DIR))
+        return copy_file(from, to, error);
+    g_autoptr(GPtrArray) files = files_under(from, error);
+    for (guint i = 0; files && i < files->len; i++) {
+        const char *file = files->pdata[i];
+        g_autofree char *copy = g_build_filename(to, file + strlen(from), NULL);
+        if (!copy_file(file, copy, error))
+            return FALSE;
+    }
+    return files != NULL;
+}
+
+gboolean files_create(const char *path, const char *text, GError **error) {
+    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0)
+        return fail(error, CUTOR_ERROR_INPUT, "cannot create %s: %s", path, g_strerror(errno));
+    close(claim);
+    if (g_file_set_contents(path, text, -1, error))
+        return TRUE;
+    g_unlink(path);
+    return FALSE;
+}

@@ -1,0 +1,17 @@
+/* files.h - listing and copying folders. Links and hidden names in them are passed over. */
+#pragma once
+#include <glib.h>
+
+/* The regular files at or under `path`, sorted. */
+GPtrArray *files_under(const char *path, GError **error);
+
+/* A checksum of their names and contents. One that cannot be read counts as empty. */
+char *files_digest(const char *path, GError **error);
+
+/* Copies a file or a folder, making the folders that lead to it. Programs stay programs. */
+gboolean files_copy(const char *from, const char *to, GError **error);
+
+gboolean files_make_folder(const char *path, GError **error); /* and its parents */
+
+/* Writes a file whole, or not at all, and never in place of another. */
+gboolean files_create(const char *path, const char *text, GError **error);

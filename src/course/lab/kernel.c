@@ -1,0 +1,205 @@
+/* kernel.c - launches a submission's kernel as a case says, and judges what it did.
+ * Each launch has a workspace of its own that holds its arguments and nothing else, so neither the
+ * expected answer nor an earlier launch's leavings are within the kernel's reach. */
+#include "course/lab/kernel.h"
+
+#include "base/error.h"
+#include "course/lab/submission.h"
+#include "view/finding/finding.h"
+#include "workspace/bind.h"
+
+#include <string.h>
+
+enum {
+    FINDINGS_SHOWN = 3
+};
+
+static gboolean check_has_kernel(const Lab *lab, Source *source, GError **error) {
+    g_auto(GStrv) names = source_kernel_names(source, error);
+    if (!names)
+        return FALSE;
+    const char *wanted = lab_kernel(lab)->name;
+    const ScanKernel *scan = source_find_scan(source, wanted);
+    if (scan && scan->templates->len > 0)
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "%s is a template, but the lab launches a plain __global__ void %s", wanted,
+                    lab->signature);
+    if (g_strv_contains((const char *const *)names, wanted))
+        return TRUE;
+    g_autofree char *found = g_strjoinv(", ", names);
+    return fail(error, CUTOR_ERROR_INPUT, "%s has no kernel %s%s%s\nIt needs __global__ void %s",
+                source->path, wanted, *found ? ", only " : "", found, lab->signature);
+}
+
+Source *kernel_lab_load(const Lab *lab, const char *submission, GError **error) {
+    g_autofree char *path = submission_source(lab, submission, error);
+    g_autofree char *text = path ? compile_read_source(path, error) : NULL;
+    /* Nothing lies within a file, so one that is a whole submission has no headers of its own. */
+    g_autoptr(Source) source =
+        text ? source_new(SOURCE_FILE, path, text, NULL, submission, error) : NULL;
+    if (!source)
+        return NULL;
+    for (guint i = 0; i < source->kernels->len; i++)
+        g_array_set_size(((ScanKernel *)source->kernels->pdata[i])->comments, 0);
+    return check_has_kernel(lab, source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+static void append_shape(GString *text, Dim3 shape) {
+    if (shape.y == 1 && shape.z == 1)
+        g_string_append_printf(text, "%u", shape.x);
+    else if (shape.z == 1)
+        g_string_append_printf(text, "dim3(%u, %u)", shape.x, shape.y);
+    else
+        g_string_append_printf(text, "dim3(%u, %u, %u)", shape.x, shape.y, shape.z);
+}
+
+static gboolean has_dynamic_shared(const PtxModule *module) {
+    for (guint i = 0; i < module->variables->len; i++) {
+        const PtxVariable *variable = module->variables->pdata[i];
+        if (variable->space == PTX_SHARED && variable->is_extern)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* <<<grid, block[, shared]>>>. Dynamic shared memory would only crowd a kernel that has no use for
+ * it. */
+static gboolean append_shapes(GString *text, Case *self, const PtxModule *module, GError **error) {
+    Dim3 grid, block;
+    if (!case_shape(self, "grid", &grid, error) || !case_shape(self, "block", &block, error))
+        return FALSE;
+    append_shape(g_string_append(text, "<<<"), grid);
+    append_shape(g_string_append(text, ", "), block);
+    if (has_dynamic_shared(module) && lab_definition(self->lab, self->lab_case, "shared")) {
+        g_auto(Value) bytes = {0};
+        if (!case_value(self, "shared", &bytes, error))
+            return FALSE;
+        g_string_append_printf(text, ", %s", number_text(bytes.number, ELEMENT_F64).text);
+    }
+    g_string_append(text, ">>>");
+    return TRUE;
+}
+
+/* (a, b, n), each of them put into the workspace. `shown` gets the sizes and numbers too. */
+static gboolean append_arguments(GString *text, GString *shown, Case *self, Workspace *workspace,
+                                 GError **error) {
+    for (guint i = 0; i < lab_kernel(self->lab)->parameters->len; i++) {
+        char *name = lab_parameter(self->lab, i)->name;
+        g_auto(Value) value = {0};
+        if (!case_value(self, name, &value, error))
+            return FALSE;
+        workspace_set(workspace, &(Entry){.name = name, .value = value, .by_default = TRUE});
+        g_string_append_printf(text, "%s%s", i ? ", " : "(", name);
+        g_string_append_printf(shown, "%s%s%s%s", i ? ", " : "(", name, value.array ? "" : " = ",
+                               value.array ? shape_text(value.array->shape).text
+                                           : number_text(value.number, value.type).text);
+    }
+    g_string_append_c(text, ')');
+    g_string_append_c(shown, ')');
+    return TRUE;
+}
+
+/* Only cooperative groups' grid reads these registers, and its sync needs such a launch. */
+static gboolean may_sync_grid(const Launch *launch, const PtxModule *module) {
+    return strstr(module->text, "%envreg") &&
+           dim3_volume(launch->grid) <= sim_resident_blocks(dim3_volume(launch->block), launch->shared);
+}
+
+Launch *kernel_lab_bind(Case *self, Source *source, const Settings *settings, Loss *loss,
+                        GError **error) {
+    const Lab *lab = self->lab;
+    g_autoptr(Workspace) workspace = workspace_new(settings);
+    Settings *own = workspace_settings(workspace);
+    own->device = DEVICE_SIM;
+    own->check = TRUE;
+    own->budget = (guint64)lab->budget;
+
+    g_autoptr(Kernel) kernel = kernel_new(source, lab_kernel(lab)->name, NULL);
+    g_autoptr(GError) misfit = NULL;
+    PtxModule *module;
+    if (!workspace_load(workspace, source, &misfit) ||
+        !kernel_build(kernel, COMPILE_FAITHFUL, &module, &misfit)) {
+        loss_add_error(loss, misfit);
+        return NULL;
+    }
+    g_autoptr(GString) text = g_string_new(kernel->name);
+    if (!append_shapes(text, self, module, error))
+        return NULL;
+    g_autoptr(GString) shown = g_string_new(text->str);
+    if (!append_arguments(text, shown, self, workspace, error))
+        return NULL;
+    screen_paragraph(loss->detail, ROLE_PLAIN, 0, "%s", shown->str);
+
+    Launch *launch = launch_bind(workspace, text->str, &misfit);
+    if (launch)
+        launch->cooperative = may_sync_grid(launch, module);
+    else if (misfit->code == CUTOR_ERROR_INPUT)
+        loss_add(loss, REASON_SUBMISSION, "the kernel must be %s\n%.*s", lab->signature,
+                 (int)strcspn(misfit->message, "\n"), misfit->message);
+    else
+        loss_add_error(loss, misfit);
+    return launch;
+}
+
+static const char *source_text(const char *file, gpointer kernel) {
+    return kernel_file_text(kernel, file);
+}
+
+static void judge_findings(const Launch *launch, Loss *loss) {
+    const FindingStyle style = {.source = source_text, .data = launch->kernel, .no_disk = TRUE};
+    for (guint i = 0, shown = 0; i < launch->findings->items->len; i++) {
+        const Finding *finding = launch->findings->items->pdata[i];
+        if (finding->severity != SEVERITY_ERROR)
+            continue;
+        loss_note(loss, finding_kind_names[finding->kind], finding->message);
+        if (shown++ < FINDINGS_SHOWN) {
+            screen_gap(loss->detail);
+            view_finding(loss->detail, finding, &style);
+        }
+    }
+    if (loss_is_empty(loss) && (launch_has_errors(launch) || launch->end != SIM_FINISHED))
+        loss_add(loss, REASON_CRASH, "the launch did not end cleanly");
+}
+
+static void judge_unchanged(const char *name, const Buffer *buffer, Loss *loss) {
+    const Array *before = buffer->before, *after = buffer->after;
+    gsize size = element_size(before->type);
+    for (gsize i = 0; after != before && i < before->length; i++)
+        if (array_is_defined(before, i) &&
+            memcmp(before->bytes + i * size, after->bytes + i * size, size) != 0) {
+            loss_add(loss, REASON_CHANGED, "%s is an input, but the kernel changed %s%s", name, name,
+                     shape_place(before->shape, i).text);
+            return;
+        }
+}
+
+/* Arrays are told by their place among the parameters: the submission chose their names. */
+static void take_arrays(Case *self, const Launch *launch, Loss *loss) {
+    for (guint i = 0; i < lab_kernel(self->lab)->parameters->len; i++) {
+        const char *name = lab_parameter(self->lab, i)->name;
+        const GArray *pointers = launch_argument(launch, i)->pointers;
+        if (pointers->len == 0)
+            continue;
+        const Buffer *buffer = launch_buffer(launch, g_array_index(pointers, Pointer, 0).buffer);
+        if (g_strv_contains((const char *const *)self->lab->outputs, name))
+            case_set_answer(self, name, buffer->after);
+        else
+            judge_unchanged(name, buffer, loss);
+    }
+}
+
+gboolean kernel_lab_judge(Case *self, Launch *launch, Loss *loss, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    if (!launch_run(launch, &failure)) {
+        loss_add_error(loss, failure);
+        return TRUE;
+    }
+    judge_findings(launch, loss);
+    if (!launch->ran || launch->end != SIM_FINISHED)
+        return TRUE;
+    self->launch = launch;
+    take_arrays(self, launch, loss);
+    /* A kernel that does nothing has no bank conflicts either, so rubrics need a right answer. */
+    return case_judge(self, LINE_EXPECT, loss, error) &&
+           (!loss_is_empty(loss) || case_judge(self, LINE_RUBRIC, loss, error));
+}

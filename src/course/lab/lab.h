@@ -1,0 +1,87 @@
+/* lab.h - a lab: a folder with a handout, a starter, a solution and checks (docs/instructors.md).
+ * The checks are data in the shell's own expression language. They never come from a submission,
+ * and they can start no program and write no file. */
+#pragma once
+#include "compile/scan.h"
+
+#define LAB_CHECKS "checks.lab"
+#define LAB_HIDDEN "hidden.lab"
+#define LAB_PROOF "proof.lab"
+#define LAB_HANDOUT "handout.md"
+#define LAB_STARTER "starter.cu"
+#define LAB_SOLUTION "solution.cu"
+
+typedef enum {
+    LINE_LET,
+    LINE_ALLOC,
+    LINE_EXPECT, /* about the answer */
+    LINE_RUBRIC, /* about how a right answer was reached */
+} LineKind;
+
+typedef struct {
+    LineKind kind;
+    char *name;   /* of a let or an alloc */
+    char *text;   /* the expression, or what follows an alloc's name */
+    char *reason; /* what follows `#`; or NULL */
+    char *place;  /* "checks.lab:12" */
+} LabLine;
+
+typedef struct LabTest LabTest;
+
+/* One launch of a kernel, or one run of a program. */
+typedef struct {
+    const LabTest *test;
+    guint number;     /* among all of the lab's cases; it seeds the data */
+    char *text;       /* "n=1000 block=32" */
+    GPtrArray *lines; /* LabLine: a `let` for each of those pairs */
+    char *dataset;    /* the folder of a program's ready-made files; or NULL */
+} LabCase;
+
+/* Its points are won only if every case passes. */
+struct LabTest {
+    char *name;
+    double points;
+    gboolean hidden;
+    GPtrArray *lines, *cases;
+};
+
+typedef struct {
+    char *name, *folder; /* the folder is absolute */
+    char *signature;     /* "reduce(const float *in, float *total, int n)"; NULL for a program */
+    GPtrArray *scanned;  /* the signature's one ScanKernel */
+    char *answer_type;   /* a program's -t: "vector" */
+    GStrv inputs;        /* a program's arrays, in the order of -i */
+    GStrv outputs;       /* a kernel's; it must leave its other arrays as they were */
+    double order, seed, tolerance, budget, seconds, memory;
+    GPtrArray *lines; /* those before the first test, which all tests share */
+    GPtrArray *tests;
+} Lab;
+
+/* Reads checks.lab, and hidden.lab if it is there. Errors name the file and line. */
+Lab *lab_read(const char *folder, GError **error);
+void lab_free(Lab *lab);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_free)
+
+char *lab_path(const Lab *lab, const char *file);
+/* One of the lab's files, as UTF-8 with plain line ends. */
+char *lab_file_text(const Lab *lab, const char *file, GError **error);
+double lab_points(const Lab *lab);
+
+static inline const ScanKernel *lab_kernel(const Lab *lab) {
+    return g_ptr_array_index(lab->scanned, 0);
+}
+
+static inline const ScanParameter *lab_parameter(const Lab *lab, guint index) {
+    return &g_array_index(lab_kernel(lab)->parameters, ScanParameter, index);
+}
+
+static inline const LabTest *lab_test(const Lab *lab, guint index) {
+    return g_ptr_array_index(lab->tests, index);
+}
+
+/* The let or alloc that gives a case's name its value: the case's own, else its test's, else the
+ * lab's. NULL if there is none. */
+const LabLine *lab_definition(const Lab *lab, const LabCase *lab_case, const char *name);
+
+/* Ends the first word of `line` and returns the rest, without outer spaces. */
+char *lab_split_word(char *line);

@@ -1,0 +1,8 @@
+/* proof.h - shows that a lab marks what it means to: its solution passes, and its starter and each
+ * mistake in proof.lab fail for the reason given there. */
+#pragma once
+#include "course/lab/marks.h"
+#include "workspace/workspace.h"
+
+/* Writes a line for each claim, and returns {"lab", "ok", "claims": [{"claim", "ok", "score"}]}. */
+json_t *lab_prove(const Lab *lab, const Settings *settings, Screen *screen, GError **error);

@@ -1,0 +1,63 @@
+/* usage.c - an observer that counts each thread's accesses to one array.
+ * It has no `clean` hook, so it watches one ordered pass and needs no lock. */
+#include "course/lab/usage.h"
+
+typedef struct {
+    Observer observer;
+    const Buffer *buffer;
+    guint threads;
+    Usage usage;
+} Watcher;
+
+typedef struct {
+    Watcher *watcher;
+    struct {
+        guint64 reads, writes;
+    } threads[];
+} Block;
+
+static void *on_block_begin(Observer *self, G_GNUC_UNUSED const BlockEvent *event) {
+    Watcher *watcher = (Watcher *)self;
+    Block *block = g_malloc0(sizeof *block + watcher->threads * sizeof *block->threads);
+    block->watcher = watcher;
+    return block;
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    Block *block = state;
+    const Buffer *buffer = block->watcher->buffer;
+    if (access->region->kind != REGION_ALLOCATION ||
+        g_strcmp0(access->region->name, buffer->label) != 0)
+        return;
+    guint elements = MAX(access->size / element_size(buffer->before->type), 1);
+    FOR_EACH_LANE(lane, access->at.active) {
+        guint thread = access->at.warp * WARP_SIZE + lane;
+        if (access->kind == ACCESS_LOAD)
+            block->threads[thread].reads += elements;
+        else
+            block->threads[thread].writes += elements;
+    }
+}
+
+static void on_block_end(void *state) {
+    g_autofree Block *block = state;
+    Usage *usage = &block->watcher->usage;
+    for (guint i = 0; i < block->watcher->threads; i++) {
+        usage->reads += block->threads[i].reads;
+        usage->writes += block->threads[i].writes;
+        usage->most_reads = MAX(usage->most_reads, block->threads[i].reads);
+        usage->most_writes = MAX(usage->most_writes, block->threads[i].writes);
+    }
+}
+
+gboolean usage_count(Launch *launch, const Buffer *buffer, Usage *usage, GError **error) {
+    Watcher watcher = {
+        .observer = {.block_begin = on_block_begin, .block_end = on_block_end, .access = on_access},
+        .buffer = buffer,
+        .threads = dim3_volume(launch->block)};
+    Observer *observers[] = {&watcher.observer};
+    g_autoptr(Replay) replay = launch_replay(
+        launch, launch->build, &(SimLaunch){.observers = observers, .observer_count = 1}, error);
+    *usage = watcher.usage;
+    return replay != NULL;
+}
