@@ -1,0 +1,3 @@
+__global__ void addTen(const float *in, float *out) {
+    // Your line goes here.
+}

@@ -1,0 +1,21 @@
+#!/bin/bash
+# Builds the cutor.tar.gz beside this script and installs it in /usr/local.
+# For a fresh Debian or Ubuntu machine, as root.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+
+# Used only where there is no nvcc. clang is small, but has no cooperative groups, Thrust or CUB:
+# a submission that needs them is flagged for review. If yours do, name a CUDA Toolkit package.
+compiler=clang
+
+packages=(gcc g++ make pkg-config libglib2.0-dev libjansson-dev libmd4c-dev libpng-dev libreadline-dev)
+command -v nvcc || [ -x /usr/local/cuda/bin/nvcc ] || packages+=("$compiler")
+apt-get update
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
+
+build=$(mktemp -d)
+trap 'rm -rf "$build"' EXIT
+tar -xzf "$here/cutor.tar.gz" -C "$build" --strip-components=1
+cd "$build"
+./configure --quiet CFLAGS=-O2
+make --silent install
