@@ -77,7 +77,7 @@ static Array *read_answer(const Lab *lab, const char *path, GError **error) {
     gboolean is_real =
         g_str_equal(lab->answer_type, "vector") || g_str_equal(lab->answer_type, "matrix");
     ElementType type = is_real ? ELEMENT_F32 : ELEMENT_I64;
-    return datafile_read(path, &type, NULL, error);
+    return datafile_read(path, &(DataRequest){.type = &type}, error);
 }
 
 static Array *read_expected(const Case *self, GError **error) {

@@ -1,0 +1,73 @@
+#!/bin/bash
+# A lab of one's own: new, check, the course path, the students' copy, and the packages.
+# shellcheck source=tests/labs/lib.sh
+. "$SRCDIR/tests/labs/lib.sh"
+
+own=course/labs/twice
+check "lab new" "$CUTOR" lab new $own
+check "its lab is sound" "$CUTOR" lab check $own
+has "it replaces nothing" "exists already" "$("$CUTOR" lab new $own 2>&1)"
+export CUTOR_COURSE_PATH=$PWD/course
+same "a course's labs come first" twice "$("$CUTOR" lab --json | jq -r '.labs[0].name')"
+same "hidden tests count, and are marked so" "100 after_published" \
+    "$("$CUTOR" grade twice $own/solution.cu --json | jq -r '"\(.score) \(.tests[-1].visibility)"')"
+
+cp $own/solution.cu $own/solution.cu~
+"$CUTOR" lab export twice public >/dev/null
+same "the students' copy" "checks.lab handout.md starter.cu" "$(cd public/twice && echo *)"
+same "grades its own tests" 80 "$("$CUTOR" lab grade public/twice $own/solution.cu --json | jq .score)"
+has "and has no answer" "instructor keeps it" "$("$CUTOR" lab answer 2>&1)"
+
+cp -r $own weak
+sed -i 's/case n=1000/case n=1024/; s/$/\r/' weak/checks.lab
+rm weak/hidden.lab
+sed -i '/^right/,$d' weak/proof.lab
+text=$("$CUTOR" lab check ./weak)
+same "weak checks fail their proof" 1 $?
+has "which names the mistake that got through" "No guard: 80 of 80" "$text"
+
+# faulty EDIT CAUSE: the checks, so edited, are refused with that cause.
+faulty() {
+    local text
+    sed "$1" $own/checks.lab >weak/checks.lab
+    text=$("$CUTOR" grade ./weak $own/solution.cu 2>&1)
+    same "$1: status" 2 $?
+    has "$1: cause" "$2" "$(tr -s ' \n' ' ' <<<"$text")"
+}
+faulty 's/format 1/format 2/' "later cutor"
+faulty 1d "must be \`format 1\`"
+faulty 's/^expect/expcet/' "checks.lab:12: there is no keyword \`expcet\`; did you mean expect?"
+faulty 's/2 \* in/2 */' "checks.lab:12"
+faulty '/^expect/d' "no \`expect\`"
+faulty 's/case n=1000/case m=1000/' "sets \`m\`"
+faulty '/^alloc out/d' "gives \`out\` a value"
+faulty 's/^output out/output n/' "is no array"
+faulty 's/test 20/test/' "points and a name"
+faulty '/case n=4096/d' "no \`case\`"
+sed 's/2 \* in/2 * nothing/' $own/checks.lab >weak/checks.lab
+check "a fault found only when grading is not the student's" \
+    jq -e .flagged <<<"$("$CUTOR" grade ./weak $own/solution.cu --json)"
+
+echo "stands in for a release" >release.tar.gz
+mkdir bin
+ln -s "$CUTOR" bin/cutor
+PATH=$PWD/bin:$PATH
+
+cutor lab classroom twice repository --tarball release.tar.gz >/dev/null
+same "a Classroom template has no secrets" "" "$(find repository -name 'solution*' -o -name 'hidden*')"
+step=$(sed -n 's/.*run: \(cutor grade.*\)/\1/p' repository/.github/workflows/classroom.yml)
+(cd repository && GITHUB_STEP_SUMMARY=../summary bash -eo pipefail -c "$step" >/dev/null)
+same "its workflow fails the starter" 1 $?
+has "and says why" "FAILED" "$(cat summary)"
+
+if command -v zip >/dev/null && command -v unzip >/dev/null; then
+    cutor lab gradescope twice --tarball release.tar.gz >/dev/null
+    mkdir -p autograder/{source,submission,results}
+    unzip -q twice-autograder.zip -d autograder/source
+    check "the zip holds what setup.sh needs" ls autograder/source/{setup.sh,install-cutor.sh,cutor.tar.gz}
+    cp $own/solution.cu autograder/submission/mine.cu
+    check "its run_autograder works" env AUTOGRADER_ROOT="$PWD/autograder" autograder/source/run_autograder
+    same "and writes results.json" "100 4" \
+        "$(jq -r '"\(.score) \(.tests | length)"' autograder/results/results.json)"
+fi
+finish

@@ -1,0 +1,122 @@
+#!/bin/bash
+# Whole-program labs and wb.h. One submission misbehaves as its input says, to save compiles.
+# shellcheck source=tests/labs/lib.sh
+. "$SRCDIR/tests/labs/lib.sh"
+
+mkdir -p lab/data/{0,1}
+printf '\xef\xbb\xbf2 3\r\n0 1 2\r\n\r\n3 4 5.5\r\n' | tee lab/data/0/input0.raw >lab/data/1/input0.raw
+printf '2 3\n0 2 4\n6 8 11\n' >lab/data/0/output.raw
+printf '2 3\n0 2 4\n6 8 12\n' >lab/data/1/output.raw
+cat >lab/checks.lab <<'LAB'
+format 1
+program matrix
+input a
+seconds 1
+memory 256
+let mode = 0
+alloc a float[3, 4] = i == 0 ? mode : rand()
+expect output ~= 2 * a
+test 1 right
+    case mode=0
+test 1 data set
+    dataset data/0
+test 1 other answer
+    dataset data/1
+test 1 claims success
+    case mode=1
+test 1 crashes
+    case mode=2
+test 1 endless
+    case mode=3
+test 1 overruns
+    case mode=4
+test 1 on the host
+    case mode=5
+LAB
+sanitized || printf 'test 1 greedy\n    case mode=6\n' >>lab/checks.lab
+cat >work.cu <<'CUDA'
+#include <signal.h>
+#include <wb.h>
+__global__ void twice(float *a) { a[threadIdx.x] *= 2; }
+int main(int argc, char **argv) {
+    wbArg_t args = wbArg_read(argc, argv);
+    if (string(wbArg_getType(args)) == "image") {
+        wbImage_t image = wbImport(wbArg_getInputFile(args, 0));
+        wbLog(TRACE, "it is ", wbImage_getWidth(image), " by ", wbImage_getHeight(image));
+        for (int i = 0; i < wbImage_getHeight(image) * wbImage_getPitch(image); i++)
+            wbImage_getData(image)[i] = 1 - wbImage_getData(image)[i];
+        wbSolution(args, image);
+        wbImage_delete(image);
+        return 0;
+    }
+    int rows, columns;
+    if (string(wbArg_getType(args)) == "integral_vector") {
+        int *numbers = (int *)wbImport(wbArg_getInputFile(args, 1), &rows, "Integer");
+        wbSolution(args, numbers, rows);
+        free(numbers);
+        return 0;
+    }
+    wbTime_start(Generic, "Reading");
+    float *a = (float *)wbImport(wbArg_getInputFile(args, 0), &rows, &columns), *device;
+    wbTime_stop(Generic, "Reading");
+    volatile int mode = a[0];
+    int n = rows * columns;
+    if (mode == 1)
+        return free(a), puts("The solution is correct.") < 0;
+    if (mode == 2)
+        raise(SIGTERM);
+    while (mode == 3)
+        continue;
+    for (int i = 0; mode == 6 && i < 8; i++)
+        new vector<char>(64 << 20, 1);
+    cudaMallocManaged(&device, n * sizeof(float));
+    memcpy(device, a, n * sizeof(float));
+    if (mode != 5)
+        twice<<<1, n + (mode == 4)>>>(device);
+    cudaDeviceSynchronize();
+    for (int i = 0; mode == 5 && i < n; i++)
+        device[i] *= 2;
+    wbSolution(args, device, rows, columns);
+    cudaFree(device);
+    free(a);
+}
+CUDA
+marks=$("$CUTOR" grade ./lab work.cu --json)
+reasons() {
+    jq -r --arg name "$1" '.tests[] | select(.name == $name) | "\(.status) \(.tags | join(" "))"' <<<"$marks"
+}
+same "made input" "passed " "$(reasons right)"
+same "a data set saved on Windows" "passed " "$(reasons "data set")"
+same "a wrong answer" "failed wrong-answer" "$(reasons "other answer")"
+same "the program's own verdict counts for nothing" "failed wrong-answer" "$(reasons "claims success")"
+same "a crash" "failed crash" "$(reasons crashes)"
+same "the limit on time" "failed time" "$(reasons endless)"
+has "a finding, though the answer is right" "failed out-of-bounds" "$(reasons overruns)"
+same "no kernel" "failed rubric" "$(reasons "on the host")"
+sanitized || same "the limit on memory" "failed memory" "$(reasons greedy)"
+
+printf '#ifndef __CUDA_ARCH__\n#include "%s"\n#endif\n' "$SRCDIR/labs/guard/solution.cu" >thief.cu
+marks=$("$CUTOR" grade ./lab thief.cu --json)
+has "host code cannot include the solution either" "outside" "$marks"
+echo 'grade ./lab work.cu' >script.cutor
+has "a stranger's script cannot start a program" "may not" "$("$CUTOR" script.cutor 2>&1)"
+
+# wb.h as a student uses it.
+"$CUTOR" nvcc work.cu -o work
+text=$(./work -i lab/data/0/input0.raw -e lab/data/0/output.raw -o out.raw -t matrix)
+has "wbSolution agrees" "The solution is correct." "$text"
+has "wbTime" "[Generic] Reading: " "$text"
+check "-o writes the answer" cmp out.raw lab/data/0/output.raw
+has "or names the first difference" "row 1, column 2 is 11, but should be 12" \
+    "$(./work -i lab/data/0/input0.raw -e lab/data/1/output.raw -t matrix)"
+printf '2147483647\n-3\n' >numbers.csv
+./work -i unused,numbers.csv -o out.raw -t integral_vector
+same "integers stay exact" $'2\n2147483647\n-3' "$(cat out.raw)"
+printf 'P3\n# a comment\n2 1\n255\n0 1 2 253 254 255\n' >in.ppm
+printf 'P6\n2 1\n255\n\xff\xfe\xfd\x02\x01\x00' >wanted.ppm
+text=$(./work -i in.ppm -e wanted.ppm -o out.ppm -t image)
+same "wbLog, and an image compared" $'[TRACE] it is 2 by 1\nThe solution is correct.' "$text"
+check "and written" cmp out.ppm wanted.ppm
+printf '2 3\n1 2 3\n' >short.raw
+has "a short file is refused" "holds 3 numbers, not 2 rows of 3" "$(./work -i short.raw -t matrix 2>&1)"
+finish
