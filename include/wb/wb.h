@@ -4,7 +4,8 @@
  *
  * TYPE is vector, matrix, integral_vector, histogram or image. wbSolution writes the answer to
  * OUTPUT, and with -e says whether it is right. That verdict is for the student only: `cutor grade`
- * gives no -e, and compares OUTPUT itself. Files are .raw or .csv numbers, or PGM and PPM images. */
+ * gives no -e, and compares OUTPUT itself. Files are .raw or .csv numbers, or PGM and PPM images.
+ */
 #ifndef CUTOR_WB_H
 #define CUTOR_WB_H
 
@@ -151,7 +152,7 @@ inline void stop_timer(const string &label) {
 typedef struct st_wbImage_t {
     int width, height, channels, pitch;
     float *data;
-} *wbImage_t;
+} * wbImage_t;
 
 #define wbImage_channels 3
 #define wbImage_getWidth(image) ((image)->width)
@@ -219,7 +220,8 @@ inline void wbPPM_export(const char *path, wbImage_t image) {
     wb::write_file(path, bytes);
 }
 
-/* Tables of numbers. A .raw file starts with a line `rows` or `rows columns`; .csv and .tsv do not. */
+/* Tables of numbers. A .raw file starts with a line `rows` or `rows columns`; .csv and .tsv do not.
+ */
 
 namespace wb {
 
@@ -323,8 +325,8 @@ namespace wb {
 
 inline bool compare(const Table &answer, const Table &expected, double relative, double absolute) {
     if (answer.rows != expected.rows || answer.columns != expected.columns) {
-        printf("The solution is NOT correct: it is %d by %d, but should be %d by %d.\n", answer.rows,
-               answer.columns, expected.rows, expected.columns);
+        printf("The solution is NOT correct: it is %d by %d, but should be %d by %d.\n",
+               answer.rows, answer.columns, expected.rows, expected.columns);
         return false;
     }
     for (size_t i = 0; i < answer.values.size(); i++) {
@@ -347,9 +349,9 @@ inline wbBool wbSolution(wbArg_t args, wbImage_t image) {
     if (!args.expectedOutput)
         return true;
     wbImage_t expected = wbPPM_import(args.expectedOutput);
-    bool right = wb::compare(wb::table_of(image->data, image->height, image->pitch),
-                             wb::table_of(expected->data, expected->height, expected->pitch), 0,
-                             1.5 / 255);
+    bool right =
+        wb::compare(wb::table_of(image->data, image->height, image->pitch),
+                    wb::table_of(expected->data, expected->height, expected->pitch), 0, 1.5 / 255);
     wbImage_delete(expected);
     return right;
 }

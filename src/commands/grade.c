@@ -56,13 +56,15 @@ static void on_progress(guint done, guint count, gpointer data) {
     screen_put(line, ROLE_PLAIN, "▏ %u of %u", done, count);
     double ms = (double)(g_get_monotonic_time() - class->started) / 1000;
     if (done > 1)
-        screen_put(line, ROLE_PLAIN, ", about %s left", number_duration(ms / done * (count - done)).text);
+        screen_put(line, ROLE_PLAIN, ", about %s left",
+                   number_duration(ms / done * (count - done)).text);
     screen_end(line);
     screen_status(errors, screen_text(line));
 }
 
 /* At cutor's own prompt no shell has expanded the pattern. */
-static gboolean add_matches(GStrvBuilder *paths, const Call *call, const char *word, GError **error) {
+static gboolean add_matches(GStrvBuilder *paths, const Call *call, const char *word,
+                            GError **error) {
     g_autofree char *path = session_input_path(call->session, word);
     glob_t matches;
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
@@ -111,12 +113,14 @@ static gboolean write_results(const Class *class, const Lab *lab, const json_t *
         if (!report_feedback(class->feedback, json_array_get(results, i), error))
             return FALSE;
     if (class->feedback)
-        screen_row(class->call->screen, "wrote", "feedback for each student into %s", class->feedback);
+        screen_row(class->call->screen, "wrote", "feedback for each student into %s",
+                   class->feedback);
     return TRUE;
 }
 
 static gboolean grade_class(Call *call, const Options *options, Batch *batch, GError **error) {
-    g_auto(Class) class = {call, g_strv_length(batch->submissions), .started = g_get_monotonic_time()};
+    g_auto(Class) class = {call, g_strv_length(batch->submissions),
+                           .started = g_get_monotonic_time()};
     if (!output_option(options, "csv", FALSE, &class.csv, error) ||
         !output_option(options, "feedback", TRUE, &class.feedback, error))
         return FALSE;
@@ -129,7 +133,8 @@ static gboolean grade_class(Call *call, const Options *options, Batch *batch, GE
     g_autoptr(json_t) results = batch_grade(batch, error);
     if (!results) {
         if (interrupt_pending() && class.count > 1)
-            screen_row(call->screen, "saved", "the marks so far; the same command goes on from here");
+            screen_row(call->screen, "saved",
+                       "the marks so far; the same command goes on from here");
         return FALSE;
     }
     call->emitted = TRUE;
@@ -142,7 +147,8 @@ static gboolean grade_class(Call *call, const Options *options, Batch *batch, GE
 }
 
 static gboolean grade_here(Call *call, const Lab *lab, const char *submission, GError **error) {
-    g_autoptr(json_t) marks = worker_grade(lab, submission, workspace_settings(call->workspace), error);
+    g_autoptr(json_t) marks =
+        worker_grade(lab, submission, workspace_settings(call->workspace), error);
     if (marks)
         json_object_update(call->json, marks);
     return marks != NULL;
@@ -160,7 +166,8 @@ gboolean cmd_grade(Call *call, GError **error) {
     g_autoptr(Options) options = lab_options(call, error);
     if (!options)
         return FALSE;
-    gboolean fresh = take_flag(options, "--fresh"), is_worker = take_flag(options, BATCH_WORKER_FLAG);
+    gboolean fresh = take_flag(options, "--fresh"),
+             is_worker = take_flag(options, BATCH_WORKER_FLAG);
     if (options->words->len < 2)
         return call_usage_error(call, error, "name a lab, then at least one submission");
     g_autoptr(Lab) lab = labs_find(options_word(options, 0), error);

@@ -82,7 +82,8 @@ static gboolean cmd_lab(Call *call, GError **error) {
                     nearest);
     /* `lab NAME` is `lab show NAME`, and with a file it is `lab grade`. */
     g_ptr_array_insert(options->words, 0, g_strdup(""));
-    return options_word(options, 2) ? lab_grade(call, options, error) : lab_show(call, options, error);
+    return options_word(options, 2) ? lab_grade(call, options, error)
+                                    : lab_show(call, options, error);
 }
 
 static void complete_labs(G_GNUC_UNUSED Workspace *workspace, G_GNUC_UNUSED const char *before,
@@ -94,14 +95,16 @@ static void complete_labs(G_GNUC_UNUSED Workspace *workspace, G_GNUC_UNUSED cons
 
 const Command lab_commands[] = {
     {.name = "lab",
-     .usage = "lab [list]\nlab start|grade|watch [NAME] [FILE]\nlab inspect [NAME] [FILE] [test=N]\n"
-              "lab show|hint|answer [NAME]\nlab new FOLDER\nlab check [LAB]...\n"
-              "lab export LAB FOLDER\nlab gradescope LAB [ZIP] [--tarball FILE]\n"
-              "lab classroom LAB FOLDER [--tarball FILE]",
+     .usage =
+         "lab [list]\nlab start|grade|watch [NAME] [FILE]\nlab inspect [NAME] [FILE] [test=N]\n"
+         "lab show|hint|answer [NAME]\nlab new FOLDER\nlab check [LAB]...\n"
+         "lab export LAB FOLDER\nlab gradescope LAB [ZIP] [--tarball FILE]\n"
+         "lab classroom LAB FOLDER [--tarball FILE]",
      .help = "Write a kernel of your own, and have it marked.",
      .details =
          "`lab start NAME` shows the task and copies its starter to NAME.cu, never over your work. "
-         "`lab grade` marks that file, and `lab watch` does so each time you save it. `lab inspect` "
+         "`lab grade` marks that file, and `lab watch` does so each time you save it. `lab "
+         "inspect` "
          "makes the first failing case the last launch, so that `threads`, `shared`, `debug` and "
          "the other views work on it. `lab hint` gives one more hint each time, and once you have "
          "passed, `lab answer` shows the model answer. NAME defaults to the lab you worked on "
@@ -118,12 +121,13 @@ const Command lab_commands[] = {
     {.name = "grade",
      .usage = "grade LAB SUBMISSION... [--csv FILE] [--feedback FOLDER] [--fresh]",
      .help = "Mark one submission of a lab, or a whole class.",
-     .details = "LAB is a name or a folder. A submission is a .cu file, or a folder that holds one. "
-                "Each is graded in a process of its own, as many at once as `cutor --jobs` says. "
-                "`--csv` writes a gradebook, and `--feedback` a text file for each student with the "
-                "reason for every mark lost.\n\n"
-                "Marks are saved as they come, so after an interruption the same command goes on "
-                "where it stopped. `--fresh` grades everything again.",
+     .details =
+         "LAB is a name or a folder. A submission is a .cu file, or a folder that holds one. "
+         "Each is graded in a process of its own, as many at once as `cutor --jobs` says. "
+         "`--csv` writes a gradebook, and `--feedback` a text file for each student with the "
+         "reason for every mark lost.\n\n"
+         "Marks are saved as they come, so after an interruption the same command goes on "
+         "where it stopped. `--fresh` grades everything again.",
      .handler = cmd_grade,
      .options = "csv= feedback= --fresh --worker",
      .completer = complete_labs,

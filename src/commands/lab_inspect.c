@@ -19,7 +19,8 @@ static const LabCase *choose_case(const Lab *lab, const json_t *marks, gint64 wa
             index = i;
     const GPtrArray *cases = lab_test(lab, index)->cases;
     for (guint i = 0; i < cases->len; i++)
-        if (((LabCase *)cases->pdata[i])->number == marks_number(json_array_get(tests, index), "case"))
+        if (((LabCase *)cases->pdata[i])->number ==
+            marks_number(json_array_get(tests, index), "case"))
             return cases->pdata[i];
     return cases->pdata[0];
 }
@@ -35,20 +36,22 @@ static void commit(Call *call, const Case *self, Launch *launch) {
         Buffer *buffer = launch_buffer(launch, i);
         buffer->made = TRUE;
         if (is_students(call->workspace, buffer->name))
-            screen_row(call->screen, "note", "`print %s` shows your own array, not the lab's; "
-                       "`free %s` first to see the lab's", buffer->name, buffer->name);
+            screen_row(call->screen, "note",
+                       "`print %s` shows your own array, not the lab's; "
+                       "`free %s` first to see the lab's",
+                       buffer->name, buffer->name);
     }
     workspace_commit(call->workspace, launch, "lab inspect");
     GHashTableIter values;
     g_hash_table_iter_init(&values, self->values);
     for (gpointer name, value; g_hash_table_iter_next(&values, &name, &value);)
-        if (value && !is_students(call->workspace, name) && !g_hash_table_contains(self->answers, name) &&
-            !g_strv_contains(launch_keys, name))
+        if (value && !is_students(call->workspace, name) &&
+            !g_hash_table_contains(self->answers, name) && !g_strv_contains(launch_keys, name))
             workspace_set(call->workspace,
                           &(Entry){.name = name, .value = *(Value *)value, .by_default = TRUE});
     /* Loaded from its file as well, so that `again` follows the student's edits. */
-    g_autoptr(Source) live =
-        source_new(SOURCE_FILE, launch->kernel->source->path, NULL, NULL, launch->kernel->source->confine, NULL);
+    g_autoptr(Source) live = source_new(SOURCE_FILE, launch->kernel->source->path, NULL, NULL,
+                                        launch->kernel->source->confine, NULL);
     if (live)
         workspace_load(call->workspace, live, NULL);
 }
@@ -70,7 +73,8 @@ static gboolean inspect_kernel(Call *call, Case *self, const char *file, GError 
     commit(call, self, launch);
     screen_row(call->screen, "inspect", "this case %s, and is now the last launch",
                loss_is_empty(&loss) ? "passes" : "fails");
-    screen_next(call->screen, "print %s · threads · shared · access · debug", self->lab->outputs[0]);
+    screen_next(call->screen, "print %s · threads · shared · access · debug",
+                self->lab->outputs[0]);
     return TRUE;
 }
 
@@ -86,9 +90,11 @@ static gboolean inspect_program(Call *call, Case *self, const char *file, GError
     g_autofree char *absolute = g_canonicalize_filename(file, NULL);
     g_autofree char *source = g_shell_quote(absolute), *place = g_shell_quote(folder);
     g_autofree char *words = g_strjoinv(" ", (GStrv)flags->pdata);
-    screen_row(call->screen, "wrote", "the input of \"%s\" (%s) into %s. To look inside:",
-               self->lab_case->test->name, self->lab_case->text, folder);
-    screen_line(call->screen, ROLE_COMMAND, "cd %s\ncutor run --inspect %s -- %s", place, source, words);
+    screen_row(call->screen, "wrote",
+               "the input of \"%s\" (%s) into %s. To look inside:", self->lab_case->test->name,
+               self->lab_case->text, folder);
+    screen_line(call->screen, ROLE_COMMAND, "cd %s\ncutor run --inspect %s -- %s", place, source,
+                words);
     json_object_set_new(call->json, "folder", json_from_text(folder));
     return TRUE;
 }

@@ -23,12 +23,14 @@ gboolean lab_check(Call *call, const Options *options, GError **error) {
     const GPtrArray *wanted = all ? all : options->words;
     json_t *proofs = json_array();
     json_object_set_new(call->json, "labs", proofs);
-    screen_row(call->screen, "note", "this proves the labs themselves; `lab grade` marks your work");
+    screen_row(call->screen, "note",
+               "this proves the labs themselves; `lab grade` marks your work");
     for (guint i = all ? 0 : 1; i < wanted->len; i++) {
         g_autoptr(Lab) lab = labs_find(wanted->pdata[i], error);
-        json_t *proof = lab && lab_may_run(call, lab, error)
-                            ? lab_prove(lab, workspace_settings(call->workspace), call->screen, error)
-                            : NULL;
+        json_t *proof =
+            lab && lab_may_run(call, lab, error)
+                ? lab_prove(lab, workspace_settings(call->workspace), call->screen, error)
+                : NULL;
         if (!proof)
             return FALSE;
         call->failed |= !json_is_true(json_object_get(proof, "ok"));
@@ -69,7 +71,8 @@ static gboolean pack(Call *call, const Options *options, Packer packer, const ch
 }
 
 gboolean lab_gradescope(Call *call, const Options *options, GError **error) {
-    return pack(call, options, package_gradescope, "to upload as the assignment's autograder", error);
+    return pack(call, options, package_gradescope, "to upload as the assignment's autograder",
+                error);
 }
 
 gboolean lab_classroom(Call *call, const Options *options, GError **error) {

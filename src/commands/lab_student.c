@@ -62,7 +62,8 @@ gboolean attempt_find(Attempt *attempt, const Options *options, GError **error) 
     }
     if (!attempt->lab && !(attempt->lab = find_lab(name, error)))
         return FALSE;
-    attempt->file = file ? session_input_path(options->call->session, file) : usual_file(attempt->lab);
+    attempt->file =
+        file ? session_input_path(options->call->session, file) : usual_file(attempt->lab);
     return g_file_test(attempt->file, G_FILE_TEST_EXISTS) ||
            fail(error, CUTOR_ERROR_INPUT, "there is no file %s\ntry: lab start %s", attempt->file,
                 name ? name : attempt->lab->name);
@@ -100,7 +101,8 @@ gboolean lab_show(Call *call, const Options *options, GError **error) {
     g_autoptr(Lab) lab = find_lab(options_word(options, 1), error);
     if (!lab || !show_handout(call, lab, error))
         return FALSE;
-    screen_next(call->screen, "lab start %s", options_word(options, 1) ? options_word(options, 1) : "");
+    screen_next(call->screen, "lab start %s",
+                options_word(options, 1) ? options_word(options, 1) : "");
     return TRUE;
 }
 
@@ -120,8 +122,10 @@ gboolean lab_start(Call *call, const Options *options, GError **error) {
     json_object_set_new(call->json, "file", json_from_text(file));
     json_object_set_new(call->json, "created", json_boolean(!kept));
     if (kept)
-        screen_row(call->screen, "kept", "%s, which exists already. For a fresh starter, rename it "
-                   "and start again.", file);
+        screen_row(call->screen, "kept",
+                   "%s, which exists already. For a fresh starter, rename it "
+                   "and start again.",
+                   file);
     else
         screen_row(call->screen, "wrote", "%s, for you to finish in any editor", file);
     screen_next(call->screen, "lab watch · lab grade · lab hint");
@@ -131,9 +135,11 @@ gboolean lab_start(Call *call, const Options *options, GError **error) {
 static void suggest(const Call *call, const Lab *lab, const json_t *marks) {
     g_autofree char *next = marks_are_full(marks) ? labs_next(lab) : NULL;
     if (marks_are_full(marks))
-        screen_next(call->screen, "lab answer · lab %s%s", next ? "start " : "list", next ? next : "");
+        screen_next(call->screen, "lab answer · lab %s%s", next ? "start " : "list",
+                    next ? next : "");
     else
-        screen_next(call->screen, "%slab hint · lab show", marks_ran(marks) ? "lab inspect · " : "");
+        screen_next(call->screen, "%slab hint · lab show",
+                    marks_ran(marks) ? "lab inspect · " : "");
 }
 
 gboolean lab_grade(Call *call, const Options *options, GError **error) {
@@ -154,7 +160,8 @@ gboolean lab_grade(Call *call, const Options *options, GError **error) {
 static char *await_change(const char *file, const char *graded) {
     g_autofree char *before = NULL;
     while (!interrupt_pending()) {
-        g_autofree char *now = g_file_test(file, G_FILE_TEST_EXISTS) ? files_digest(file, NULL) : NULL;
+        g_autofree char *now =
+            g_file_test(file, G_FILE_TEST_EXISTS) ? files_digest(file, NULL) : NULL;
         if (now && g_strcmp0(now, graded) != 0 && (!graded || g_strcmp0(now, before) == 0))
             return g_steal_pointer(&now);
         g_free(before);
@@ -212,14 +219,15 @@ gboolean lab_hint(Call *call, const Options *options, GError **error) {
     g_autoptr(Screen) page = screen_new_buffer(screen_width(call->screen));
     handout_draw_hints(page, handout, shown);
     handout_draw_hints(call->screen, handout, shown);
-    json_object_update_new(call->json, json_pack("{s:o, s:i, s:i}", "text", json_from_text(screen_text(page)),
-                                                 "hints", shown, "of", handout->hint_count));
+    json_object_update_new(call->json,
+                           json_pack("{s:o, s:i, s:i}", "text", json_from_text(screen_text(page)),
+                                     "hints", shown, "of", handout->hint_count));
     screen_gap(call->screen);
     if (shown < handout->hint_count)
         screen_next(call->screen, "lab grade · lab hint (%u more)", handout->hint_count - shown);
     else
-        screen_row(call->screen, "hints", "%s has no more. `lab inspect` shows what your code does.",
-                   lab->name);
+        screen_row(call->screen, "hints",
+                   "%s has no more. `lab inspect` shows what your code does.", lab->name);
     return TRUE;
 }
 

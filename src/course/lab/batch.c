@@ -8,8 +8,8 @@
 #include "compile/cache.h"
 #include "compile/process.h"
 #include "compile/toolchain.h"
-#include "course/lab/child.h"
 #include "course/lab/files.h"
+#include "course/lab/limited.h"
 #include "course/lab/submission.h"
 
 #include <string.h>
@@ -65,13 +65,13 @@ static void remember(const char *key, const json_t *marks) {
     cache_store(key, g_variant_new_bytestring(text), &inputs, NULL);
 }
 
-static json_t *marks_from(const Lab *lab, const Child *worker) {
+static json_t *marks_from(const Lab *lab, const Limited *worker) {
     g_autoptr(json_t) answer = json_loads(worker->output, 0, NULL);
     if (WIFEXITED(worker->status) &&
         json_array_size(json_object_get(answer, "tests")) == lab->tests->len)
         return g_steal_pointer(&answer);
     g_auto(Loss) loss = loss_new();
-    if (!child_hit_limit(worker, &loss))
+    if (!limited_ran_out(worker, &loss))
         loss_add(&loss, REASON_REVIEW, "cutor itself failed on this submission\n%s%.1000s%s",
                  marks_text(answer, "error"), worker->errors,
                  WIFSIGNALED(worker->status) ? g_strsignal(WTERMSIG(worker->status)) : "");
@@ -80,12 +80,13 @@ static json_t *marks_from(const Lab *lab, const Child *worker) {
 
 static json_t *run_worker(const Lab *lab, const GPtrArray *command, GError **error) {
     g_autoptr(Scratch) scratch = scratch_new(error);
-    g_auto(Child) worker = {.command = command,
-                            .scratch = scratch,
-                            .cpu_seconds = lab->signature ? (guint)lab->seconds
-                                                          : MAX((guint)lab->seconds + 1, COMPILER_SECONDS),
-                            .memory_mib = MAX(WORKER_MEMORY_MIB, (guint)lab->memory)};
-    return scratch && child_run(&worker, error) ? marks_from(lab, &worker) : NULL;
+    g_auto(Limited) worker = {.command = command,
+                              .scratch = scratch,
+                              .cpu_seconds = lab->signature
+                                                 ? (guint)lab->seconds
+                                                 : MAX((guint)lab->seconds + 1, COMPILER_SECONDS),
+                              .memory_mib = MAX(WORKER_MEMORY_MIB, (guint)lab->memory)};
+    return scratch && limited_run(&worker, error) ? marks_from(lab, &worker) : NULL;
 }
 
 static void grade_job(const Pool *pool, Job *job) {

@@ -24,7 +24,8 @@ Case case_new(const Lab *lab, const LabCase *lab_case, guint64 seed) {
         .lab_case = lab_case,
         .seed = (seed * spread + (guint64)lab->seed) * spread + lab_case->number,
         .values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, value_free),
-        .answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)array_unref),
+        .answers =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)array_unref),
     };
 }
 
@@ -125,8 +126,9 @@ static gboolean count_usage(Launch *launch, const char *name, const ExprArgument
     if (!usage_count(launch, buffer, &usage, error))
         return FALSE;
     gboolean reads = g_str_has_suffix(name, "reads");
-    guint64 counted = g_str_has_prefix(name, "most") ? (reads ? usage.most_reads : usage.most_writes)
-                                                     : (reads ? usage.reads : usage.writes);
+    guint64 counted = g_str_has_prefix(name, "most")
+                          ? (reads ? usage.most_reads : usage.most_writes)
+                          : (reads ? usage.reads : usage.writes);
     *value = (Value){.number = NUMBER_OF_INTEGER((gint64)counted)};
     return TRUE;
 }

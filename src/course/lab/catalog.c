@@ -52,7 +52,8 @@ static void add_course(GPtrArray *folders, const char *course) {
         if (g_strcmp0(folder, first) != 0)
             continue;
         g_autoptr(Lab) lab = lab_read(folder, NULL);
-        g_array_append_vals(labs, &(Listed){g_steal_pointer(&folder), lab ? lab->order : INFINITY}, 1);
+        g_array_append_vals(labs, &(Listed){g_steal_pointer(&folder), lab ? lab->order : INFINITY},
+                            1);
     }
     g_array_sort(labs, compare_listed);
     for (guint i = 0; i < labs->len; i++)
@@ -73,9 +74,11 @@ static void refuse_name(const GPtrArray *folders, const char *wanted, GError **e
         names[i] = name_of(folders->pdata[i]);
     const char *nearest = word_nearest(wanted, names);
     if (g_file_test(wanted, G_FILE_TEST_IS_DIR))
-        fail(error, CUTOR_ERROR_INPUT, "%s is no lab: it has no " LAB_CHECKS "\ntry: lab list", wanted);
+        fail(error, CUTOR_ERROR_INPUT, "%s is no lab: it has no " LAB_CHECKS "\ntry: lab list",
+             wanted);
     else if (g_file_test(wanted, G_FILE_TEST_EXISTS))
-        fail(error, CUTOR_ERROR_INPUT, "%s is a file; the lab's name comes first\ntry: lab list", wanted);
+        fail(error, CUTOR_ERROR_INPUT, "%s is a file; the lab's name comes first\ntry: lab list",
+             wanted);
     else if (nearest)
         fail(error, CUTOR_ERROR_INPUT, "there is no lab `%s`; did you mean %s?", wanted, nearest);
     else
@@ -108,7 +111,7 @@ char *labs_current(void) {
     g_autoptr(json_t) records = progress_read(section);
     const char *key, *last = NULL;
     json_t *record;
-    json_object_foreach(records, key, record)
+    json_object_foreach (records, key, record)
         last = json_is_object(record) ? key : last;
     return g_strdup(last);
 }
@@ -142,7 +145,10 @@ static json_t *describe(const char *folder, const json_t *record) {
     g_autoptr(GError) fault = NULL;
     g_autoptr(Lab) lab = lab_read(folder, &fault);
     g_autoptr(Handout) handout = lab ? handout_read(lab, &fault) : NULL;
-    const char *state = !handout ? "faulty" : is_passed(record) ? "passed" : record ? "started" : "";
+    const char *state = !handout            ? "faulty"
+                        : is_passed(record) ? "passed"
+                        : record            ? "started"
+                                            : "";
     return json_pack("{s:o, s:o, s:s}", "name", json_from_text(name_of(folder)), "title",
                      json_from_text(handout ? handout->title : fault->message), "state", state);
 }

@@ -11,7 +11,8 @@ Lab *labs_find(const char *wanted, GError **error);
 
 /* The name or folder of the lab worked on last; or NULL. */
 char *labs_current(void);
-/* The name of the first lab not yet passed, looking on from `after` (which may be NULL); or NULL. */
+/* The name of the first lab not yet passed, looking on from `after` (which may be NULL); or NULL.
+ */
 char *labs_next(const Lab *after);
 
 /* What is saved of a lab: "file", "score", "passed" and "hints". Never NULL. */

@@ -24,7 +24,8 @@ Handout *handout_read(const Lab *lab, GError **error) {
             handout->hint_count += opens_item(passage);
         else if (passage->kind == PASSAGE_HEADING && !handout->title)
             handout->title = passage->text->str;
-        else if (passage->kind == PASSAGE_HEADING && !g_ascii_strcasecmp(passage->text->str, "hints"))
+        else if (passage->kind == PASSAGE_HEADING &&
+                 !g_ascii_strcasecmp(passage->text->str, "hints"))
             handout->hints_heading = i;
     }
     if (!handout->title)

@@ -102,7 +102,8 @@ static gboolean append_arguments(GString *text, GString *shown, Case *self, Work
 /* Only cooperative groups' grid reads these registers, and its sync needs such a launch. */
 static gboolean may_sync_grid(const Launch *launch, const PtxModule *module) {
     return strstr(module->text, "%envreg") &&
-           dim3_volume(launch->grid) <= sim_resident_blocks(dim3_volume(launch->block), launch->shared);
+           dim3_volume(launch->grid) <=
+               sim_resident_blocks(dim3_volume(launch->block), launch->shared);
 }
 
 Launch *kernel_lab_bind(Case *self, Source *source, const Settings *settings, Loss *loss,
@@ -167,8 +168,8 @@ static void judge_unchanged(const char *name, const Buffer *buffer, Loss *loss) 
     for (gsize i = 0; after != before && i < before->length; i++)
         if (array_is_defined(before, i) &&
             memcmp(before->bytes + i * size, after->bytes + i * size, size) != 0) {
-            loss_add(loss, REASON_CHANGED, "%s is an input, but the kernel changed %s%s", name, name,
-                     shape_place(before->shape, i).text);
+            loss_add(loss, REASON_CHANGED, "%s is an input, but the kernel changed %s%s", name,
+                     name, shape_place(before->shape, i).text);
             return;
         }
 }

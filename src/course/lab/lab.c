@@ -15,7 +15,7 @@ enum {
     LAB_FORMAT = 1,
     DEFAULT_BUDGET = 5000000,
     DEFAULT_MEMORY_MIB = 512,
-    KERNEL_SECONDS = 60, /* for all cases of a submission */
+    KERNEL_SECONDS = 60,  /* for all cases of a submission */
     PROGRAM_SECONDS = 10, /* for each run */
 };
 
@@ -382,8 +382,8 @@ static gboolean check_case(const Lab *lab, const LabCase *lab_case, GError **err
         if (!need_value(lab, lab_case, lab_parameter(lab, i)->name, error))
             return FALSE;
     return check_case_names(lab, lab_case, error) &&
-           (!lab->signature ||
-            (need_value(lab, lab_case, "grid", error) && need_value(lab, lab_case, "block", error)));
+           (!lab->signature || (need_value(lab, lab_case, "grid", error) &&
+                                need_value(lab, lab_case, "block", error)));
 }
 
 static gboolean is_array_parameter(const Lab *lab, const char *name) {

@@ -2,7 +2,7 @@ libcutor_a_SOURCES += \
 	src/course/lab/batch.c src/course/lab/batch.h \
 	src/course/lab/case.c src/course/lab/case.h \
 	src/course/lab/catalog.c src/course/lab/catalog.h \
-	src/course/lab/child.c src/course/lab/child.h \
+	src/course/lab/limited.c src/course/lab/limited.h \
 	src/course/lab/files.c src/course/lab/files.h \
 	src/course/lab/handout.c src/course/lab/handout.h \
 	src/course/lab/kernel.c src/course/lab/kernel.h \

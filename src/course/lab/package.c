@@ -14,7 +14,8 @@
 
 static gboolean check_absent(const char *path, GError **error) {
     return !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) ||
-           fail(error, CUTOR_ERROR_INPUT, "%s exists already; remove it or choose another name", path);
+           fail(error, CUTOR_ERROR_INPUT, "%s exists already; remove it or choose another name",
+                path);
 }
 
 static gboolean copy_into(const char *from, const char *folder, const char *name, GError **error) {
@@ -23,7 +24,8 @@ static gboolean copy_into(const char *from, const char *folder, const char *name
 }
 
 static gboolean copy_tool(const char *tool, const char *folder, const char *name, GError **error) {
-    g_autofree char *tools = paths_source("labs/tools"), *from = g_build_filename(tools, tool, NULL);
+    g_autofree char *tools = paths_source("labs/tools"),
+                    *from = g_build_filename(tools, tool, NULL);
     return copy_into(from, folder, name, error);
 }
 
@@ -56,7 +58,8 @@ static gboolean is_public(const Lab *lab, const char *path, const char *name) {
 }
 
 gboolean package_student_copy(const Lab *lab, const char *folder, GError **error) {
-    g_autoptr(GPtrArray) files = check_absent(folder, error) ? files_under(lab->folder, error) : NULL;
+    g_autoptr(GPtrArray) files =
+        check_absent(folder, error) ? files_under(lab->folder, error) : NULL;
     for (guint i = 0; files && i < files->len; i++) {
         const char *path = files->pdata[i], *name = path + strlen(lab->folder) + 1;
         if (is_public(lab, path, name) && !copy_into(path, folder, name, error))
@@ -70,8 +73,9 @@ static gboolean run_tool(const char *folder, const char *const *argv, GError **e
     int status = 0;
     if (!program)
         return fail(error, CUTOR_ERROR_MISSING, "this needs the program %s; install it", argv[0]);
-    return g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                        NULL, NULL, NULL, &messages, &status, error) &&
+    return g_spawn_sync(folder, (char **)argv, NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                        &messages, &status, error) &&
            (status == 0 || fail(error, CUTOR_ERROR_MISSING, "%s failed\n%s", argv[0], messages));
 }
 
@@ -110,7 +114,8 @@ gboolean package_gradescope(const Lab *lab, const char *zip, const char *tarball
            files_copy(made, zip, error);
 }
 
-gboolean package_classroom(const Lab *lab, const char *folder, const char *tarball, GError **error) {
+gboolean package_classroom(const Lab *lab, const char *folder, const char *tarball,
+                           GError **error) {
     g_autofree char *release = check_absent(folder, error) ? find_tarball(tarball, error) : NULL;
     g_autofree char *tools = g_build_filename(folder, ".github", "cutor", NULL);
     g_autofree char *copy = g_build_filename(tools, "labs", lab->name, NULL);

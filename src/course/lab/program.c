@@ -2,12 +2,12 @@
 #include "course/lab/program.h"
 
 #include "base/error.h"
+#include "compile/journal.h"
 #include "compile/process.h"
-#include "course/lab/child.h"
 #include "course/lab/files.h"
+#include "course/lab/limited.h"
 #include "course/lab/submission.h"
 #include "expr/datafile.h"
-#include "program/journal.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -114,7 +114,7 @@ static gboolean judge_answer(Case *self, const char *folder, Loss *loss, GError 
 }
 
 /* The stand-in runtime has explained each finding on standard error. */
-static void show_errors(const Child *child, Loss *loss) {
+static void show_errors(const Limited *child, Loss *loss) {
     g_auto(GStrv) lines = g_strsplit(child->errors, "\n", LINES_SHOWN + 1);
     screen_gap(loss->detail);
     for (guint i = 0; i < LINES_SHOWN && lines[i]; i++) {
@@ -124,7 +124,7 @@ static void show_errors(const Child *child, Loss *loss) {
 }
 
 /* Returns whether the program came to an end of its own, so that it may have an answer. */
-static gboolean judge_run(const Child *child, const json_t *journal, Loss *loss) {
+static gboolean judge_run(const Limited *child, const json_t *journal, Loss *loss) {
     if (*marks_text(journal, "refused")) {
         loss_add(loss, REASON_REVIEW, "%s", marks_text(journal, "refused"));
         return FALSE;
@@ -135,12 +135,14 @@ static gboolean judge_run(const Child *child, const json_t *journal, Loss *loss)
         if (g_str_equal(marks_text(finding, "severity"), "error"))
             loss_note(loss, marks_text(finding, "kind"), marks_text(finding, "message"));
     }
-    if (child_hit_limit(child, loss))
+    if (limited_ran_out(child, loss))
         return FALSE;
     if (WIFSIGNALED(child->status))
-        loss_add(loss, REASON_CRASH, "the program crashed: %s", g_strsignal(WTERMSIG(child->status)));
+        loss_add(loss, REASON_CRASH, "the program crashed: %s",
+                 g_strsignal(WTERMSIG(child->status)));
     else if (loss_is_empty(loss) && WEXITSTATUS(child->status) != 0)
-        loss_add(loss, REASON_CRASH, "the program ended with status %d", WEXITSTATUS(child->status));
+        loss_add(loss, REASON_CRASH, "the program ended with status %d",
+                 WEXITSTATUS(child->status));
     if (!loss_is_empty(loss))
         show_errors(child, loss);
     return loss_is_empty(loss);
@@ -156,16 +158,16 @@ gboolean program_lab_judge(Case *self, const Executable *program, Loss *loss, GE
     command_extend(command, flags);
     g_autofree char *journal_path = g_build_filename(scratch, ".journal", NULL);
     g_autofree char *budget = g_strdup_printf("%.0f", lab->budget);
-    char *variables[] = {"CUTOR_JOURNAL", journal_path, "CUTOR_JOBS", "1", "CUTOR_BUDGET", budget,
-                         "COLUMNS", "78", NULL};
-    g_auto(Child) child = {.command = command,
-                           .scratch = scratch,
-                           .in_scratch = TRUE,
-                           .variables = variables,
-                           .cpu_seconds = (guint)lab->seconds,
-                           .wall_seconds = (guint)lab->seconds * WALL_FACTOR,
-                           .memory_mib = (guint)lab->memory};
-    if (!child_run(&child, error))
+    char *variables[] = {"CUTOR_JOURNAL", journal_path, "CUTOR_JOBS", "1", "CUTOR_BUDGET",
+                         budget,          "COLUMNS",    "78",         NULL};
+    g_auto(Limited) child = {.command = command,
+                             .scratch = scratch,
+                             .in_scratch = TRUE,
+                             .variables = variables,
+                             .cpu_seconds = (guint)lab->seconds,
+                             .wall_seconds = (guint)lab->seconds * WALL_FACTOR,
+                             .memory_mib = (guint)lab->memory};
+    if (!limited_run(&child, error))
         return FALSE;
     screen_paragraph(loss->detail, ROLE_PLAIN, 0, "run on %s", self->lab_case->text);
     g_autoptr(json_t) journal = journal_read(journal_path);

@@ -36,7 +36,8 @@ static void claim_clear(gpointer data) {
 
 static void add_claim(GArray *claims, const char *what, gboolean passes, const char *reason,
                       guint line) {
-    Claim claim = {g_strdup(what), passes, g_strdup(reason), LAB_SOLUTION, g_string_new(NULL), line};
+    Claim claim = {g_strdup(what),     passes, g_strdup(reason), LAB_SOLUTION,
+                   g_string_new(NULL), line};
     g_array_append_val(claims, claim);
 }
 
@@ -105,7 +106,8 @@ static char *file_of(const Lab *lab, const Claim *claim, const char *scratch, GE
 static gboolean holds(const Claim *claim, const json_t *marks) {
     if (claim->passes)
         return marks_are_full(marks);
-    if (marks_number(marks, "score") == marks_number(marks, "max_score") || marks_are_flagged(marks))
+    if (marks_number(marks, "score") == marks_number(marks, "max_score") ||
+        marks_are_flagged(marks))
         return FALSE;
     return claim->reason ? marks_have_reason(marks, claim->reason)
                          : !marks_have_reason(marks, REASON_COMPILE);
@@ -139,8 +141,8 @@ static json_t *grade_claims(const Lab *lab, const GArray *claims, const Settings
     for (guint i = 0; i < claims->len; i++)
         if (!scratch || !(files[i] = file_of(lab, claim_at(claims, i), scratch, error)))
             return NULL;
-    return batch_grade(&(Batch){.lab = lab, .submissions = files, .settings = settings, .fresh = TRUE},
-                       error);
+    return batch_grade(
+        &(Batch){.lab = lab, .submissions = files, .settings = settings, .fresh = TRUE}, error);
 }
 
 json_t *lab_prove(const Lab *lab, const Settings *settings, Screen *screen, GError **error) {

@@ -13,7 +13,8 @@ static gboolean is_judged(const json_t *test) {
 }
 
 static void put_points(Screen *screen, Role role, const json_t *object, gboolean judged) {
-    screen_put(screen, role, "%3s/%-3s", judged ? number_plain(marks_number(object, "score")).text : "?",
+    screen_put(screen, role, "%3s/%-3s",
+               judged ? number_plain(marks_number(object, "score")).text : "?",
                number_plain(marks_number(object, "max_score")).text);
 }
 
@@ -52,10 +53,11 @@ static void report_total(Screen *screen, const json_t *marks) {
     Word most = number_plain(marks_number(marks, "max_score"));
     if (marks_are_flagged(marks)) {
         screen_label(screen, ROLE_WARNING, "REVIEW");
-        screen_line(screen, ROLE_PLAIN,
-                    "%s of %s so far. cutor could not judge the rest, which is not marked wrong: it "
-                    "is for the instructor to mark.",
-                    score.text, most.text);
+        screen_line(
+            screen, ROLE_PLAIN,
+            "%s of %s so far. cutor could not judge the rest, which is not marked wrong: it "
+            "is for the instructor to mark.",
+            score.text, most.text);
         return;
     }
     gboolean full = marks_are_full(marks);
@@ -105,8 +107,11 @@ void report_row(Screen *screen, const json_t *marks, int name_width) {
     screen_pad_to(screen, 2);
     screen_put_clipped(screen, ROLE_PLAIN, name_width, marks_text(marks, "name"));
     screen_pad_to(screen, name_width + 4);
-    put_points(screen, flagged ? ROLE_WARNING : marks_are_full(marks) ? ROLE_GOOD : ROLE_BAD, marks,
-               !flagged);
+    put_points(screen,
+               flagged                 ? ROLE_WARNING
+               : marks_are_full(marks) ? ROLE_GOOD
+                                       : ROLE_BAD,
+               marks, !flagged);
     if (!marks_are_full(marks)) {
         g_autofree char *reasons = reasons_of(marks);
         g_autofree char *why =
@@ -134,8 +139,8 @@ void report_class(Screen *screen, const json_t *results) {
     screen_end(screen);
     if (flagged > 0) {
         screen_label(screen, ROLE_WARNING, "REVIEW");
-        screen_line(screen, ROLE_PLAIN, "%s that cutor could not judge %s no mark yet", COUNT(flagged),
-                    flagged == 1 ? "has" : "have");
+        screen_line(screen, ROLE_PLAIN, "%s that cutor could not judge %s no mark yet",
+                    COUNT(flagged), flagged == 1 ? "has" : "have");
     }
 }
 
@@ -144,8 +149,9 @@ gboolean report_feedback(const char *folder, const json_t *marks, GError **error
     report_marks(page, marks, TRUE);
     g_autofree char *name = text_clean(marks_text(marks, "name"));
     g_autofree char *path = g_strconcat(folder, "/", g_strdelimit(name, "\n\t", ' '), ".txt", NULL);
-    return g_file_set_contents_full(path, screen_text(page), -1, G_FILE_SET_CONTENTS_CONSISTENT |
-                                    G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    return g_file_set_contents_full(
+        path, screen_text(page), -1,
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
 }
 
 /* A spreadsheet runs a cell that starts like a formula, quoted or not, and makes a number or a date

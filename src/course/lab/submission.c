@@ -53,7 +53,8 @@ static char *source_in_folder(const Lab *lab, const char *folder, GError **error
             return g_strdup(found);
     }
     if (count == 0)
-        fail(error, CUTOR_ERROR_INPUT, "the submission holds no .cu file; hand in %s.cu", lab->name);
+        fail(error, CUTOR_ERROR_INPUT, "the submission holds no .cu file; hand in %s.cu",
+             lab->name);
     else
         fail(error, CUTOR_ERROR_INPUT,
              "the submission holds %u .cu files; the one to grade must be the only %s.cu", count,

@@ -1,4 +1,4 @@
-/* child.h - a process that may misbehave, run under limits. They guard against mistakes, and are
+/* limited.h - a process that may misbehave, run under limits. They guard against mistakes, and are
  * no sandbox: the process has the user's own rights. */
 #pragma once
 #include "course/lab/marks.h"
@@ -11,17 +11,17 @@ typedef struct {
     guint cpu_seconds, memory_mib;
     guint wall_seconds; /* for one that waits without computing; 0 for no limit */
 
-    /* Set by child_run. */
+    /* Set by limited_run. */
     int status; /* as from waitpid */
     gboolean out_of_time;
     char *output, *errors;
-} Child;
+} Limited;
 
-void child_clear(Child *child);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
+void limited_clear(Limited *child);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Limited, limited_clear)
 
 /* Fails only if it cannot be started, or on Ctrl-C. Whatever it started is ended with it. */
-gboolean child_run(Child *child, GError **error);
+gboolean limited_run(Limited *child, GError **error);
 
 /* Adds a loss, and returns TRUE, if it ended for lack of time or memory. */
-gboolean child_hit_limit(const Child *child, Loss *loss);
+gboolean limited_ran_out(const Limited *child, Loss *loss);

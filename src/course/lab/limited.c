@@ -1,6 +1,6 @@
-/* child.c - time is limited by the processor's seconds, which a busy machine does not stretch.
+/* limited.c - time is limited by the processor's seconds, which a busy machine does not stretch.
  * Output goes to files, so the limit on a file's size bounds it and nobody has to drain a pipe. */
-#include "course/lab/child.h"
+#include "course/lab/limited.h"
 
 #include "base/error.h"
 #include "base/interrupt.h"
@@ -19,7 +19,7 @@ enum {
     GRACE_MICROSECONDS = 1000000, /* after Ctrl-C, to end what it started itself */
 };
 
-void child_clear(Child *child) {
+void limited_clear(Limited *child) {
     g_clear_pointer(&child->output, g_free);
     g_clear_pointer(&child->errors, g_free);
 }
@@ -29,7 +29,7 @@ static void set_limit(int resource, rlim_t soft, rlim_t hard) {
 }
 
 static void prepare(gpointer data) {
-    const Child *child = data;
+    const Limited *child = data;
     setpgid(0, 0);
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_CPU, child->cpu_seconds, child->cpu_seconds + 1);
@@ -39,7 +39,7 @@ static void prepare(gpointer data) {
         set_limit(RLIMIT_DATA, (rlim_t)child->memory_mib << 20, (rlim_t)child->memory_mib << 20);
 }
 
-static gboolean start(Child *child, const char *output, const char *errors, GPid *pid,
+static gboolean start(Limited *child, const char *output, const char *errors, GPid *pid,
                       GError **error) {
     g_autofree char **argv = g_new0(char *, child->command->len + 1);
     memcpy(argv, child->command->pdata, child->command->len * sizeof *argv);
@@ -66,7 +66,7 @@ static gboolean has_ended(GPid pid) {
                                                                        : errno != EINTR;
 }
 
-static void await(Child *child, GPid pid) {
+static void await(Limited *child, GPid pid) {
     gint64 deadline = child->wall_seconds
                           ? g_get_monotonic_time() + (gint64)child->wall_seconds * G_USEC_PER_SEC
                           : G_MAXINT64;
@@ -94,7 +94,7 @@ static char *read_or_empty(const char *path) {
                : g_strdup("");
 }
 
-gboolean child_run(Child *child, GError **error) {
+gboolean limited_run(Limited *child, GError **error) {
     g_autofree char *output = g_build_filename(child->scratch, ".stdout", NULL);
     g_autofree char *errors = g_build_filename(child->scratch, ".stderr", NULL);
     GPid pid = 0;
@@ -106,7 +106,7 @@ gboolean child_run(Child *child, GError **error) {
     return interrupt_check(error);
 }
 
-gboolean child_hit_limit(const Child *child, Loss *loss) {
+gboolean limited_ran_out(const Limited *child, Loss *loss) {
     int signal = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : 0;
     if (child->out_of_time)
         loss_add(loss, REASON_TIME, "it was stopped at the limit of %u second%s: it may be endless",
