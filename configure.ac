@@ -12,7 +12,7 @@ AC_PROG_RANLIB
 AC_CANONICAL_HOST
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 gmodule-no-export-2.0 jansson md4c libpng])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.72 gmodule-no-export-2.0 jansson md4c libpng])
 PKG_CHECK_MODULES([READLINE], [readline])
 
 AC_ARG_WITH([cuda],

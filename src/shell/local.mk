@@ -1,4 +1,4 @@
-EXTRA_PROGRAMS += cutor
+bin_PROGRAMS += cutor
 cutor_SOURCES = \
 	src/shell/arguments.c src/shell/arguments.h \
 	src/shell/input.c src/shell/input.h \

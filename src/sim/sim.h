@@ -16,7 +16,7 @@ enum {
     SIM_OUTPUT_LIMIT = 16 << 20, /* bytes of device printf per launch */
 };
 
-/* Steps that a block's warps may take together before the launch "may be endless". */
+/* Steps that a launch may take without any block ending, before it "may be endless". */
 #define SIM_DEFAULT_BUDGET G_GUINT64_CONSTANT(500000000)
 
 /* A PTX module in a device's memory: its variables, and its kernels, each decoded on first use.
@@ -51,6 +51,7 @@ typedef struct {
     gboolean cooperative;
     guint jobs; /* threads to use; all cores by default */
     guint64 budget;
+    guint64 heap_size; /* for malloc in kernels; 8 MiB by default, as on a GPU */
     Observer *const *observers;
     guint observer_count;
     /* No checker watches, and the launch runs as on a GPU: the first bad access ends it. The

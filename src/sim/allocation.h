@@ -1,0 +1,44 @@
+/* allocation.h - the inside of SimMemory, for the simulator's own use. */
+#pragma once
+#include "sim/addresses.h"
+#include "sim/memory.h"
+
+/* Every Region of global, constant or parameter space is the start of one of these. */
+typedef struct {
+    Region region;
+    gboolean owns_bytes;
+    const guint8 *lent_bytes,
+        *lent_defined; /* a borrowed region's, until a launch has changed it */
+    guint8 *saved;     /* see run/journal.c */
+} Allocation;
+
+enum {
+    SLOTS_PER_PAGE = 1 << 12,
+    SLOT_PAGES = 1 << 11,
+};
+
+struct SimMemory {
+    Allocation **pages[SLOT_PAGES];
+    guint64 next_slot;
+    GPtrArray *all;   /* Allocation */
+    GHashTable *live; /* those not released */
+    GPtrArray *host;  /* those of REGION_HOST, by address */
+    GStringChunk *names;
+    guint64 heap_used;
+};
+
+Region *memory_find_host(const SimMemory *memory, guint64 address);
+
+static inline Region *memory_find(const SimMemory *memory, guint64 address) {
+    guint64 slot = address >> SLOT_BITS, page = slot / SLOTS_PER_PAGE;
+    Allocation *const *slots = page < SLOT_PAGES ? memory->pages[page] : NULL;
+    if (G_LIKELY(slots && slots[slot % SLOTS_PER_PAGE]))
+        return &slots[slot % SLOTS_PER_PAGE]->region;
+    return memory_find_host(memory, address);
+}
+
+/* Lets kernels store to the region. A borrowed one gets a copy of its own. */
+gboolean region_allow_change(Region *region, GError **error);
+
+/* Puts what was lent back into that copy. */
+void region_copy_lent(Region *region);

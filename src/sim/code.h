@@ -1,0 +1,232 @@
+/* code.h - a kernel decoded into steps: what src/sim/decode makes and src/sim/run runs.
+ * Calls are inlined, so the code is flat and every register has a fixed place. Steps lie in an
+ * order in which lanes that part meet again if the ones furthest behind always go first. */
+#pragma once
+#include "sim/alu/alu.h"
+#include "trace/events.h"
+
+/* A register lies in the bank of whatever it depends on. Joining the first three with | gives the
+ * bank of a value that depends on both. */
+typedef enum {
+    BANK_LAUNCH,  /* constants, parameters, and what follows from them */
+    BANK_THREAD,  /* the same in every block, such as threadIdx */
+    BANK_BLOCK,   /* the same in every thread of a block */
+    BANK_FRAME,   /* a warp's own; inactive lanes keep their values */
+    BANK_SCRATCH, /* dead before another lane or warp can run, so all share it, and none is masked
+                   */
+    BANK_COUNT
+} Bank;
+
+enum {
+    PREDICATE_SIZE = 32, /* the room that one takes; every register's is a multiple of it */
+    MAX_SOURCES = 6,
+    MAX_RESULTS = 4,
+};
+
+static inline guint register_size(guint width) {
+    return width ? width * WARP_SIZE : PREDICATE_SIZE;
+}
+
+typedef enum {
+    SPECIAL_THREAD,      /* + the dimension */
+    SPECIAL_BLOCK = 3,   /* likewise */
+    SPECIAL_THREADS = 6, /* likewise */
+    SPECIAL_BLOCKS = 9,  /* likewise */
+    SPECIAL_LANE = 12,
+    SPECIAL_WARP,
+    SPECIAL_LANES_EQUAL,
+    SPECIAL_LANES_BELOW,
+    SPECIAL_SM,
+    SPECIAL_DYNAMIC_SHARED,
+    SPECIAL_TOTAL_SHARED,
+    SPECIAL_GRID_STATE_HIGH, /* the address at which a cooperative launch keeps its barrier */
+    SPECIAL_GRID_STATE_LOW,
+} Special;
+
+/* An index into Code.values; 0 is no value. */
+typedef guint32 Value;
+
+typedef struct {
+    enum {
+        VALUE_REGISTER,
+        VALUE_CONSTANT,  /* `bits` */
+        VALUE_SPECIAL,   /* `bits` is the Special */
+        VALUE_PARAMETER, /* `type` at byte `bits` of kernel parameter `index` */
+    } kind;
+    guint8 width; /* as LaneValues.width */
+    guint8 type;
+    gboolean pinned; /* carries an argument or result of a real call, so is never moved or reused */
+    guint64 bits;
+    guint index; /* a register's, in its PTX function */
+    AluOperand place;
+} ValueInfo;
+
+typedef enum {
+    STEP_ALU,    /* result = handler(sources) */
+    STEP_MOVE,   /* result = source */
+    STEP_LOAD,   /* results = memory; sources are the address (see Access) */
+    STEP_STORE,  /* memory = the sources after the address */
+    STEP_ATOMIC, /* result = memory, and memory = function(memory, the sources after the address) */
+    STEP_JUMP,   /* go to branch.to[0] */
+    STEP_BRANCH, /* go to branch.to[1] where the source is true, else to branch.to[0] */
+    STEP_EXIT,   /* the lanes end */
+    STEP_CALL,   /* enter call.routine; without one, the source was a bad function pointer */
+    STEP_RETURN, /* leave call.routine */
+    STEP_DEPTH,  /* result = what the depth of calls adds to a local address */
+    STEP_BARRIER, /* wait for the block; sources: number, thread count, predicate */
+    STEP_SYNC,    /* meet the lanes of a mask; sources: mask, value, argument, segments */
+    STEP_FENCE,
+    STEP_ACTIVE_MASK, /* result = the lanes that are here together */
+    STEP_CLOCK,       /* result = a count that grows with the steps done */
+    STEP_UNSET,       /* result = a variable that nothing has set */
+    STEP_FORGET,      /* a function's local memory starts afresh */
+    STEP_PRINTF,      /* result = vprintf(sources) */
+    STEP_MALLOC,
+    STEP_FREE,
+    STEP_ASSERT,      /* the launch ends; sources: condition, file and line, or none for a trap */
+    STEP_RUN,         /* tell observers that a straight run of run.count instructions begins */
+    STEP_INSTRUCTION, /* tell observers that a PTX instruction begins */
+} StepKind;
+
+enum {
+    ADDRESS_BASE,
+    ADDRESS_INDEX,
+    FIRST_DATA
+};
+
+/* The address is base + index * scale + offset. With an index (32 bits), the base is the same in
+ * all lanes. */
+typedef struct {
+    gint64 offset;
+    guint32 scale;
+    guint8 index_signed;
+    guint8 uniform;    /* all lanes have one address */
+    guint8 kind;       /* AccessKind */
+    guint8 spaces;     /* bit per PtxSpace that it may reach */
+    guint8 type, size; /* of one component */
+    guint8 count;
+    guint8 order, scope;
+    guint8 polls;       /* the value may come from a thread that this one waits for */
+    guint8 copies;      /* is part of copying a struct, padding and all */
+    guint8 result_used; /* of an atomic */
+    AluAtomic function;
+    const char *operation;
+} Access;
+
+typedef enum {
+    BARRIER_SYNC,
+    BARRIER_ARRIVE,
+    BARRIER_COUNT,
+    BARRIER_AND,
+    BARRIER_OR
+} BarrierKind;
+
+typedef struct Routine Routine;
+
+typedef struct Step {
+    guint8 kind;
+    guint8 width; /* of the first result, or of what is stored */
+    guint16 row;  /* of STEP_ALU (see alu/rows.h) */
+    guint32 cost; /* of a step that jumps: the steps since the last such one */
+    union {
+        struct {
+            AluHandler handler;
+            guint32 mode;
+        } alu;
+        Access access;
+        struct {
+            const struct Step *to[2];
+            const Site *target, *next; /* as in BranchEvent */
+            gboolean inverted;         /* the PTX instruction jumps where the source is false */
+            gboolean hidden;           /* stands for a guard, not for a branch of the PTX */
+        } branch;
+        struct {
+            const Routine *routine;
+        } call;
+        struct {
+            BarrierKind kind;
+            gboolean aligned;
+        } barrier;
+        struct {
+            SyncKind kind;
+            AluAtomic function; /* of SYNC_REDUCE */
+        } sync;
+        struct {
+            MemoryScope scope;
+        } fence;
+        struct {
+            guint first, size;
+        } forget;
+        struct {
+            guint count;
+        } run;
+    };
+    AluOperand from[MAX_SOURCES], to[MAX_RESULTS]; /* the places of the next two */
+    Value sources[MAX_SOURCES], results[MAX_RESULTS];
+    const Site *site;
+} Step;
+
+/* The kernel, or a function that is really called: a recursive one, or one behind a pointer. */
+struct Routine {
+    const PtxFunction *function;
+    const Step *entry;
+    GArray *saved;     /* Value: its registers in the frame, which a nested call must keep */
+    GArray *arguments; /* Value, pinned: its parameters, then its results */
+    GPtrArray *blocks; /* only while decoding */
+};
+
+/* A variable in local memory. */
+typedef struct {
+    Region region;
+    guint place; /* of its first byte in the thread's memory, at call depth 0 */
+} Local;
+
+/* Which arrays accesses can reach: a bit for each of Code.roots. */
+typedef guint64 Targets;
+#define ANY_TARGET (G_GUINT64_CONSTANT(1) << 63)
+
+typedef enum {
+    CODE_FAST,
+    CODE_COUNTED, /* with STEP_RUN */
+    CODE_LITERAL, /* with STEP_INSTRUCTION too, and not tidied */
+    CODE_STYLES
+} CodeStyle;
+
+typedef struct {
+    const PtxFunction *kernel;
+    CodeStyle style;
+    GArray *steps;
+    const Step *end; /* one past the last step */
+    GArray *values;  /* ValueInfo */
+    GPtrArray *routines, *instances, *sites;
+
+    /* For each of the first three banks: the values that come from outside, and the steps that
+     * work out the rest. */
+    GArray *inputs[BANK_FRAME], *prologues[BANK_FRAME];
+    guint bank_sizes[BANK_COUNT];
+    guint8 *launch_bank;
+    GArray *frame_values; /* Value: one for each place in the frame */
+
+    GPtrArray *shared;   /* Region, by its number in addresses; the dynamic one last */
+    Region *dynamic;     /* or NULL */
+    guint shared_size;   /* static */
+    GPtrArray *locals;   /* Local, by its number in addresses */
+    guint local_size;    /* per thread and call depth */
+    Region **parameters; /* in memory, where the kernel takes one's address; else NULL */
+
+    GArray *roots; /* Value: parameters and constants that may point into global memory */
+    Targets stored, plain, atomic;
+    gboolean waits; /* can wait on other blocks, or calls malloc */
+    gboolean synchronises;
+} Code;
+
+static inline ValueInfo *code_value(const Code *code, Value value) {
+    return &g_array_index(code->values, ValueInfo, value);
+}
+
+/* A register of the function that `frame` is in, or 0 if no instruction there uses it. */
+Value code_register(const Site *frame, guint index);
+
+/* The generic address of a variable as the function of `frame` sees it at call depth 0, or 0. */
+guint64 code_address(const Code *code, const Site *frame, const PtxVariable *variable,
+                     gsize offset);

@@ -1,0 +1,288 @@
+/* access.c - ld, st, atom, red, cp.async and fences.
+ * Parameters are no memory here: a kernel's are inputs of the launch, and a call's are registers,
+ * unless they are structs. */
+#include "sim/addresses.h"
+#include "sim/decode/decoder.h"
+
+#define SPACE(space) (1u << (space))
+
+Step *add_access(Decoder *decoder, AccessKind kind, PtxType type, Value address, gint64 offset) {
+    static const guint8 spaces[] = {
+        [ACCESS_LOAD] = 0xff,
+        [ACCESS_STORE] = SPACE(PTX_GLOBAL) | SPACE(PTX_SHARED) | SPACE(PTX_LOCAL),
+        [ACCESS_ATOMIC] = SPACE(PTX_GLOBAL) | SPACE(PTX_SHARED),
+    };
+    static const StepKind kinds[] = {STEP_LOAD, STEP_STORE, STEP_ATOMIC};
+    guint size = ptx_type_size(type);
+    if (size == 0 || size > 8)
+        refuse_instruction(decoder);
+    Value window =
+        value_width(decoder, address) == 8 ? 0 : value_constant(decoder, 8, SHARED_WINDOW);
+    Step *step = add_step(decoder, kinds[kind]);
+    step->sources[ADDRESS_BASE] = window ? window : address;
+    step->sources[ADDRESS_INDEX] = window ? address : 0;
+    step->access = (Access){.offset = offset,
+                            .scale = 1,
+                            .index_signed = TRUE,
+                            .kind = kind,
+                            .spaces = spaces[kind],
+                            .type = type,
+                            .size = size,
+                            .count = 1,
+                            .scope = SCOPE_DEVICE};
+    return step;
+}
+
+static const PtxOperand *address_base(Decoder *decoder, const PtxOperand *address) {
+    if (address->kind == PTX_OPERAND_ADDRESS)
+        return &address->items[0];
+    decoder_refuse(decoder, "%s needs an address in brackets", decoder->instruction->opcode);
+    return address;
+}
+
+/* A generic address, or for shared memory perhaps its lower half. *offset is still to be added. */
+static Value resolve(Decoder *decoder, const PtxOperand *address, PtxSpace space, gsize size,
+                     gint64 *offset) {
+    const PtxOperand *base = address_base(decoder, address);
+    *offset = address->value;
+    if (operand_is_depot(decoder, base)) {
+        *offset = 0;
+        return variable_address(decoder, decoder->instance->facts->depot, address->value, size);
+    }
+    if (base->kind == PTX_OPERAND_VARIABLE)
+        return variable_address(decoder, base->variable, base->value, size);
+    gboolean narrow = space == PTX_SHARED && base->kind == PTX_OPERAND_REGISTER &&
+                      value_width(decoder, value_register(decoder, base->index)) == 4;
+    if (space == PTX_SHARED && !narrow)
+        *offset = (gint64)(SHARED_WINDOW + address->value);
+    return operand_source(decoder, base, narrow ? PTX_U32 : PTX_U64);
+}
+
+static MemoryScope scope_of(const PtxInstruction *instruction) {
+    return ptx_has_modifier(instruction, "cta") ? SCOPE_BLOCK : SCOPE_DEVICE;
+}
+
+static MemoryOrder order_of(const PtxInstruction *instruction, AccessKind kind) {
+    static const char *const names[] = {"weak",    "volatile", "relaxed",
+                                        "acquire", "release",  "acq_rel"};
+    for (guint order = 0; order < G_N_ELEMENTS(names); order++)
+        if (ptx_has_modifier(instruction, names[order]))
+            return order;
+    /* These two fetch anew each time, which is how libraries poll. */
+    if (ptx_has_modifier(instruction, "cv") || ptx_has_modifier(instruction, "wt"))
+        return ORDER_VOLATILE;
+    return kind == ACCESS_ATOMIC ? ORDER_RELAXED : ORDER_PLAIN;
+}
+
+static gboolean is_neighbour(const PtxInstruction *a, const PtxInstruction *b, guint address) {
+    if (b->opcode != a->opcode || b->operand_count != 2 ||
+        b->operands[address].kind != PTX_OPERAND_ADDRESS)
+        return FALSE;
+    const PtxOperand *own = &a->operands[address], *other = &b->operands[address];
+    return own->value != other->value && own->items->kind == other->items->kind &&
+           own->items->index == other->items->index &&
+           own->items->variable == other->items->variable;
+}
+
+/* A compiler copies a struct as several integers at one place in the source, or in a loop of
+ * bytes. Its padding goes along, and must not be taken for a value. */
+static gboolean copies_struct(const Decoder *decoder, guint address, guint count) {
+    enum {
+        REACH = 6
+    };
+    const PtxInstruction *own = decoder->instruction,
+                         *all = decoder->instance->function->instructions;
+    if (ptx_type_is_float(own->types[0]) || own->operand_count != 2 ||
+        own->operands[address].kind != PTX_OPERAND_ADDRESS)
+        return FALSE;
+    guint at = own - all, end = MIN(at + REACH, decoder->instance->function->instruction_count);
+    for (guint i = at > REACH ? at - REACH : 0; i < end; i++) {
+        const PtxOperand *label = all[i].operands;
+        gboolean loops = i > at && all[i].guard >= 0 && all[i].operand_count == 1 &&
+                         label->kind == PTX_OPERAND_LABEL && label->index <= at &&
+                         label->index + REACH >= at;
+        if (all[i].location == own->location && (loops || is_neighbour(own, &all[i], address)))
+            return TRUE;
+    }
+    return count > 1 || own->space == PTX_PARAM;
+}
+
+/* The access of the present instruction, whose operand number `address` is in brackets. */
+static Step *add_own_access(Decoder *decoder, AccessKind kind, guint address, guint count) {
+    const PtxInstruction *instruction = decoder->instruction;
+    PtxType type = instruction->types[0];
+    gint64 offset;
+    Value base = resolve(decoder, operand_at(decoder, address), instruction->space,
+                         ptx_type_size(type) * count, &offset);
+    if (ptx_has_modifier(instruction, "shared::cluster") || ptx_has_modifier(instruction, "async"))
+        refuse_instruction(decoder);
+    Step *step = add_access(decoder, kind, type, base, offset);
+    Access *access = &step->access;
+    access->count = count;
+    access->order = order_of(instruction, kind);
+    access->scope = scope_of(instruction);
+    access->polls = kind == ACCESS_LOAD && access->order != ORDER_PLAIN;
+    access->copies = kind != ACCESS_ATOMIC && copies_struct(decoder, address, count);
+    /* Struct parameters of calls lie in local memory. */
+    if (instruction->space != PTX_GENERIC)
+        access->spaces &= SPACE(instruction->space) |
+                          (instruction->space == PTX_PARAM || instruction->space == PTX_LOCAL
+                               ? SPACE(PTX_LOCAL) | SPACE(PTX_PARAM)
+                               : 0);
+    return step;
+}
+
+/* The registers in braces, or the single one. */
+static const PtxOperand *components(Decoder *decoder, const PtxOperand *data, guint *count) {
+    *count = data->kind == PTX_OPERAND_VECTOR ? data->item_count : 1;
+    if (*count == 1 || *count == 2 || *count == 4)
+        return data->kind == PTX_OPERAND_VECTOR ? data->items : data;
+    refuse_instruction(decoder);
+    *count = 1;
+    return data;
+}
+
+static Value extended(Decoder *decoder, Value value, PtxType type) {
+    gboolean is_signed = ptx_type_is_signed(type);
+    switch (ptx_type_size(type)) {
+    case 1:
+        return add_row(decoder, is_signed ? ROW_extend_s8 : ROW_extend_u8, value, 0);
+    case 2:
+        return add_row(decoder, is_signed ? ROW_extend_s16 : ROW_extend_u16, value, 0);
+    default:
+        return value;
+    }
+}
+
+/* A component of a parameter that is not in memory; 0 if it is. */
+static Value parameter_value(Decoder *decoder, const PtxOperand *address, guint component) {
+    const PtxVariable *variable = address_base(decoder, address)->variable;
+    const PtxFunction *kernel = decoder->code->kernel;
+    PtxType type = decoder->instruction->types[0];
+    guint64 size = ptx_type_size(type), offset = address->value + component * size;
+    if (!variable || variable->space != PTX_PARAM)
+        return 0;
+    if (size == 0 || size > 8 || offset > variable->size ||
+        size > MAX(variable->size, 4) - offset) {
+        decoder_refuse(decoder, "this PTX instruction reaches outside its parameter");
+        return 0;
+    }
+    for (guint i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i] == variable)
+            return value_input(decoder, (ValueInfo){.kind = VALUE_PARAMETER,
+                                                    .width = type_width(type),
+                                                    .type = type,
+                                                    .bits = offset,
+                                                    .index = i});
+    Value value = binding_of(decoder, variable)->value;
+    if (value && offset)
+        value = add_row(decoder, value_width(decoder, value) == 8 ? ROW_shr_u64 : ROW_shr_u32,
+                        value, value_constant(decoder, 4, 8 * offset));
+    return value ? extended(decoder, value_resize(decoder, value, type, type_width(type)), type)
+                 : 0;
+}
+
+void lower_load(Decoder *decoder) {
+    PtxType type = decoder->instruction->types[0];
+    guint count;
+    const PtxOperand *results = components(decoder, operand_at(decoder, 0), &count);
+    Value values[MAX_RESULTS] = {0};
+    for (guint i = 0; i < count; i++)
+        values[i] = parameter_value(decoder, operand_at(decoder, 1), i);
+    if (decoder->error)
+        return;
+    if (!values[0]) {
+        for (guint i = 0; i < count; i++)
+            values[i] = value_new(decoder, type_width(type));
+        memcpy(add_own_access(decoder, ACCESS_LOAD, 1, count)->results, values, sizeof values);
+    }
+    for (guint i = 0; i < count; i++)
+        operand_assign(decoder, &results[i], values[i], type);
+}
+
+void lower_store(Decoder *decoder) {
+    PtxType type = decoder->instruction->types[0];
+    guint count;
+    const PtxOperand *sources = components(decoder, operand_at(decoder, 1), &count);
+    Value values[MAX_RESULTS] = {0};
+    for (guint i = 0; i < count; i++)
+        values[i] = operand_source(decoder, &sources[i], type);
+    const PtxOperand *address = operand_at(decoder, 0);
+    const PtxVariable *variable = address_base(decoder, address)->variable;
+    Value parameter =
+        variable && variable->space == PTX_PARAM ? binding_of(decoder, variable)->value : 0;
+    if (!parameter)
+        memcpy(add_own_access(decoder, ACCESS_STORE, 0, count)->sources + FIRST_DATA, values,
+               sizeof values);
+    else if (count > 1 || address->value)
+        refuse_instruction(decoder);
+    else
+        add_move(decoder, parameter,
+                 value_resize(decoder, values[0], type, value_width(decoder, parameter)));
+}
+
+/* A vector is changed one component at a time, as the PTX ISA says. */
+void lower_atomic(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    PtxType type = instruction->types[0];
+    guint address = g_str_equal(instruction->opcode, "atom"), count, result_count;
+    const char *operation;
+    GError *error = NULL;
+    AluAtomic function = alu_atomic(instruction, &operation, &error);
+    if (!function) {
+        decoder_adopt_error(decoder, error);
+        return;
+    }
+    const PtxOperand *operands = components(decoder, operand_at(decoder, address + 1), &count);
+    const PtxOperand *results = components(decoder, operand_at(decoder, 0), &result_count);
+    for (guint i = 0; i < count; i++) {
+        Value b = operand_source(decoder, &operands[i], type),
+              old = value_new(decoder, type_width(type));
+        Value c = g_str_equal(operation, "cas")
+                      ? operand_source(decoder, operand_at(decoder, address + 2), type)
+                      : 0;
+        Step *step = add_own_access(decoder, ACCESS_ATOMIC, address, 1);
+        step->access.offset += (gint64)i * step->access.size;
+        step->access.function = function;
+        step->access.operation = operation;
+        step->sources[FIRST_DATA] = b;
+        step->sources[FIRST_DATA + 1] = c;
+        step->results[0] = old;
+        if (address && i < result_count)
+            operand_assign(decoder, &results[i], old, type);
+    }
+}
+
+/* The copy is done at once, so there is nothing to commit or wait for. */
+void lower_copy(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    if (!ptx_has_modifier(instruction, "ca") && !ptx_has_modifier(instruction, "cg")) {
+        if (!ptx_has_modifier(instruction, "commit_group") &&
+            !ptx_has_modifier(instruction, "wait_group") &&
+            !ptx_has_modifier(instruction, "wait_all"))
+            refuse_instruction(decoder);
+        return;
+    }
+    gint64 size = operand_at(decoder, 2)->value, offset;
+    const PtxOperand *filled = operand_at(decoder, MIN(3, instruction->operand_count - 1));
+    if ((size != 4 && size != 8 && size != 16) || filled->kind != PTX_OPERAND_INTEGER ||
+        filled->value != size) {
+        decoder_refuse(decoder, "the simulator does not support cp.async that fills with zeros");
+        return;
+    }
+    Value words[MAX_RESULTS] = {0};
+    for (guint i = 0; i < size / 4; i++)
+        words[i] = value_new(decoder, 4);
+    for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+        gboolean loads = kind == ACCESS_LOAD;
+        Value base = resolve(decoder, operand_at(decoder, loads), loads ? PTX_GLOBAL : PTX_SHARED,
+                             size, &offset);
+        Step *step = add_access(decoder, kind, PTX_B32, base, offset);
+        step->access.count = size / 4;
+        memcpy(loads ? step->results : step->sources + FIRST_DATA, words, sizeof words);
+    }
+}
+
+void lower_fence(Decoder *decoder) {
+    add_step(decoder, STEP_FENCE)->fence.scope = scope_of(decoder->instruction);
+}

@@ -1,0 +1,123 @@
+/* call.c - call: inlined where possible, else a real call of a routine.
+ * A call through a pointer compares it with each function that it could be. */
+#include "sim/addresses.h"
+#include "sim/decode/decoder.h"
+
+/* Past any of these, further calls stay calls. */
+enum {
+    INLINE_SITES = 100000,
+    INLINE_LOCALS = MAX_LOCAL_VARIABLES / 2,
+    INLINE_NESTING = 64,
+};
+
+typedef struct {
+    const PtxOperand *parameters, *results;
+    Binding *bindings; /* the parameters', then the results' */
+} Call;
+
+static gboolean fits(const Call *call, const PtxFunction *function) {
+    if (function->is_kernel || function->parameter_count != call->parameters->item_count ||
+        function->result_count != call->results->item_count)
+        return FALSE;
+    for (guint i = 0; i < function->parameter_count + function->result_count; i++) {
+        gboolean is_parameter = i < function->parameter_count;
+        guint k = is_parameter ? i : i - function->parameter_count;
+        const PtxVariable *own = is_parameter ? function->parameters[k] : function->results[k];
+        const PtxVariable *given =
+            (is_parameter ? call->parameters : call->results)->items[k].variable;
+        if (MAX(own->size, 4) != MAX(given->size, 4) || own->is_array != given->is_array)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean can_inline(const Decoder *decoder, const PtxFunction *function) {
+    for (const Instance *outer = decoder->instance; outer; outer = outer->parent)
+        if (outer->function == function)
+            return FALSE;
+    return decoder->code->sites->len < INLINE_SITES && decoder->code->locals->len < INLINE_LOCALS &&
+           decoder->instance->nesting < INLINE_NESTING;
+}
+
+static void call_routine(Decoder *decoder, const Call *call, const PtxFunction *function) {
+    Routine *routine = routine_of(decoder, function);
+    const Value *pinned = (const Value *)routine->arguments->data;
+    for (guint i = 0; i < routine->arguments->len; i++) {
+        Binding binding = call->bindings[i];
+        if (binding.address || i < function->parameter_count)
+            add_move(decoder, pinned[i], binding.address ? binding.address : binding.value);
+    }
+    add_step(decoder, STEP_CALL)->call.routine = routine;
+    for (guint i = function->parameter_count; i < routine->arguments->len; i++)
+        if (call->bindings[i].value)
+            add_move(decoder, call->bindings[i].value, pinned[i]);
+}
+
+static void call_by_name(Decoder *decoder, const Call *call, const PtxFunction *function) {
+    if (!fits(call, function))
+        decoder_refuse(decoder, "this call does not match the parameters of %s",
+                       function->source_name);
+    else if (function->has_body && can_inline(decoder, function))
+        lower_body(decoder, function, call->bindings);
+    else if (function->has_body)
+        call_routine(decoder, call, function);
+    else if (lower_builtin(decoder, function, call->bindings))
+        return;
+    else if (g_str_has_prefix(function->name, "cuda") ||
+             g_str_has_prefix(function->name, "__cudaCDP"))
+        decoder_refuse(decoder,
+                       "the simulator does not support dynamic parallelism (%s in a kernel)",
+                       function->source_name);
+    else
+        decoder_refuse(decoder, "%s is defined in another file, which the simulator cannot link",
+                       function->source_name);
+}
+
+static void call_by_pointer(Decoder *decoder, const Call *call, Value pointer) {
+    const GPtrArray *candidates = decoder->module->pointed_functions;
+    Basic *after = block_new(decoder);
+    for (guint i = 0; i < candidates->len; i++) {
+        const PtxFunction *function = candidates->pdata[i];
+        if (!function->has_body || !fits(call, function))
+            continue;
+        Value address =
+            value_constant(decoder, 8, module_function_address(decoder->module, function));
+        Basic *other = block_new(decoder);
+        Value same = add_row(decoder, ROW_eq64, pointer, address);
+        add_branch(decoder, same, FALSE, other)->branch.hidden = TRUE;
+        call_routine(decoder, call, function);
+        add_jump(decoder, after);
+        decoder->block = other;
+    }
+    add_step(decoder, STEP_CALL)->sources[0] = pointer;
+    add_step(decoder, STEP_EXIT);
+    decoder->block = after;
+}
+
+/* call (results), function, (parameters), prototype; all but the function may be left out. */
+void lower_call(Decoder *decoder) {
+    static const PtxOperand none = {.kind = PTX_OPERAND_LIST};
+    guint at = 0;
+    Call call = {.results = operand_at(decoder, 0)->kind == PTX_OPERAND_LIST
+                                ? operand_at(decoder, at++)
+                                : &none};
+    const PtxOperand *target = operand_at(decoder, at++);
+    call.parameters =
+        operand_at(decoder, at)->kind == PTX_OPERAND_LIST ? operand_at(decoder, at) : &none;
+
+    guint parameters = call.parameters->item_count, count = parameters + call.results->item_count;
+    g_autofree Binding *bindings = call.bindings = g_new0(Binding, count + 1);
+    for (guint i = 0; i < count; i++) {
+        const PtxOperand *item =
+            i < parameters ? &call.parameters->items[i] : &call.results->items[i - parameters];
+        if (item->kind != PTX_OPERAND_VARIABLE || item->variable->space != PTX_PARAM) {
+            decoder_refuse(decoder, "the simulator passes a call's arguments only as .param");
+            return;
+        }
+        bindings[i] = *binding_of(decoder, item->variable);
+    }
+    if (target->kind == PTX_OPERAND_FUNCTION)
+        call_by_name(decoder, &call, target->function);
+    else
+        call_by_pointer(decoder, &call, operand_source(decoder, target, PTX_B64));
+}

@@ -1,0 +1,148 @@
+/* emit.c - registers get their places, and the blocks become one row of steps.
+ * Registers whose lives do not overlap share a place, which keeps a block's warps in the cache.
+ * Routines come before the kernel, so that lanes inside a call run before those that wait after it.
+ */
+#include "sim/decode/decoder.h"
+
+static AluOperand new_place(Code *code, Bank bank, Value value) {
+    AluOperand place = {bank, code->bank_sizes[bank]};
+    code->bank_sizes[bank] += register_size(code_value(code, value)->width);
+    if (bank == BANK_FRAME)
+        g_array_append_val(code->frame_values, value);
+    return place;
+}
+
+static gint by_birth(const void *left, const void *right, void *data) {
+    const Lifetime *lifetimes = data;
+    guint a = lifetimes[*(const Value *)left].first, b = lifetimes[*(const Value *)right].first;
+    return (a > b) - (a < b);
+}
+
+static gint by_death(const void *left, const void *right, void *data) {
+    const Lifetime *lifetimes = data;
+    guint a = lifetimes[GPOINTER_TO_UINT(left)].last, b = lifetimes[GPOINTER_TO_UINT(right)].last;
+    return (a > b) - (a < b);
+}
+
+/* Places those of `values` that go into one bank and have one width. */
+static void place_alike(Code *code, Routine *routine, const GArray *values, Lifetime *lifetimes,
+                        Bank bank, guint width) {
+    gboolean literal = code->style == CODE_LITERAL;
+    g_autoptr(GSequence) holders = g_sequence_new(NULL);
+    for (guint i = 0; i < values->len; i++) {
+        Value value = g_array_index(values, Value, i);
+        ValueInfo *info = code_value(code, value);
+        if (info->width != width ||
+            (bank == BANK_FRAME) != (literal || lifetimes[value].long_lived))
+            continue;
+        GSequenceIter *oldest = g_sequence_get_begin_iter(holders);
+        Value dead = g_sequence_iter_is_end(oldest) ? 0 : GPOINTER_TO_UINT(g_sequence_get(oldest));
+        if (dead && !literal && lifetimes[dead].last < lifetimes[value].first) {
+            info->place = code_value(code, dead)->place;
+            g_sequence_remove(oldest);
+        } else {
+            info->place = new_place(code, bank, value);
+            if (bank == BANK_FRAME)
+                g_array_append_val(routine->saved, value);
+        }
+        g_sequence_insert_sorted(holders, GUINT_TO_POINTER(value), by_death, lifetimes);
+    }
+}
+
+static void place_registers(Code *code, Routine *routine) {
+    g_autofree Lifetime *lifetimes = find_lifetimes(code, routine);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
+    for (Value value = 1; value < code->values->len; value++)
+        if (lifetimes[value].last)
+            g_array_append_val(values, value);
+    g_array_sort_with_data(values, by_birth, lifetimes);
+    for (guint width = 0; width <= 8; width += 4) {
+        place_alike(code, routine, values, lifetimes, BANK_FRAME, width);
+        place_alike(code, routine, values, lifetimes, BANK_SCRATCH, width);
+    }
+}
+
+static void fill_constant(const Code *code, const ValueInfo *info) {
+    guint8 *lanes = code->launch_bank + info->place.offset;
+    if (info->width == 0)
+        *(LaneMask *)lanes = info->bits ? ALL_LANES : 0;
+    for (guint lane = 0; lane < WARP_SIZE; lane++)
+        memcpy(lanes + lane * info->width, &info->bits, info->width);
+}
+
+static void place_invariants(Code *code) {
+    for (Value value = 1; value < code->values->len; value++) {
+        ValueInfo *info = code_value(code, value);
+        Bank bank = info->place.bank;
+        if (bank < BANK_FRAME || info->pinned)
+            info->place = new_place(code, bank, value);
+        if (info->kind == VALUE_SPECIAL || info->kind == VALUE_PARAMETER)
+            g_array_append_val(code->inputs[bank], value);
+    }
+    code->launch_bank = g_aligned_alloc0(code->bank_sizes[BANK_LAUNCH] + PREDICATE_SIZE, 1, 32);
+    for (Value value = 1; value < code->values->len; value++)
+        if (code_value(code, value)->kind == VALUE_CONSTANT)
+            fill_constant(code, code_value(code, value));
+}
+
+static void fill_places(const Code *code, Step *step) {
+    for (guint i = 0; i < MAX_SOURCES; i++)
+        step->from[i] = code_value(code, step->sources[i])->place;
+    for (guint i = 0; i < MAX_RESULTS; i++)
+        step->to[i] = code_value(code, step->results[i])->place;
+    Value data = step->kind == STEP_STORE ? step->sources[FIRST_DATA] : step->results[0];
+    step->width = code_value(code, data)->width;
+}
+
+static gboolean falls_through(const Basic *block) {
+    return block->next[0] && !block->next[1] && block->next[0]->number == block->number + 1;
+}
+
+/* Basic.first becomes the index of the block's first step. */
+static void append_routine(Code *code, const Routine *routine) {
+    for (guint i = 0; i < routine->blocks->len; i++) {
+        Basic *block = routine->blocks->pdata[i];
+        block->first = code->steps->len;
+        g_array_append_vals(code->steps, block->steps->data,
+                            block->steps->len - falls_through(block));
+        block->last = code->steps->len - 1;
+    }
+}
+
+static void link_routine(const Code *code, Routine *routine) {
+    Step *steps = (Step *)code->steps->data;
+    routine->entry = steps + ((Basic *)routine->blocks->pdata[0])->first;
+    for (guint i = 0; i < routine->blocks->len; i++) {
+        const Basic *block = routine->blocks->pdata[i];
+        for (guint k = 0; k < 2 && block->next[k] && !falls_through(block); k++)
+            steps[block->last].branch.to[k] = steps + block->next[k]->first;
+    }
+    g_clear_pointer(&routine->blocks, g_ptr_array_unref);
+}
+
+static gboolean counts_steps(const Step *step) {
+    return step->kind == STEP_JUMP || step->kind == STEP_BRANCH || step->kind == STEP_EXIT ||
+           step->kind == STEP_CALL || step->kind == STEP_RETURN;
+}
+
+void emit(Decoder *decoder) {
+    Code *code = decoder->code;
+    place_invariants(code);
+    for (guint i = code->routines->len; i-- > 0;) {
+        place_registers(code, code->routines->pdata[i]);
+        append_routine(code, code->routines->pdata[i]);
+    }
+    for (guint i = 0; i < code->routines->len; i++)
+        link_routine(code, code->routines->pdata[i]);
+    code->end = (const Step *)code->steps->data + code->steps->len;
+    guint cost = 0;
+    for (Step *step = (Step *)code->steps->data; step < code->end; step++) {
+        fill_places(code, step);
+        step->cost = cost += step->kind != STEP_RUN && step->kind != STEP_INSTRUCTION;
+        if (counts_steps(step))
+            cost = 0;
+    }
+    for (guint bank = 0; bank < BANK_FRAME; bank++)
+        for (guint i = 0; i < code->prologues[bank]->len; i++)
+            fill_places(code, &g_array_index(code->prologues[bank], Step, i));
+}

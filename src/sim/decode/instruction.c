@@ -1,0 +1,251 @@
+/* instruction.c - the table of PTX instructions, and those that compute, move or jump.
+ * Arithmetic is defined in src/sim/alu; here its operands only become values. */
+#include "sim/addresses.h"
+#include "sim/decode/decoder.h"
+
+static Value carry_flag(Decoder *decoder) {
+    Instance *instance = decoder->instance;
+    return instance->carry ? instance->carry : (instance->carry = value_new(decoder, 0));
+}
+
+static Value alu_source(Decoder *decoder, const AluValue *value, const Value *temporaries) {
+    switch (value->kind) {
+    case ALU_OPERAND:
+        return operand_source(decoder, value->operand, value->type);
+    case ALU_CONSTANT:
+        return value_constant(decoder, type_width(value->type), value->bits);
+    case ALU_TEMPORARY:
+        return value_resize(decoder, temporaries[value->bits], value->type,
+                            type_width(value->type));
+    case ALU_CARRY:
+        return carry_flag(decoder);
+    default:
+        return 0;
+    }
+}
+
+/* Where the step can write its result at once; 0 if that must first change its size. */
+static Value alu_result(Decoder *decoder, const AluValue *value) {
+    if (value->kind != ALU_OPERAND)
+        return value->kind == ALU_CARRY ? carry_flag(decoder) : 0;
+    Value result = value_register(decoder, value->operand->index);
+    return value_width(decoder, result) == type_width(value->type) ? result : 0;
+}
+
+static void add_alu_step(Decoder *decoder, const AluStep *planned, Value *temporaries) {
+    Value sources[ALU_MAX_SOURCES];
+    for (guint i = 0; i < ALU_MAX_SOURCES; i++)
+        sources[i] = alu_source(decoder, &planned->sources[i], temporaries);
+    Value direct = alu_result(decoder, &planned->result);
+    Value result = direct ? direct : value_new(decoder, type_width(planned->result.type));
+    Step *step = add_step(decoder, STEP_ALU);
+    step->row = (Mode){.bits = planned->mode}.row;
+    step->alu.handler = planned->handler;
+    step->alu.mode = planned->mode;
+    step->results[0] = result;
+    memcpy(step->sources, sources, sizeof sources);
+    if (planned->result.kind == ALU_TEMPORARY)
+        temporaries[planned->result.bits] = result;
+    else if (!direct)
+        operand_assign(decoder, planned->result.operand, result, decoder->instruction->types[0]);
+}
+
+static void lower_move(Decoder *decoder) {
+    PtxType type = decoder->instruction->types[0];
+    operand_assign(decoder, operand_at(decoder, 0),
+                   operand_source(decoder, operand_at(decoder, 1), type), type);
+}
+
+static gboolean lower_arithmetic(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    if (g_str_equal(instruction->opcode, "add") &&
+        operand_is_depot(decoder, operand_at(decoder, 1)) &&
+        operand_at(decoder, 2)->kind == PTX_OPERAND_INTEGER) {
+        Value address = variable_address(decoder, decoder->instance->facts->depot,
+                                         operand_at(decoder, 2)->value, 0);
+        operand_assign(decoder, operand_at(decoder, 0), address, PTX_U64);
+        return TRUE;
+    }
+    AluStep planned[ALU_MAX_STEPS];
+    Value temporaries[ALU_TEMPORARIES] = {0};
+    GError *error = NULL;
+    int count = alu_translate(instruction, planned, &error);
+    if (error)
+        decoder_adopt_error(decoder, error);
+    for (int i = 0; i < count; i++)
+        add_alu_step(decoder, &planned[i], temporaries);
+    return count != 0;
+}
+
+/* %SP itself names the whole depot, whatever variable starts it. */
+static void lower_mov(Decoder *decoder) {
+    if (!operand_is_depot(decoder, operand_at(decoder, 0))) {
+        lower_move(decoder);
+        return;
+    }
+    const PtxVariable *depot = decoder->instance->facts->depot;
+    operand_assign(decoder, operand_at(decoder, 0),
+                   variable_address(decoder, depot, 0, depot->size), PTX_U64);
+}
+
+static void lower_cvta(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    Value address = operand_source(decoder, operand_at(decoder, 1), PTX_U64);
+    if (instruction->space == PTX_SHARED)
+        address = add_row(decoder, ptx_has_modifier(instruction, "to") ? ROW_sub64 : ROW_add64,
+                          address, value_constant(decoder, 8, SHARED_WINDOW));
+    operand_assign(decoder, operand_at(decoder, 0), address, PTX_U64);
+}
+
+/* Constant and parameter memory lie among the global arrays, so they cannot be told apart here. */
+static void lower_isspacep(Decoder *decoder) {
+    PtxSpace space = decoder->instruction->space;
+    if (space != PTX_GLOBAL && space != PTX_SHARED && space != PTX_LOCAL)
+        refuse_instruction(decoder);
+    guint shift = space == PTX_LOCAL ? 62 : 60;
+    guint64 window = space == PTX_LOCAL ? LOCAL_WINDOW : space == PTX_SHARED ? SHARED_WINDOW : 0;
+    Value address = operand_source(decoder, operand_at(decoder, 1), PTX_U64);
+    Value top = add_row(decoder, ROW_shr_u64, address, value_constant(decoder, 4, shift));
+    Value inside = add_row(decoder, ROW_eq64, top, value_constant(decoder, 8, window >> shift));
+    operand_assign(decoder, operand_at(decoder, 0), inside, PTX_PRED);
+}
+
+static void go_to(Decoder *decoder, guint instruction) {
+    add_jump(decoder, label_block(decoder, instruction));
+    decoder->block = block_new(decoder);
+}
+
+static void branch_to(Decoder *decoder, Value condition, gboolean when, const PtxOperand *label) {
+    const Instance *instance = decoder->instance;
+    if (label->kind != PTX_OPERAND_LABEL) {
+        decoder_refuse(decoder, "this PTX branch has no label");
+    } else if (!condition) {
+        go_to(decoder, label->index);
+    } else {
+        Step *step = add_branch(decoder, condition, when, label_block(decoder, label->index));
+        step->branch.target = site_at(instance, label->index);
+        step->branch.next =
+            site_at(instance, decoder->instruction - instance->function->instructions + 1);
+    }
+}
+
+static void lower_bra(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    Value guard = instruction->guard < 0 ? 0 : value_register(decoder, instruction->guard);
+    branch_to(decoder, guard, !instruction->guard_negated, operand_at(decoder, 0));
+}
+
+static void lower_brx(Decoder *decoder) {
+    Value index = operand_source(decoder, operand_at(decoder, 0), PTX_U32);
+    const PtxOperand *labels = operand_at(decoder, 1);
+    for (guint i = 0; i < labels->item_count; i++)
+        branch_to(decoder, add_row(decoder, ROW_eq32, index, value_constant(decoder, 4, i)), TRUE,
+                  &labels->items[i]);
+    add_step(decoder, STEP_ASSERT);
+}
+
+static void lower_ret(Decoder *decoder) {
+    go_to(decoder, decoder->instance->function->instruction_count);
+}
+
+static void lower_exit(Decoder *decoder) {
+    add_step(decoder, STEP_EXIT);
+    decoder->block = block_new(decoder);
+}
+
+static void lower_trap(Decoder *decoder) {
+    add_step(decoder, STEP_ASSERT);
+    lower_exit(decoder);
+}
+
+static void lower_activemask(Decoder *decoder) {
+    Value result = operand_result(decoder, operand_at(decoder, 0), 4);
+    add_step(decoder, STEP_ACTIVE_MASK)->results[0] = result;
+}
+
+static void lower_hint(G_GNUC_UNUSED Decoder *decoder) {
+}
+
+static const struct {
+    const char *opcode;
+    void (*lower)(Decoder *decoder);
+} instructions[] = {
+    {"mov", lower_mov},               /* d = a */
+    {"ld", lower_load},               /* d = memory[a] */
+    {"ldu", lower_load},              /* the same, where all lanes have one address */
+    {"st", lower_store},              /* memory[a] = b */
+    {"bra", lower_bra},               /* go to a label */
+    {"brx", lower_brx},               /* go to label a of a list */
+    {"call", lower_call},             /* run a function */
+    {"ret", lower_ret},               /* leave the function */
+    {"exit", lower_exit},             /* end the thread */
+    {"trap", lower_trap},             /* end the launch with an error */
+    {"brkpt", lower_trap},            /* the same, as no debugger is attached */
+    {"cvta", lower_cvta},             /* between a space's addresses and generic ones */
+    {"isspacep", lower_isspacep},     /* d = whether generic address a lies in a space */
+    {"atom", lower_atomic},           /* d = memory[a], which is changed in the same instant */
+    {"red", lower_atomic},            /* the same without d */
+    {"cp", lower_copy},               /* shared[a] = global[b], here at once */
+    {"membar", lower_fence},          /* earlier accesses are seen before later ones */
+    {"fence", lower_fence},           /* the same */
+    {"bar", lower_barrier},           /* wait for the block, or for lanes of the warp */
+    {"barrier", lower_barrier},       /* the same, at any of several instructions */
+    {"shfl", lower_shuffle},          /* d = another lane's a */
+    {"vote", lower_vote},             /* d = all lanes' predicates, joined */
+    {"match", lower_match},           /* d = the lanes that hold the same a */
+    {"redux", lower_reduce},          /* d = all lanes' a, joined */
+    {"activemask", lower_activemask}, /* d = the lanes that are here */
+    {"nanosleep", lower_hint},        /* these change only how long things take */
+    {"prefetch", lower_hint},
+    {"prefetchu", lower_hint},
+    {"pmevent", lower_hint},
+    {"griddepcontrol", lower_hint},
+};
+
+static const struct {
+    const char *feature, *opcodes[8];
+} refused[] = {
+    {"textures", {"tex", "tld4", "txq", "istypep"}},
+    {"surfaces", {"suld", "sust", "sured", "suq"}},
+    {"tensor cores", {"wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"}},
+    {"asynchronous barriers (cuda::barrier)", {"mbarrier"}},
+    {"thread block clusters", {"mapa", "getctarank"}},
+    {"alloca", {"alloca", "stacksave", "stackrestore"}},
+};
+
+static void lower_unguarded(Decoder *decoder) {
+    const char *opcode = decoder->instruction->opcode;
+    gboolean is_mov = g_str_equal(opcode, "mov");
+    if (is_mov && lower_arithmetic(decoder))
+        return;
+    for (guint i = 0; i < G_N_ELEMENTS(instructions); i++)
+        if (g_str_equal(opcode, instructions[i].opcode)) {
+            instructions[i].lower(decoder);
+            return;
+        }
+    if (lower_arithmetic(decoder))
+        return;
+    for (guint i = 0; i < G_N_ELEMENTS(refused); i++)
+        if (g_strv_contains(refused[i].opcodes, opcode))
+            decoder_refuse(decoder, "the simulator does not support %s (the PTX instruction %s)",
+                           refused[i].feature, opcode);
+    refuse_instruction(decoder);
+}
+
+/* Lanes whose guard is false jump over the instruction. */
+void lower_instruction(Decoder *decoder) {
+    const PtxInstruction *instruction = decoder->instruction;
+    if (instruction->guard >= 0 &&
+        value_width(decoder, value_register(decoder, instruction->guard)))
+        decoder_refuse(decoder, "the guard of this PTX instruction is no predicate");
+    if (instruction->guard < 0 || g_str_equal(instruction->opcode, "bra")) {
+        lower_unguarded(decoder);
+        return;
+    }
+    Basic *after = block_new(decoder);
+    Value guard = value_register(decoder, instruction->guard);
+    add_branch(decoder, guard, instruction->guard_negated, after)->branch.hidden = TRUE;
+    lower_unguarded(decoder);
+    add_jump(decoder, after);
+    decoder->block = after;
+}

@@ -1,0 +1,261 @@
+/* variable.c - shared, local and parameter variables get their places and addresses.
+ * A compiler keeps all of a function's arrays in one depot, and reaches each as %SP plus a
+ * constant. That constant tells which array is meant, so each gets an address of its own, and an
+ * index that runs from one into the next is out of bounds. */
+#include "sim/addresses.h"
+#include "sim/decode/decoder.h"
+
+enum {
+    MAX_LOCAL_SIZE = 512 * 1024, /* per thread, as on a GPU */
+    LOCAL_ALIGNMENT = 16,
+};
+
+static guint64 round_up(guint64 size, guint64 alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+static void find_runs(Facts *facts, const PtxFunction *function) {
+    static const char *const endings[] = {"bra", "brx", "call", "ret", "exit", NULL};
+    facts->starts_run[0] = facts->starts_run[function->instruction_count] = TRUE;
+    for (guint i = 0; i < function->instruction_count; i++) {
+        const PtxInstruction *instruction = &function->instructions[i];
+        if (!g_strv_contains(endings, instruction->opcode))
+            continue;
+        facts->starts_run[i + 1] = TRUE;
+        for (guint k = 0; k < instruction->operand_count; k++) {
+            const PtxOperand *operand = &instruction->operands[k];
+            gboolean is_list = operand->kind == PTX_OPERAND_LIST;
+            for (guint n = 0; n < (is_list ? operand->item_count : 1); n++) {
+                const PtxOperand *label = is_list ? &operand->items[n] : operand;
+                if (label->kind == PTX_OPERAND_LABEL)
+                    facts->starts_run[label->index] = TRUE;
+            }
+        }
+    }
+}
+
+const Facts *function_facts(Decoder *decoder, const PtxFunction *function) {
+    Facts *facts = g_hash_table_lookup(decoder->facts, function);
+    if (facts)
+        return facts;
+    facts = g_new0(Facts, 1);
+    facts->starts_run = g_new0(gboolean, function->instruction_count + 1);
+    facts->holds_depot = g_new0(gboolean, function->register_count + 1);
+    find_runs(facts, function);
+    for (guint i = 0; i < function->variable_count; i++)
+        if (function->variables[i]->space == PTX_LOCAL &&
+            g_str_has_prefix(function->variables[i]->name, "__local_depot"))
+            facts->depot = function->variables[i];
+    for (guint i = 0; facts->depot && i < function->register_count; i++)
+        facts->holds_depot[i] = g_str_equal(function->registers[i].name, "%SP") ||
+                                g_str_equal(function->registers[i].name, "%SPL");
+    facts->slots = facts->depot ? ptx_local_slots(decoder->module->ptx, function)
+                                : g_array_new(FALSE, FALSE, sizeof(PtxLocalSlot));
+    g_hash_table_insert(decoder->facts, (void *)function, facts);
+    return facts;
+}
+
+void facts_free(Facts *facts) {
+    g_free(facts->starts_run);
+    g_free(facts->holds_depot);
+    g_array_unref(facts->slots);
+    g_free(facts);
+}
+
+gboolean operand_is_depot(const Decoder *decoder, const PtxOperand *operand) {
+    return operand->kind == PTX_OPERAND_REGISTER &&
+           decoder->instance->facts->holds_depot[operand->index];
+}
+
+static guint64 add_local(Decoder *decoder, const PtxVariable *variable, PtxLocalSlot slot,
+                         guint base) {
+    GPtrArray *locals = decoder->code->locals;
+    if (locals->len >= MAX_LOCAL_VARIABLES)
+        decoder_refuse(decoder, "the simulator allows %d local variables", MAX_LOCAL_VARIABLES);
+    Local *local = g_new(Local, 1);
+    local->place = base + slot.offset;
+    local->region = (Region){.name = slot.name,
+                             .space = PTX_LOCAL,
+                             .kind = REGION_VARIABLE,
+                             .address = local_address(locals->len, slot.offset),
+                             .size = slot.size,
+                             .variable = variable,
+                             .function = decoder->instance->function,
+                             .offset = slot.offset,
+                             .may_change = TRUE};
+    g_ptr_array_add(locals, local);
+    return local->region.address;
+}
+
+/* Reserves local memory until the present function returns. */
+static guint reserve_local(Decoder *decoder, gsize size) {
+    guint base = decoder->local_top;
+    if (size > MAX_LOCAL_SIZE - base) {
+        decoder_refuse(decoder,
+                       "a thread has at most 512 KiB of local memory; use a smaller array");
+        return base;
+    }
+    decoder->local_top += round_up(size, LOCAL_ALIGNMENT);
+    decoder->code->local_size = MAX(decoder->code->local_size, decoder->local_top);
+    Step *step = add_step(decoder, STEP_FORGET);
+    step->forget.first = base;
+    step->forget.size = decoder->local_top - base;
+    return base;
+}
+
+static Value at_present_depth(Decoder *decoder, guint64 address) {
+    Value value = value_constant(decoder, 8, address), depth = decoder->instance->depth;
+    return depth ? add_row(decoder, ROW_add64, value, depth) : value;
+}
+
+Value place_local(Decoder *decoder, const PtxVariable *variable, gsize size) {
+    PtxLocalSlot whole = {.name = variable->source_name, .size = size};
+    guint base = reserve_local(decoder, size);
+    return at_present_depth(decoder, add_local(decoder, variable, whole, base));
+}
+
+void place_depot(Decoder *decoder) {
+    Instance *instance = decoder->instance;
+    const PtxVariable *depot = instance->facts->depot;
+    if (!depot)
+        return;
+    guint base = reserve_local(decoder, depot->size);
+    instance->first_local = decoder->code->locals->len;
+    add_local(decoder, depot, (PtxLocalSlot){.size = depot->size}, base);
+    for (guint i = 0; i < instance->slots->len; i++) {
+        PtxLocalSlot slot = g_array_index(instance->slots, PtxLocalSlot, i);
+        slot.offset = MIN(slot.offset, depot->size);
+        slot.size = MIN(slot.size, depot->size - slot.offset);
+        add_local(decoder, depot, slot, base);
+    }
+}
+
+/* What lies in no slot belongs to the depot as a whole. */
+static guint64 depot_address(const Instance *instance, guint64 offset, gsize size) {
+    guint variable = instance->first_local;
+    for (guint i = 0; i < instance->slots->len; i++) {
+        const PtxLocalSlot *slot = &g_array_index(instance->slots, PtxLocalSlot, i);
+        if (offset >= slot->offset && offset + MAX(size, 1) <= slot->offset + slot->size)
+            variable = instance->first_local + 1 + i;
+    }
+    return local_address(variable, 0) + offset;
+}
+
+static Region *add_shared(Decoder *decoder, const PtxVariable *variable) {
+    Code *code = decoder->code;
+    gboolean dynamic = variable->size == 0;
+    if (dynamic && code->dynamic)
+        return code->dynamic;
+    Region *region = g_new(Region, 1);
+    *region = (Region){.name = variable->source_name,
+                       .space = PTX_SHARED,
+                       .kind = dynamic ? REGION_DYNAMIC : REGION_VARIABLE,
+                       .size = variable->size,
+                       .variable = variable,
+                       .may_change = TRUE};
+    g_ptr_array_add(code->shared, region);
+    if (dynamic)
+        code->dynamic = region;
+    return region;
+}
+
+static gint dynamic_last(const void *left, const void *right) {
+    const Region *a = *(Region *const *)left, *b = *(Region *const *)right;
+    return (a->kind == REGION_DYNAMIC) - (b->kind == REGION_DYNAMIC);
+}
+
+/* Until all are known, a shared variable's address is a constant that holds only its number. */
+static Value shared_placeholder(Decoder *decoder, const PtxVariable *variable) {
+    Value value = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->shared, variable));
+    if (!value) {
+        Region *region = add_shared(decoder, variable);
+        if (!region->address) {
+            region->address = value_new(decoder, 8);
+            *code_value(decoder->code, region->address) = (ValueInfo){VALUE_CONSTANT, .width = 8};
+        }
+        value = region->address;
+        g_hash_table_insert(decoder->shared, (void *)variable, GUINT_TO_POINTER(value));
+    }
+    return value;
+}
+
+void place_shared(Decoder *decoder) {
+    Code *code = decoder->code;
+    if (code->shared->len > MAX_SHARED_VARIABLES)
+        decoder_refuse(decoder, "the simulator allows %d shared variables", MAX_SHARED_VARIABLES);
+    g_ptr_array_sort(code->shared, dynamic_last);
+    guint64 top = 0;
+    for (guint i = 0; i < code->shared->len && !decoder->error; i++) {
+        Region *region = code->shared->pdata[i];
+        gsize alignment = region == code->dynamic ? 16 : CLAMP(region->variable->align, 1, 1024);
+        region->offset = top = round_up(top, alignment);
+        ValueInfo *placeholder = code_value(code, region->address);
+        placeholder->bits = region->address = shared_address(i, region->offset);
+        top += MIN(region->size, G_MAXUINT32);
+        if (top > 1 << (SHARED_OFFSET_BITS - 2))
+            decoder_refuse(decoder, "%s needs far more than a block's %d bytes of shared memory",
+                           region->name, SIM_SHARED_PER_BLOCK);
+    }
+    code->shared_size = top;
+}
+
+static Value parameter_address(Decoder *decoder, const PtxVariable *variable) {
+    Code *code = decoder->code;
+    for (guint i = 0; i < code->kernel->parameter_count; i++) {
+        if (code->kernel->parameters[i] != variable)
+            continue;
+        GError *error = NULL;
+        if (!code->parameters[i] &&
+            !(code->parameters[i] = module_place(decoder->module, variable, &error)))
+            decoder_adopt_error(decoder, error);
+        return value_constant(decoder, 8, code->parameters[i] ? code->parameters[i]->address : 0);
+    }
+    const Binding *binding = binding_of(decoder, variable);
+    if (binding->address)
+        return binding->address;
+    Value copy = place_local(decoder, variable, ptx_type_size(variable->type));
+    add_access(decoder, ACCESS_STORE, variable->type, copy, 0)->sources[FIRST_DATA] =
+        binding->value;
+    return copy;
+}
+
+static Value start_of(Decoder *decoder, const PtxVariable *variable) {
+    if (variable->space == PTX_SHARED)
+        return shared_placeholder(decoder, variable);
+    if (variable->space == PTX_PARAM)
+        return parameter_address(decoder, variable);
+    if (variable->space == PTX_LOCAL)
+        return binding_of(decoder, variable)->address;
+    const Region *region = sim_module_variable(decoder->module, variable);
+    if (!region || (variable->is_extern && !variable->initial))
+        decoder_refuse(decoder, "%s is defined in another file, which the simulator cannot link",
+                       variable->source_name);
+    return value_constant(decoder, 8, region ? region->address : 0);
+}
+
+Value variable_address(Decoder *decoder, const PtxVariable *variable, gint64 offset, gsize size) {
+    if (variable == decoder->instance->facts->depot)
+        return at_present_depth(decoder, depot_address(decoder->instance, offset, size));
+    Value start = start_of(decoder, variable);
+    return offset ? add_row(decoder, ROW_add64, start, value_constant(decoder, 8, offset)) : start;
+}
+
+guint64 code_address(const Code *code, const Site *frame, const PtxVariable *variable,
+                     gsize offset) {
+    const Instance *instance = ((const Place *)frame)->instance;
+    if (variable->space == PTX_LOCAL && instance->first_local < code->locals->len &&
+        ((Local *)code->locals->pdata[instance->first_local])->region.variable == variable)
+        return depot_address(instance, offset, 0);
+    for (guint i = 0; i < code->shared->len; i++) {
+        const Region *region = code->shared->pdata[i];
+        if (region->variable == variable ||
+            (region == code->dynamic && variable->space == PTX_SHARED && variable->size == 0))
+            return region->address + offset;
+    }
+    for (guint i = 0; i < code->kernel->parameter_count; i++)
+        if (code->kernel->parameters[i] == variable && code->parameters[i])
+            return code->parameters[i]->address + offset;
+    const Binding *binding = g_hash_table_lookup(instance->bindings, variable);
+    const ValueInfo *address = binding ? code_value(code, binding->address) : NULL;
+    return address && address->kind == VALUE_CONSTANT ? address->bits + offset : 0;
+}

@@ -1,0 +1,240 @@
+/* memory.c - allocations and their slots (see addresses.h).
+ * A slot is never used twice, so a pointer to freed memory stays recognisable for good. */
+#include "base/error.h"
+#include "sim/allocation.h"
+#include "sim/bitmap.h"
+
+/* The first slots are addresses that a 64-bit host leaves unmapped, with ASan too, so that a
+ * program that reads through a device pointer faults at an address that can be explained. */
+enum {
+    FIRST_SLOT = 160,
+    END_OF_UNMAPPED_SLOTS = 640,
+    FIRST_SLOT_BEYOND_HOST = 2048,
+    HOST_MARGIN = 1 << 16, /* how far outside a host array an address still belongs with it */
+};
+
+SimMemory *sim_memory_new(void) {
+    SimMemory *memory = g_new0(SimMemory, 1);
+    memory->next_slot = FIRST_SLOT;
+    memory->all = g_ptr_array_new_with_free_func(g_free);
+    memory->live = g_hash_table_new(NULL, NULL);
+    memory->host = g_ptr_array_new();
+    memory->names = g_string_chunk_new(256);
+    return memory;
+}
+
+void sim_memory_free(SimMemory *memory) {
+    for (guint i = 0; i < memory->all->len; i++)
+        sim_memory_release(memory, memory->all->pdata[i]);
+    for (guint i = 0; i < SLOT_PAGES; i++)
+        g_free(memory->pages[i]);
+    g_ptr_array_unref(memory->all);
+    g_hash_table_unref(memory->live);
+    g_ptr_array_unref(memory->host);
+    g_string_chunk_free(memory->names);
+    g_free(memory);
+}
+
+void sim_memory_rename(SimMemory *memory, Region *region, const char *name) {
+    region->name = name ? g_string_chunk_insert_const(memory->names, name) : NULL;
+}
+
+static Allocation *add_allocation(SimMemory *memory, const char *name, guint64 size) {
+    Allocation *allocation = g_new0(Allocation, 1);
+    allocation->region = (Region){.space = PTX_GLOBAL, .size = size};
+    sim_memory_rename(memory, &allocation->region, name);
+    g_ptr_array_add(memory->all, allocation);
+    g_hash_table_add(memory->live, allocation);
+    return allocation;
+}
+
+static Allocation *add_in_slot(SimMemory *memory, const char *name, guint64 size) {
+    guint64 slot = memory->next_slot++;
+    if (memory->next_slot == END_OF_UNMAPPED_SLOTS)
+        memory->next_slot = FIRST_SLOT_BEYOND_HOST;
+    Allocation *allocation = add_allocation(memory, name, size);
+    allocation->region.address = slot_address(slot);
+    Allocation ***page = &memory->pages[slot / SLOTS_PER_PAGE];
+    if (!*page)
+        *page = g_new0(Allocation *, SLOTS_PER_PAGE);
+    (*page)[slot % SLOTS_PER_PAGE] = allocation;
+    return allocation;
+}
+
+/* calloc leaves large blocks untouched, so they cost nothing until they are used. */
+static gboolean get_zeros(guint64 size, guint8 **bytes, guint8 **defined, GError **error) {
+    gboolean allowed = size <= SIM_LARGEST_ALLOCATION;
+    g_autofree guint8 *new_bytes = allowed ? g_try_malloc0(MAX(size, 1)) : NULL;
+    guint8 *bitmap = new_bytes && defined ? g_try_malloc0(bitmap_size(size)) : NULL;
+    if (!new_bytes || (defined && !bitmap)) {
+        g_autofree char *amount = g_format_size_full(size, G_FORMAT_SIZE_IEC_UNITS);
+        return fail(error, CUTOR_ERROR_MEMORY,
+                    "this machine has no room for %s; try a smaller size", amount);
+    }
+    *bytes = g_steal_pointer(&new_bytes);
+    if (defined)
+        *defined = bitmap;
+    return TRUE;
+}
+
+Region *sim_memory_allocate(SimMemory *memory, const char *name, guint64 size, GError **error) {
+    guint8 *bytes = NULL, *defined = NULL;
+    if (memory->next_slot >= (guint64)SLOT_PAGES * SLOTS_PER_PAGE - (1 << 16)) {
+        fail(error, CUTOR_ERROR_MEMORY, "the simulator allows 8 million allocations in one run");
+        return NULL;
+    }
+    if (!get_zeros(size, &bytes, &defined, error))
+        return NULL;
+    Allocation *allocation = add_in_slot(memory, name, size);
+    allocation->owns_bytes = TRUE;
+    allocation->region.bytes = bytes;
+    allocation->region.defined = defined;
+    return &allocation->region;
+}
+
+Region *sim_memory_borrow(SimMemory *memory, const char *name, const void *bytes,
+                          const guint8 *defined, guint64 size) {
+    Allocation *allocation = add_in_slot(memory, name, size);
+    allocation->lent_bytes = bytes;
+    allocation->lent_defined = defined;
+    allocation->region.bytes = (guint8 *)bytes;
+    allocation->region.defined = (guint8 *)defined;
+    return &allocation->region;
+}
+
+void region_copy_lent(Region *region) {
+    enum {
+        PIECE = 1 << 16,
+        HUGE = 1 << 28
+    };
+    const Allocation *allocation = (Allocation *)region;
+    /* Of a huge array, pieces that are still zeros stay untouched. */
+    for (guint64 at = 0; at < region->size; at += PIECE) {
+        gsize size = MIN(PIECE, region->size - at);
+        if (region->size < HUGE ||
+            memcmp(region->bytes + at, allocation->lent_bytes + at, size) != 0)
+            memcpy(region->bytes + at, allocation->lent_bytes + at, size);
+    }
+    if (region->defined)
+        memcpy(region->defined, allocation->lent_defined, (region->size + 7) / 8);
+}
+
+gboolean region_allow_change(Region *region, GError **error) {
+    Allocation *allocation = (Allocation *)region;
+    if (allocation->lent_bytes && !allocation->owns_bytes) {
+        if (!get_zeros(region->size, &region->bytes, region->defined ? &region->defined : NULL,
+                       error))
+            return FALSE;
+        allocation->owns_bytes = TRUE;
+        region_copy_lent(region);
+    }
+    region->may_change = TRUE;
+    return TRUE;
+}
+
+void sim_memory_take(SimMemory *memory, Region *region, guint8 **bytes, guint8 **defined) {
+    if (region->defined && region_count_undefined(region, 0, region->size, NULL) == 0)
+        g_clear_pointer(&region->defined, g_free);
+    *bytes = g_steal_pointer(&region->bytes);
+    *defined = g_steal_pointer(&region->defined);
+    sim_memory_release(memory, region);
+}
+
+/* How many host regions start at or below `address`. */
+static guint host_rank(const SimMemory *memory, guint64 address) {
+    guint low = 0, high = memory->host->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (((Region *)memory->host->pdata[middle])->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Region *sim_memory_map_host(SimMemory *memory, const char *name, void *bytes, guint64 size) {
+    Region *region = &add_allocation(memory, name, size)->region;
+    region->kind = REGION_HOST;
+    region->address = (guintptr)bytes;
+    region->bytes = bytes;
+    guint rank = host_rank(memory, region->address);
+    /* The host may use the address of a freed array again. */
+    for (guint i = memory->host->len; i-- > 0;) {
+        const Region *old = memory->host->pdata[i];
+        if (old->freed && old->address < region->address + size &&
+            region->address < old->address + old->size) {
+            g_ptr_array_remove_index(memory->host, i);
+            rank -= i < rank;
+        }
+    }
+    g_ptr_array_insert(memory->host, (gint)rank, region);
+    return region;
+}
+
+Region *memory_find_host(const SimMemory *memory, guint64 address) {
+    guint rank = host_rank(memory, address);
+    Region *below = rank > 0 ? memory->host->pdata[rank - 1] : NULL;
+    Region *above = rank < memory->host->len ? memory->host->pdata[rank] : NULL;
+    if (below && address - below->address < below->size)
+        return below;
+    guint64 past = below ? address - below->address - below->size : G_MAXUINT64;
+    guint64 before = above ? above->address - address : G_MAXUINT64;
+    if (MIN(past, before) > HOST_MARGIN)
+        return NULL;
+    return past <= before ? below : above;
+}
+
+Region *sim_memory_find(const SimMemory *memory, guint64 address) {
+    return memory_find(memory, address);
+}
+
+void sim_memory_release(SimMemory *memory, Region *region) {
+    Allocation *allocation = (Allocation *)region;
+    if (!g_hash_table_remove(memory->live, allocation))
+        return;
+    if (allocation->owns_bytes) {
+        g_free(region->bytes);
+        g_free(region->defined);
+    }
+    if (region->kind == REGION_HEAP)
+        memory->heap_used -= region->size;
+    g_clear_pointer(&allocation->saved, g_free);
+    region->bytes = region->defined = NULL;
+    region->freed = TRUE;
+}
+
+void region_define(Region *region, guint64 offset, guint64 size) {
+    if (region->defined && size > 0)
+        bitmap_set(region->defined, offset, size, FALSE);
+}
+
+guint64 region_count_undefined(const Region *region, guint64 offset, guint64 size, guint64 *first) {
+    if (!region->defined || size == 0 || bitmap_all(region->defined, offset, size))
+        return 0;
+    guint64 count = 0, end = offset + size;
+    for (guint64 at = offset; at < end; at = (at | 7) + 1) {
+        guint missing = ~region->defined[at / 8] & BITS_FROM(at) & BITS_UP_TO(MIN(at | 7, end - 1));
+        if (missing && count == 0 && first)
+            *first = at / 8 * 8 + __builtin_ctz(missing);
+        count += missing == 0xff ? 8 : missing ? __builtin_popcount(missing) : 0;
+    }
+    return count;
+}
+
+void region_copy_defined(Region *to, guint64 to_offset, const Region *from, guint64 from_offset,
+                         guint64 size) {
+    if (!to->defined || size == 0)
+        return;
+    if (!from->defined || bitmap_all(from->defined, from_offset, size)) {
+        region_define(to, to_offset, size);
+        return;
+    }
+    guint64 whole = to_offset % 8 == 0 && from_offset % 8 == 0 ? size / 8 : 0;
+    memmove(to->defined + to_offset / 8, from->defined + from_offset / 8, whole);
+    for (guint64 i = 8 * whole; i < size; i++)
+        if (bitmap_get(from->defined, from_offset + i))
+            bitmap_set(to->defined, to_offset + i, 1, FALSE);
+        else
+            bitmap_clear_one(to->defined, to_offset + i);
+}

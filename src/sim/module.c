@@ -1,0 +1,125 @@
+/* module.c - a PTX module's variables placed in memory, and its decoded kernels kept. */
+#include "sim/module.h"
+
+#include "sim/addresses.h"
+
+#include <string.h>
+
+static void note_pointed(SimModule *module, const PtxFunction *function) {
+    if (function && !g_ptr_array_find(module->pointed_functions, function, NULL))
+        g_ptr_array_add(module->pointed_functions, (void *)function);
+}
+
+guint64 module_function_address(const SimModule *module, const PtxFunction *function) {
+    guint index = module->pointed_functions->len;
+    g_ptr_array_find(module->pointed_functions, function, &index);
+    return FIRST_FUNCTION_ADDRESS + 16 * (guint64)index;
+}
+
+static void find_pointed_functions(SimModule *module, const PtxFunction *function) {
+    for (guint i = 0; i < function->instruction_count; i++) {
+        const PtxInstruction *instruction = &function->instructions[i];
+        for (guint k = 0; k < instruction->operand_count; k++)
+            if (instruction->operands[k].kind == PTX_OPERAND_FUNCTION &&
+                !g_str_equal(instruction->opcode, "call"))
+                note_pointed(module, instruction->operands[k].function);
+    }
+}
+
+Region *module_place(SimModule *module, const PtxVariable *variable, GError **error) {
+    Region *region =
+        sim_memory_allocate(module->memory, variable->source_name, variable->size, error);
+    if (!region)
+        return NULL;
+    region->space = variable->space;
+    region->kind = REGION_VARIABLE;
+    region->variable = variable;
+    g_clear_pointer(&region->defined, g_free);
+    if (variable->initial)
+        memcpy(region->bytes, variable->initial, MIN(variable->initial_size, variable->size));
+    return region;
+}
+
+static gboolean place_variables(SimModule *module, const PtxVariable *const *variables, guint count,
+                                GError **error) {
+    for (guint i = 0; i < count; i++) {
+        if (variables[i]->space != PTX_GLOBAL && variables[i]->space != PTX_CONST)
+            continue;
+        Region *region = module_place(module, variables[i], error);
+        if (!region)
+            return FALSE;
+        g_hash_table_insert(module->variables, (void *)variables[i], region);
+        for (guint k = 0; k < variables[i]->relocation_count; k++)
+            note_pointed(module, variables[i]->relocations[k].function);
+    }
+    return TRUE;
+}
+
+static void relocate(void *key, void *value, void *data) {
+    const PtxVariable *variable = key;
+    const Region *region = value;
+    SimModule *module = data;
+    for (guint i = 0; i < variable->relocation_count; i++) {
+        const PtxRelocation *relocation = &variable->relocations[i];
+        const Region *target = sim_module_variable(module, relocation->variable);
+        guint64 address = relocation->function
+                              ? module_function_address(module, relocation->function)
+                          : target ? target->address
+                                   : 0;
+        address += relocation->addend;
+        gsize size = relocation->byte < 0 ? sizeof address : 1;
+        if (relocation->offset <= region->size && size <= region->size - relocation->offset)
+            memcpy(region->bytes + relocation->offset,
+                   (guint8 *)&address + CLAMP(relocation->byte, 0, 7), size);
+    }
+}
+
+SimModule *sim_module_new(SimMemory *memory, PtxModule *ptx, GError **error) {
+    g_autoptr(SimModule) module = g_new0(SimModule, 1);
+    module->memory = memory;
+    module->avx2 = alu_uses_avx2();
+    module->ptx = ptx_module_ref(ptx);
+    module->variables = g_hash_table_new(NULL, NULL);
+    module->pointed_functions = g_ptr_array_new();
+    for (guint i = 0; i < CODE_STYLES; i++)
+        module->codes[i] = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)code_free);
+    if (!place_variables(module, (const PtxVariable *const *)ptx->variables->pdata,
+                         ptx->variables->len, error))
+        return NULL;
+    for (guint i = 0; i < ptx->functions->len; i++) {
+        const PtxFunction *function = ptx->functions->pdata[i];
+        find_pointed_functions(module, function);
+        if (!place_variables(module, function->variables, function->variable_count, error))
+            return NULL;
+    }
+    g_hash_table_foreach(module->variables, relocate, module);
+    return g_steal_pointer(&module);
+}
+
+void sim_module_free(SimModule *module) {
+    for (guint i = 0; i < CODE_STYLES; i++)
+        g_hash_table_unref(module->codes[i]);
+    g_hash_table_unref(module->variables);
+    g_ptr_array_unref(module->pointed_functions);
+    ptx_module_unref(module->ptx);
+    g_free(module);
+}
+
+Region *sim_module_variable(SimModule *module, const PtxVariable *variable) {
+    return g_hash_table_lookup(module->variables, variable);
+}
+
+Code *module_code(SimModule *module, const PtxFunction *kernel, CodeStyle style, GError **error) {
+    Code *code = g_hash_table_lookup(module->codes[style], kernel);
+    if (!code && (code = code_decode(module, kernel, style, error)))
+        g_hash_table_insert(module->codes[style], (void *)kernel, code);
+    return code;
+}
+
+gboolean sim_kernel_info(SimModule *module, const PtxFunction *kernel, SimKernelInfo *info,
+                         GError **error) {
+    const Code *code = module_code(module, kernel, CODE_FAST, error);
+    if (code)
+        *info = (SimKernelInfo){.shared_size = code->shared_size, .local_size = code->local_size};
+    return code != NULL;
+}

@@ -1,0 +1,26 @@
+/* module.h - the inside of SimModule, for the simulator's own use. */
+#pragma once
+#include "sim/code.h"
+#include "sim/sim.h"
+
+struct SimModule {
+    SimMemory *memory;
+    PtxModule *ptx;
+    GHashTable *variables;          /* PtxVariable to Region */
+    GHashTable *codes[CODE_STYLES]; /* PtxFunction to Code */
+    GPtrArray *pointed_functions;   /* those whose address is taken anywhere */
+    Region *grid_state;             /* of cooperative launches, once there is one */
+    gboolean avx2;
+};
+
+/* What a pointer to the function holds. */
+guint64 module_function_address(const SimModule *module, const PtxFunction *function);
+
+/* Decodes the kernel on first use. */
+Code *module_code(SimModule *module, const PtxFunction *kernel, CodeStyle style, GError **error);
+
+/* Memory that holds a value from the start. */
+Region *module_place(SimModule *module, const PtxVariable *variable, GError **error);
+
+Code *code_decode(SimModule *module, const PtxFunction *kernel, CodeStyle style, GError **error);
+void code_free(Code *code);

@@ -1,0 +1,124 @@
+/* atomic.c - atomics, lane by lane from lane 0 up.
+ * Float sums depend on their order, so in a trial those on global memory wait until all lower
+ * blocks are done. Nothing can see the delay: a trial is run only if no result is used and no other
+ * access reaches the array. */
+#include "sim/bitmap.h"
+#include "sim/run/reach.h"
+
+enum {
+    MAX_DEFERRED = 1 << 16 /* of warp instructions */
+};
+
+typedef struct {
+    const Access *access;
+    guint8 *start;
+    LaneMask lanes;
+    gint32 deltas[WARP_SIZE];
+    guint64 operands[WARP_SIZE];
+} Deferred;
+
+GArray *deferred_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(Deferred));
+}
+
+/* Returns what the memory held, and sets *changed if it now holds something else. */
+static inline guint64 apply(const Access *access, guint8 *bytes, guint64 b, guint64 c,
+                            gboolean shared, gboolean *changed) {
+    guint64 old = read_component(bytes, access), new = access->function(old, b, c, shared);
+    write_component(bytes, access->size, new);
+    *changed |= new != old;
+    return old;
+}
+
+void commit_deferred(Worker *worker) {
+    gboolean changed = FALSE;
+    for (guint i = 0; i < worker->deferred->len; i++) {
+        const Deferred *each = &g_array_index(worker->deferred, Deferred, i);
+        FOR_EACH_LANE (lane, each->lanes)
+            apply(each->access, each->start + each->deltas[lane], each->operands[lane], 0, FALSE,
+                  &changed);
+    }
+    g_array_set_size(worker->deferred, 0);
+}
+
+static void defer(Warp *warp, const Step *step, const Reach *reach) {
+    Worker *worker = warp->block->worker;
+    g_array_set_size(worker->deferred, worker->deferred->len + 1);
+    Deferred *each = &g_array_index(worker->deferred, Deferred, worker->deferred->len - 1);
+    each->access = &step->access;
+    each->start = reach->region->bytes + reach->start;
+    each->lanes = reach->lanes;
+    LaneValues operands = warp_values(warp, step->sources[FIRST_DATA]);
+    FOR_EACH_LANE (lane, reach->lanes) {
+        each->deltas[lane] = (gint32)(reach_offset(reach, lane) - reach->start);
+        each->operands[lane] = lane_value(&operands, lane);
+    }
+    worker->changed = TRUE;
+}
+
+/* An exchange only passes on what it finds; any other atomic builds on it. */
+static void define_target(Warp *warp, const Step *step, const Reach *reach, Content content) {
+    Block *block = warp->block;
+    guint size = step->access.size;
+    Taint all = {0};
+    guint64 first_offset = 0;
+    FOR_EACH_LANE (lane, reach->lanes) {
+        guint64 offset = reach_offset(reach, lane);
+        if (bitmap_all(content.defined, content.shift + offset, size))
+            continue;
+        if (block->wanted.undefined && !all.lanes) {
+            all = memory_taint(warp, step, lane, reach->region, offset, size);
+            first_offset = offset;
+        }
+        all.lanes |= LANE_BIT(lane);
+        bitmap_set(content.defined, content.shift + offset, size, block->pass->info.workers > 1);
+    }
+    if (!all.lanes || !block->wanted.undefined)
+        return;
+    if (g_str_equal(step->access.operation, "exch"))
+        taint_lanes(warp, step->results[0], all.lanes, all);
+    else
+        announce_undefined(warp,
+                         (UndefinedEvent){.at = warp_event(warp, step, all.lanes),
+                                          .use = USE_ATOMIC,
+                                          .target = reach->region,
+                                          .target_offset = first_offset},
+                         all);
+}
+
+void run_atomic(Warp *warp, const Step *step, const Reach *reach) {
+    Block *block = warp->block;
+    Worker *worker = block->worker;
+    const Access *access = &step->access;
+    Content content = content_of(block, reach->region);
+    gboolean shared = reach->region->space == PTX_SHARED, changed = FALSE;
+    if (!shared)
+        prepare_change(block->pass, reach);
+    guint64 span = reach->end - reach->first;
+    if (content.defined &&
+        (span > 4096 || !bitmap_all(content.defined, content.shift + reach->first, span)))
+        define_target(warp, step, reach, content);
+    if (!shared && !worker->leads) {
+        if (worker->deferred->len < MAX_DEFERRED && !step->sources[FIRST_DATA + 1]) {
+            defer(warp, step, reach);
+            return;
+        }
+        trial_take_lead(worker);
+        if (!worker->leads)
+            return;
+    }
+    LaneValues b = warp_values(warp, step->sources[FIRST_DATA]);
+    FOR_EACH_LANE (lane, reach->lanes) {
+        guint64 c = step->sources[FIRST_DATA + 1]
+                        ? warp_read(warp, step->sources[FIRST_DATA + 1], lane)
+                        : 0;
+        guint64 old = apply(access, content.bytes + content.shift + reach_offset(reach, lane),
+                            lane_value(&b, lane), c, shared, &changed);
+        if (access->result_used || block->wanted.step || block->pass->launch->literal)
+            warp_write(warp, step->results[0], lane, old);
+    }
+    if (access->polls)
+        note_poll(warp, reach);
+    if (changed)
+        note_change(warp);
+}

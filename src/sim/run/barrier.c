@@ -1,0 +1,95 @@
+/* barrier.c - a block's sixteen barriers.
+ * One opens when every thread that has not exited has come, by whichever instruction; whether they
+ * all came by the same one is for an observer to judge. With a thread count, whole warps count. */
+#include "sim/run/machine.h"
+
+typedef struct {
+    const Step *step;
+    guint warp;
+    LaneMask lanes, votes;
+} Arrival;
+
+const Step *barrier_arrive(Warp *warp, const Step *step) {
+    Block *block = warp->block;
+    guint first = FIRST_LANE(warp->active);
+    guint number = ((const guint32 *)warp_register(warp, step->from[0]))[first] % BARRIERS;
+    Barrier *barrier = &block->barriers[number];
+    if (!barrier->arrivals)
+        barrier->arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival));
+    Arrival arrival = {step, warp->index, warp->active, 0};
+    if (step->sources[2])
+        arrival.votes = *(const LaneMask *)warp_register(warp, step->from[2]) & warp->active;
+    if (barrier->arrivals->len < SIM_THREADS_PER_BLOCK)
+        g_array_append_val(barrier->arrivals, arrival);
+    barrier->threads += LANE_COUNT(warp->active);
+    barrier->expected = step->sources[1] ? warp_read(warp, step->sources[1], first) : 0;
+    block->pending_barriers |= 1u << number;
+    gboolean waits = step->barrier.kind != BARRIER_ARRIVE;
+    warp_park(warp, waits ? step : step + 1, warp->active,
+              waits ? GROUP_AT_BARRIER : GROUP_SPINNING);
+    return warp->end;
+}
+
+static gboolean is_complete(const Block *block, const Barrier *barrier) {
+    if (!barrier->expected)
+        return barrier->threads >= block->live_threads;
+    LaneMask come[SIM_THREADS_PER_BLOCK / WARP_SIZE] = {0};
+    guint threads = 0;
+    for (guint i = 0; i < barrier->arrivals->len; i++) {
+        const Arrival *arrival = &g_array_index(barrier->arrivals, Arrival, i);
+        come[arrival->warp] |= arrival->lanes;
+    }
+    for (guint i = 0; i < block->pass->info.warps; i++)
+        threads += come[i] && !(block->warps[i].live & ~come[i]) ? WARP_SIZE : 0;
+    return threads >= barrier->expected;
+}
+
+static void announce(Block *block, const Barrier *barrier, guint number) {
+    WarpEvent events[SIM_THREADS_PER_BLOCK];
+    LaneMask live[SIM_THREADS_PER_BLOCK / WARP_SIZE];
+    const Arrival *arrivals = (const Arrival *)barrier->arrivals->data;
+    BarrierEvent event = {.arrivals = events,
+                          .arrival_count = barrier->arrivals->len,
+                          .id = number,
+                          .counted = barrier->expected != 0,
+                          .live = live};
+    for (guint i = 0; i < event.arrival_count; i++) {
+        events[i] = (WarpEvent){arrivals[i].step->site, arrivals[i].warp, arrivals[i].lanes};
+        event.aligned |= arrivals[i].step->barrier.aligned;
+    }
+    for (guint i = 0; i < block->pass->info.warps; i++)
+        live[i] = block->warps[i].live;
+    NOTIFY(block, barrier, &event);
+}
+
+static void open_barrier(Block *block, Barrier *barrier, guint number) {
+    const Arrival *arrivals = (const Arrival *)barrier->arrivals->data;
+    guint count = barrier->arrivals->len, votes = 0;
+    if (block->observer_count && !block->pass->launch->unchecked)
+        announce(block, barrier, number);
+    for (guint i = 0; i < count; i++)
+        votes += arrivals[i].votes ? LANE_COUNT(arrivals[i].votes) : 0;
+    for (const Arrival *arrival = arrivals; arrival < arrivals + count; arrival++) {
+        const Step *step = arrival->step;
+        Warp *warp = &block->warps[arrival->warp];
+        BarrierKind kind = step->barrier.kind;
+        if (kind == BARRIER_ARRIVE)
+            continue;
+        FOR_EACH_LANE (lane, step->results[0] ? arrival->lanes : 0)
+            warp_write(warp, step->results[0], lane,
+                       kind == BARRIER_AND ? votes == barrier->threads : votes);
+        warp_unpark(warp, step, arrival->lanes, GROUP_AT_BARRIER);
+        warp_park(warp, step + 1, arrival->lanes, GROUP_READY);
+    }
+    g_array_set_size(barrier->arrivals, 0);
+    barrier->threads = 0;
+    block->pending_barriers &= ~(1u << number);
+}
+
+gboolean barriers_open(Block *block) {
+    guint pending = block->pending_barriers;
+    FOR_EACH_LANE (number, pending)
+        if (is_complete(block, &block->barriers[number]))
+            open_barrier(block, &block->barriers[number], number);
+    return block->pending_barriers != pending;
+}

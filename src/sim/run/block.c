@@ -1,0 +1,220 @@
+/* block.c - a block's life, and its warps taking turns.
+ * A warp holds its registers only from its first turn to its end, so where there is no barrier all
+ * warps use the same ones, which stay in the cache. */
+#include "sim/bitmap.h"
+#include "sim/run/machine.h"
+
+enum {
+    CAREFUL_TURN_STEPS = 1 << 8,
+    BLOCK_TURN_STEPS = 1 << 16,
+};
+
+static void *registers_new(gsize size) {
+    return g_aligned_alloc0(size + PREDICATE_SIZE, 1, 32);
+}
+
+void storage_deepen(Warp *warp, guint depths) {
+    Storage *storage = warp->storage;
+    if (depths <= storage->local_depths)
+        return;
+    depths = MIN(MAX(depths, 2 * storage->local_depths), MAX_CALL_DEPTH);
+    gsize size = warp_code(warp)->local_size, old = size * storage->local_depths;
+    guint32 *local = registers_new(size * depths * WARP_SIZE);
+    Taint *taints = g_new0(Taint, size * depths + 1);
+    if (old) {
+        memcpy(local, storage->local, old * WARP_SIZE);
+        memcpy(taints, storage->local_taints, old * sizeof *taints);
+    }
+    g_aligned_free(storage->local);
+    g_free(storage->local_taints);
+    storage->local = local;
+    storage->local_taints = taints;
+    storage->local_depths = depths;
+}
+
+void storage_free(Storage *storage) {
+    g_aligned_free(storage->frame);
+    g_aligned_free(storage->local);
+    g_free(storage->taints);
+    g_free(storage->local_taints);
+    g_clear_pointer(&storage->calls, g_ptr_array_unref);
+    g_free(storage);
+}
+
+static void warp_start(Warp *warp) {
+    Worker *worker = warp->block->worker;
+    const Code *code = warp_code(warp);
+    if ((warp->storage = worker->spare_storage)) {
+        worker->spare_storage = warp->storage->next_spare;
+    } else {
+        warp->storage = g_new0(Storage, 1);
+        warp->storage->frame = registers_new(code->bank_sizes[BANK_FRAME]);
+        storage_deepen(warp, 1);
+    }
+    if (warp->storage->calls)
+        memset(warp->storage->depths, 0, sizeof warp->storage->depths);
+    warp->banks[BANK_FRAME] = warp->storage->frame;
+}
+
+static void warp_finish(Warp *warp) {
+    Worker *worker = warp->block->worker;
+    warp->storage->next_spare = worker->spare_storage;
+    worker->spare_storage = g_steal_pointer(&warp->storage);
+}
+
+static Block *block_new(Worker *worker) {
+    Pass *pass = worker->pass;
+    const Code *code = pass->code;
+    Block *block = g_malloc0(sizeof(Block) + pass->info.warps * sizeof(Warp));
+    block->pass = pass;
+    block->worker = worker;
+    block->bank = registers_new(code->bank_sizes[BANK_BLOCK]);
+    block->shared = registers_new(pass->info.shared_size);
+    block->shared_defined =
+        pass->launch->unchecked ? NULL : g_malloc(bitmap_size(pass->info.shared_size));
+    block->shared_regions = pass->info.shared;
+    block->shared_count = pass->info.shared_count;
+    block->event = (BlockEvent){
+        .worker = worker->index, .shared = block->shared, .shared_defined = block->shared_defined};
+    for (guint i = 0; i < pass->info.warps; i++) {
+        Warp *warp = &block->warps[i];
+        warp->banks[BANK_LAUNCH] = code->launch_bank;
+        warp->banks[BANK_THREAD] = pass->thread_banks + (gsize)i * code->bank_sizes[BANK_THREAD];
+        warp->banks[BANK_BLOCK] = block->bank;
+        warp->banks[BANK_SCRATCH] = worker->scratch;
+        warp->end = code->end;
+        warp->block = block;
+        warp->index = i;
+    }
+    return block;
+}
+
+void block_free(Block *block) {
+    for (guint i = 0; i < BARRIERS; i++)
+        g_clear_pointer(&block->barriers[i].arrivals, g_array_unref);
+    g_aligned_free(block->bank);
+    g_aligned_free(block->shared);
+    g_free(block->shared_defined);
+    g_free(block);
+}
+
+static int compare_indices(const void *left, const void *right) {
+    guint64 a = *(const guint64 *)left, b = *(const guint64 *)right;
+    return (a > b) - (a < b);
+}
+
+static void begin_observing(Block *block) {
+    const Pass *pass = block->pass;
+    const SimLaunch *launch = pass->launch;
+    gboolean watched =
+        !launch->watched_count || bsearch(&block->event.index, launch->watched,
+                                          launch->watched_count, sizeof(guint64), compare_indices);
+    block->observer_count =
+        watched && !(launch->unchecked && pass->info.trial) ? launch->observer_count : 0;
+    block->wanted = watched ? pass->wanted : (Wanted){0};
+    for (guint i = 0; i < block->observer_count; i++) {
+        Observer *observer = launch->observers[i];
+        block->states[i] =
+            observer->block_begin ? observer->block_begin(observer, &block->event) : observer;
+    }
+}
+
+Block *block_start(Worker *worker, guint64 index) {
+    const Pass *pass = worker->pass;
+    Block *block = worker->spare_blocks ? worker->spare_blocks : block_new(worker);
+    worker->spare_blocks = block->next_spare;
+    Dim3 grid = pass->info.grid;
+    block->event.index = index;
+    block->event.place = index < grid.x ? (Dim3){index, 0, 0} : dim3_at(grid, index);
+    block->steps = block->turn = 0;
+    block->spinning = block->opened = FALSE;
+    block->live_threads = pass->info.threads;
+    if (pass->info.shared_size)
+        memset(block->shared, 0, pass->info.shared_size);
+    if (pass->info.shared_size && block->shared_defined)
+        memset(block->shared_defined, 0, bitmap_size(pass->info.shared_size));
+    fill_block_bank(block);
+    const Step *entry = ((const Routine *)pass->code->routines->pdata[0])->entry;
+    for (guint i = 0; i < pass->info.warps; i++) {
+        Warp *warp = &block->warps[i];
+        warp->live = ALL_LANES >> (WARP_SIZE - MIN(pass->info.threads - i * WARP_SIZE, WARP_SIZE));
+        warp->meet = warp->attention = entry;
+        warp->tainted = warp->paused = FALSE;
+        warp->polled = warp->polled_before = 0;
+        warp->groups[0] = (Group){entry, warp->live, GROUP_READY};
+        warp->group_count = 1;
+    }
+    begin_observing(block);
+    return block;
+}
+
+void block_finish(Block *block) {
+    Worker *worker = block->worker;
+    for (guint i = 0; i < block->observer_count; i++)
+        if (block->pass->launch->observers[i]->block_end)
+            block->pass->launch->observers[i]->block_end(block->states[i]);
+    for (guint i = 0; block->live_threads && i < block->pass->info.warps; i++)
+        if (block->warps[i].storage)
+            warp_finish(&block->warps[i]);
+    FOR_EACH_LANE (number, block->pending_barriers) {
+        g_array_set_size(block->barriers[number].arrivals, 0);
+        block->barriers[number].threads = 0;
+    }
+    block->pending_barriers = 0;
+    g_clear_pointer(&block->origins, g_array_unref);
+    g_clear_pointer(&block->origin_ids, g_hash_table_unref);
+    g_clear_pointer(&block->shared_origins, g_free);
+    worker->blocks_run++;
+    block->next_spare = worker->spare_blocks;
+    worker->spare_blocks = block;
+}
+
+const Step *block_stop(Warp *warp, SimEnd end) {
+    warp->block->pass->result->end = end;
+    warp->block->worker->stopped = TRUE;
+    return warp->end;
+}
+
+/* FALSE if a warp has used up its turn, and is to go on when the block does. */
+static gboolean run_round(Block *block) {
+    const Pass *pass = block->pass;
+    for (; block->turn < pass->info.warps; block->turn++) {
+        Warp *warp = &block->warps[block->turn];
+        if (!warp->live)
+            continue;
+        if (!warp->storage)
+            warp_start(warp);
+        block->turn_end = block->steps + (block->careful ? CAREFUL_TURN_STEPS : TURN_STEPS);
+        Turn turn = pass->run_warp(warp);
+        if (!warp->live)
+            warp_finish(warp);
+        if (turn == TURN_PAUSED || block->worker->stopped)
+            return FALSE;
+        block->spinning |= turn == TURN_SPINS;
+        if (block->pending_barriers)
+            block->opened |= barriers_open(block);
+    }
+    block->turn = 0;
+    return TRUE;
+}
+
+BlockState block_run(Block *block) {
+    guint64 start = block->steps;
+    block->careful = block->worker->careful;
+    block->polled = NULL;
+    while (run_round(block)) {
+        gboolean spinning = block->spinning, opened = block->opened;
+        block->spinning = block->opened = FALSE;
+        if (!block->live_threads)
+            return BLOCK_DONE;
+        /* While memory changes, its own threads may be taking turns at a lock. */
+        if (spinning && block->polled && block->polled->space == PTX_GLOBAL &&
+            (!block->worker->changed || block->steps - start >= TURN_STEPS))
+            return BLOCK_WAITING;
+        if (!spinning && !opened)
+            return BLOCK_DEADLOCKED;
+        if (spinning || block->steps - start >= BLOCK_TURN_STEPS)
+            break;
+    }
+    return BLOCK_BUSY;
+}

@@ -1,0 +1,126 @@
+/* execute.c - one warp's turn: the loop over its steps.
+ * A step runs once for all active lanes. The loop tests one pointer between steps, Warp.attention,
+ * which stands for all that is unusual: lanes waiting here, undefined values, observers of steps.
+ */
+#include "sim/run/access.h"
+
+#ifndef RUN_WARP
+#define RUN_WARP run_warp_portable
+#endif
+
+static G_GNUC_NO_INLINE void compute_masked(Warp *warp, const Step *step) {
+    _Alignas(32) guint64 result[WARP_SIZE];
+    if (step->kind == STEP_ALU)
+        step->alu.handler(result, step->from, warp->banks, warp->active, step->alu.mode);
+    else
+        copy_register(result, warp_register(warp, step->from[0]), step->width);
+    blend_register(warp_register(warp, step->to[0]), result, step->width, warp->active);
+}
+
+static inline const Step *jump(Warp *warp, const Step *from, const Step *to) {
+    Block *block = warp->block;
+    block->steps += from->cost;
+    if (to <= from && G_UNLIKELY(warp->polled || block->steps >= block->turn_end))
+        return warp_loop_back(warp, to);
+    return to;
+}
+
+static G_GNUC_NO_INLINE void announce_branch(Warp *warp, const Step *step, LaneMask where_true) {
+    BranchEvent event = {.at = warp_event(warp, step, warp->active),
+                         .taken = step->branch.inverted ? warp->active & ~where_true : where_true,
+                         .live = warp->live,
+                         .target = step->branch.target,
+                         .next = step->branch.next};
+    if (!step->branch.hidden)
+        NOTIFY(warp->block, branch, &event);
+}
+
+/* Where lanes part, those that go further ahead wait. */
+static inline const Step *branch(Warp *warp, const Step *step) {
+    LaneMask where_true = *(const LaneMask *)warp_register(warp, step->from[0]) & warp->active;
+    const Step *const *to = step->branch.to;
+    if (G_UNLIKELY(warp->block->wanted.branch))
+        announce_branch(warp, step, where_true);
+    if (where_true == warp->active)
+        return jump(warp, step, to[TRUE]);
+    if (where_true == 0)
+        return jump(warp, step, to[FALSE]);
+    gboolean ahead = to[TRUE] > to[FALSE];
+    LaneMask waiting = ahead ? where_true : warp->active & ~where_true;
+    warp->active &= ~waiting;
+    warp_park(warp, to[ahead], waiting, GROUP_READY);
+    return jump(warp, step, to[!ahead]);
+}
+
+static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
+    switch (step->kind) {
+    case STEP_CALL:
+        return call_enter(warp, step);
+    case STEP_RETURN:
+        return call_return(warp, step);
+    case STEP_BARRIER:
+        return barrier_arrive(warp, step);
+    case STEP_SYNC:
+        return sync_arrive(warp, step);
+    case STEP_UNSET:
+        set_unset(warp, step);
+        return step + 1;
+    case STEP_FORGET:
+        local_forget(warp, step);
+        return step + 1;
+    case STEP_RUN:
+    case STEP_INSTRUCTION:
+        announce_step(warp, step);
+        return step + 1;
+    default:
+        return run_builtin(warp, step);
+    }
+}
+
+static inline __attribute__((always_inline)) const Step *execute(Warp *warp, const Step *step) {
+    if (G_LIKELY(step->kind <= STEP_MOVE)) {
+        void *result = warp_register(warp, step->to[0]);
+        if (G_UNLIKELY(!may_overwrite(warp, step->to[0], warp->active)))
+            compute_masked(warp, step);
+        else if (G_LIKELY(step->kind == STEP_ALU))
+            step->alu.handler(result, step->from, warp->banks, warp->active, step->alu.mode);
+        else
+            copy_register(result, warp_register(warp, step->from[0]), step->width);
+        return step + 1;
+    }
+    if (step->kind <= STEP_ATOMIC)
+        return run_access(warp, step);
+    if (step->kind == STEP_BRANCH)
+        return branch(warp, step);
+    if (step->kind == STEP_JUMP)
+        return jump(warp, step, step->branch.to[0]);
+    if (step->kind != STEP_EXIT)
+        return execute_rare(warp, step);
+    warp->block->steps += step->cost;
+    warp_exit(warp, warp->active);
+    return warp->end;
+}
+
+static G_GNUC_NO_INLINE const Step *execute_watched(Warp *warp, const Step *step) {
+    Inspection inspection;
+    gboolean inspected = warp->block->wanted.step;
+    if (warp->tainted)
+        follow_undefined(warp, step);
+    if (inspected)
+        inspect_before(warp, step, &inspection);
+    const Step *next = execute(warp, step);
+    if (inspected)
+        inspect_after(warp, step, &inspection);
+    return next;
+}
+
+Turn RUN_WARP(Warp *warp) {
+    for (const Step *step = warp->end;;) {
+        while ((guintptr)step < (guintptr)warp->attention)
+            step = execute(warp, step);
+        if (step < warp->meet)
+            step = execute_watched(warp, step);
+        else if (!(step = warp_regroup(warp, step)))
+            return warp_end_turn(warp);
+    }
+}

@@ -1,0 +1,69 @@
+/* journal.c - taking back what a trial stored.
+ * A chunk of an array is copied before its first change. One that was wholly undefined needs no
+ * copy, nor does a borrowed array, whose lender still has it. */
+#include "sim/run/machine.h"
+
+typedef struct {
+    Region *region;
+    guint64 chunk;
+    guint8 *copy; /* the bytes and then their bitmap; NULL for undefined ones */
+} Saved;
+
+static gsize chunk_size(const Saved *saved) {
+    return MIN(JOURNAL_CHUNK, saved->region->size - saved->chunk * JOURNAL_CHUNK);
+}
+
+void journal_open(Pass *pass) {
+    pass->journal = g_array_new(FALSE, FALSE, sizeof(Saved));
+    for (guint i = 0; i < pass->changeable->len; i++) {
+        Allocation *allocation = pass->changeable->pdata[i];
+        if (!allocation->saved)
+            allocation->saved = g_malloc0(allocation->region.size / JOURNAL_CHUNK + 1);
+    }
+}
+
+void journal_save(Pass *pass, Region *region, guint64 chunk) {
+    static const guint8 nothing[JOURNAL_CHUNK / 8];
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    guint8 *flag = &((Allocation *)region)->saved[chunk];
+    if (*flag)
+        return;
+    Saved saved = {region, chunk, NULL};
+    gsize size = chunk_size(&saved), bitmap = (size + 7) / 8, first = chunk * JOURNAL_CHUNK;
+    if (!region->defined || memcmp(region->defined + first / 8, nothing, bitmap) != 0) {
+        saved.copy = memcpy(g_malloc(size + bitmap), region->bytes + first, size);
+        if (region->defined)
+            memcpy(saved.copy + size, region->defined + first / 8, bitmap);
+    }
+    g_array_append_val(pass->journal, saved);
+    __atomic_store_n(flag, TRUE, __ATOMIC_RELEASE);
+}
+
+static void restore(const Saved *saved) {
+    const Region *region = saved->region;
+    gsize size = chunk_size(saved), bitmap = (size + 7) / 8, first = saved->chunk * JOURNAL_CHUNK;
+    if (!saved->copy) {
+        memset(region->bytes + first, 0, size);
+        memset(region->defined + first / 8, 0, bitmap);
+        return;
+    }
+    memcpy(region->bytes + first, saved->copy, size);
+    if (region->defined)
+        memcpy(region->defined + first / 8, saved->copy + size, bitmap);
+}
+
+void journal_close(Pass *pass, gboolean roll_back) {
+    for (guint i = 0; i < pass->journal->len; i++) {
+        const Saved *saved = &g_array_index(pass->journal, Saved, i);
+        if (roll_back)
+            restore(saved);
+        ((Allocation *)saved->region)->saved[saved->chunk] = FALSE;
+        g_free(saved->copy);
+    }
+    g_clear_pointer(&pass->journal, g_array_unref);
+    for (guint i = 0; roll_back && i < pass->changeable->len; i++) {
+        Allocation *allocation = pass->changeable->pdata[i];
+        if (allocation->lent_bytes && allocation->region.written)
+            region_copy_lent(&allocation->region);
+    }
+}

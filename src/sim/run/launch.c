@@ -1,0 +1,261 @@
+/* launch.c - a launch from its arguments to its result: a trial where one is possible, and an
+ * ordered pass where it is not or the trial fails (see trace/events.h). */
+#include "base/error.h"
+#include "sim/run/machine.h"
+
+enum {
+    GRID_STATE_SIZE = 64,
+    MAX_WORKERS = 256,
+};
+
+void sim_result_clear(SimResult *result) {
+    if (result->output)
+        g_string_free(result->output, TRUE);
+    *result = (SimResult){0};
+}
+
+void pass_fail(Worker *worker, GError *error) {
+    Pass *pass = worker->pass;
+    if (!g_atomic_pointer_compare_and_exchange(&pass->error, NULL, error))
+        g_error_free(error);
+    if (pass->info.trial)
+        trial_note_trouble(worker, 0, FALSE);
+    worker->stopped = TRUE;
+}
+
+void pass_print(Worker *worker, const GString *text) {
+    SimResult *result = worker->pass->result;
+    if (!worker->leads && worker->output->len > SIM_OUTPUT_LIMIT)
+        trial_take_lead(worker);
+    if (!worker->leads) {
+        g_string_append_len(worker->output, text->str, worker->stopped ? 0 : (gssize)text->len);
+        return;
+    }
+    gsize kept = MIN(text->len, SIM_OUTPUT_LIMIT - result->output->len);
+    g_string_append_len(result->output, text->str, (gssize)kept);
+    result->output_dropped += text->len - kept;
+}
+
+static Region *root_region(const Pass *pass, guint root) {
+    Value value = g_array_index(pass->code->roots, Value, root);
+    Region *region =
+        memory_find(pass->module->memory, input_bits(pass, code_value(pass->code, value)));
+    return region && !region->freed ? region : NULL;
+}
+
+static GPtrArray *regions_of(const Pass *pass, Targets targets) {
+    GPtrArray *regions = g_ptr_array_new();
+    if (targets & ANY_TARGET) {
+        GHashTableIter iterator;
+        g_hash_table_iter_init(&iterator, pass->module->memory->live);
+        for (void *region; g_hash_table_iter_next(&iterator, &region, NULL);)
+            if (((Region *)region)->space == PTX_GLOBAL)
+                g_ptr_array_add(regions, region);
+        return regions;
+    }
+    for (guint i = 0; i < pass->code->roots->len; i++) {
+        Region *region = targets >> i & 1 ? root_region(pass, i) : NULL;
+        if (region && region->space == PTX_GLOBAL && !g_ptr_array_find(regions, region, NULL))
+            g_ptr_array_add(regions, region);
+    }
+    return regions;
+}
+
+/* Whether an array gets both atomics and other accesses, which could then see them come late. */
+static gboolean mixes_atomics(const Pass *pass) {
+    const Code *code = pass->code;
+    if (!code->atomic || !code->plain)
+        return FALSE;
+    if ((code->atomic | code->plain) & ANY_TARGET)
+        return TRUE;
+    g_autoptr(GPtrArray) atomic = regions_of(pass, code->atomic),
+                         plain = regions_of(pass, code->plain);
+    for (guint i = 0; i < atomic->len; i++)
+        if (g_ptr_array_find(plain, atomic->pdata[i], NULL))
+            return TRUE;
+    return FALSE;
+}
+
+static guint worker_count(const Pass *pass) {
+    static guint cores;
+    if (!g_atomic_int_get(&cores))
+        g_atomic_int_set(&cores, g_get_num_processors());
+    return MIN(MIN(pass->launch->jobs ? pass->launch->jobs : cores, MAX_WORKERS), pass->blocks);
+}
+
+static gboolean allows_trial(const Pass *pass) {
+    const SimLaunch *launch = pass->launch;
+    for (guint i = 0; i < launch->observer_count && !launch->unchecked; i++)
+        if (!launch->observers[i]->clean)
+            return FALSE;
+    return !pass->code->waits && !pass->only_watched && !mixes_atomics(pass) &&
+           !(launch->unchecked && worker_count(pass) == 1);
+}
+
+static void begin_pass(Pass *pass, gboolean trial) {
+    const SimLaunch *launch = pass->launch;
+    pass->info.trial = trial;
+    pass->info.workers = trial ? worker_count(pass) : 1;
+    g_string_truncate(pass->result->output, 0);
+    *pass->result = (SimResult){.output = pass->result->output};
+    for (guint i = 0; i < launch->observer_count; i++) {
+        g_atomic_int_set(&launch->observers[i]->enough, FALSE);
+        if (launch->observers[i]->pass_begin)
+            launch->observers[i]->pass_begin(launch->observers[i], &pass->info);
+    }
+}
+
+static gboolean trial_succeeds(Pass *pass) {
+    const SimLaunch *launch = pass->launch;
+    begin_pass(pass, TRUE);
+    journal_open(pass);
+    run_trial(pass);
+    gboolean clean = pass->first_trouble == pass->blocks;
+    for (guint i = 0; clean && i < launch->observer_count && !launch->unchecked; i++)
+        clean = !g_atomic_int_get(&launch->observers[i]->enough) &&
+                launch->observers[i]->clean(launch->observers[i]);
+    journal_close(pass, !clean);
+    pass->doomed = pass->trouble_is_budget ? pass->first_trouble : G_MAXUINT64;
+    pass->redoing = !clean;
+    pass->result->blocks_independent = clean && !launch->unchecked;
+    return clean;
+}
+
+static void run_passes(Pass *pass) {
+    gint64 start = g_get_monotonic_time();
+    fill_launch_banks(pass);
+    if (!(allows_trial(pass) && trial_succeeds(pass)) && !pass->error) {
+        Worker worker;
+        begin_pass(pass, FALSE);
+        worker_init(&worker, pass, 0);
+        run_blocks(&worker, 0, pass->blocks);
+        worker_clear(&worker);
+    }
+    for (guint i = 0; i < pass->launch->observer_count; i++)
+        if (pass->launch->observers[i]->launch_end)
+            pass->launch->observers[i]->launch_end(pass->launch->observers[i]);
+    pass->result->ms = (double)(g_get_monotonic_time() - start) / 1000;
+}
+
+/* Cooperative groups keep the state's size and a barrier there. */
+static gboolean prepare_grid_state(SimModule *module, GError **error) {
+    if (!module->grid_state && !(module->grid_state = sim_memory_allocate(
+                                     module->memory, "the grid's barrier", GRID_STATE_SIZE, error)))
+        return FALSE;
+    const guint32 state[GRID_STATE_SIZE / 4] = {GRID_STATE_SIZE};
+    memcpy(module->grid_state->bytes, state, sizeof state);
+    region_define(module->grid_state, 0, sizeof state);
+    return TRUE;
+}
+
+static gboolean prepare_memory(Pass *pass, Region **arguments, GError **error) {
+    const SimLaunch *launch = pass->launch;
+    Code *code = pass->code;
+    if (launch->cooperative && !prepare_grid_state(pass->module, error))
+        return FALSE;
+    for (guint i = 0; i < code->kernel->parameter_count; i++) {
+        gsize size = code->kernel->parameters[i]->size;
+        guint64 address = 0;
+        memcpy(&address, launch->arguments[i], size == sizeof address ? size : 0);
+        arguments[i] = address ? memory_find(pass->module->memory, address) : NULL;
+        if (code->parameters[i])
+            memcpy(code->parameters[i]->bytes, launch->arguments[i], size);
+    }
+    if (code->dynamic)
+        code->dynamic->size = launch->dynamic_shared_size;
+    pass->changeable = regions_of(pass, code->stored);
+    for (guint i = 0; i < pass->changeable->len; i++)
+        if (!region_allow_change(pass->changeable->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+static void finish_memory(Pass *pass) {
+    for (guint i = 0; pass->changeable && i < pass->changeable->len; i++) {
+        Allocation *allocation = pass->changeable->pdata[i];
+        allocation->region.may_change = FALSE;
+        if (allocation->owns_bytes)
+            allocation->lent_bytes = allocation->lent_defined = NULL;
+    }
+    g_clear_pointer(&pass->changeable, g_ptr_array_unref);
+}
+
+/* Sets what the observers want, and returns the style of code that gives it. */
+static CodeStyle survey_observers(const SimLaunch *launch, Wanted *wanted) {
+    gboolean counts = FALSE;
+    for (guint i = 0; i < launch->observer_count && !launch->unchecked; i++) {
+        const Observer *observer = launch->observers[i];
+        wanted->access |= observer->access != NULL;
+        wanted->other_access |= observer->other_access != NULL;
+        wanted->branch |= observer->branch != NULL;
+        wanted->step |= observer->step != NULL;
+        wanted->undefined |= observer->undefined != NULL;
+        counts |= observer->run != NULL;
+    }
+    return launch->literal ? CODE_LITERAL : counts ? CODE_COUNTED : CODE_FAST;
+}
+
+static LaunchInfo describe(const Pass *pass, Region *const *arguments) {
+    const SimLaunch *launch = pass->launch;
+    const Code *code = pass->code;
+    guint threads = dim3_volume(launch->block);
+    return (LaunchInfo){.module = pass->module->ptx,
+                        .kernel = launch->kernel,
+                        .grid = launch->grid,
+                        .block = launch->block,
+                        .threads = threads,
+                        .warps = (threads + WARP_SIZE - 1) / WARP_SIZE,
+                        .shared_size = code->shared_size + launch->dynamic_shared_size,
+                        .dynamic_shared_size = launch->dynamic_shared_size,
+                        .shared = (Region *const *)code->shared->pdata,
+                        .shared_count = code->shared->len,
+                        .arguments = arguments,
+                        .argument_bytes = (const guint8 *const *)launch->arguments,
+                        .sites = (const Site *const *)code->sites->pdata,
+                        .site_count = code->sites->len,
+                        .synchronises = code->synchronises};
+}
+
+static void plan_pass(Pass *pass, Region *const *arguments) {
+    const SimLaunch *launch = pass->launch;
+    pass->info = describe(pass, arguments);
+    pass->only_watched = launch->only_watched && launch->watched_count && !pass->code->waits;
+    pass->blocks = pass->only_watched ? launch->watched_count : dim3_volume(launch->grid);
+    pass->first_trouble = pass->blocks;
+    pass->doomed = G_MAXUINT64;
+    pass->budget = launch->budget ? launch->budget : SIM_DEFAULT_BUDGET;
+    pass->run_warp = run_warp_portable;
+#ifdef __x86_64__
+    if (pass->module->avx2)
+        pass->run_warp = run_warp_avx2;
+#endif
+}
+
+gboolean sim_launch(SimModule *module, const SimLaunch *launch, SimResult *result, GError **error) {
+    g_assert(launch->observer_count <= MAX_OBSERVERS);
+    sim_result_clear(result);
+    result->output = g_string_new(NULL);
+    Pass pass = {.launch = launch, .module = module, .result = result};
+    if (!(pass.code =
+              module_code(module, launch->kernel, survey_observers(launch, &pass.wanted), error)))
+        return FALSE;
+    g_autofree char *refusal = sim_refusal(launch, pass.code->shared_size);
+    if (refusal)
+        return fail(error, CUTOR_ERROR_INPUT, "%s", refusal);
+
+    g_autofree Region **arguments = g_new0(Region *, launch->kernel->parameter_count + 1);
+    plan_pass(&pass, arguments);
+    g_mutex_init(&pass.lock);
+    g_cond_init(&pass.changed);
+    pass.thread_banks =
+        g_aligned_alloc(pass.info.warps, pass.code->bank_sizes[BANK_THREAD] + PREDICATE_SIZE, 32);
+    if (prepare_memory(&pass, arguments, &pass.error))
+        run_passes(&pass);
+    finish_memory(&pass);
+    g_aligned_free(pass.thread_banks);
+    g_mutex_clear(&pass.lock);
+    g_cond_clear(&pass.changed);
+    if (pass.error)
+        g_propagate_error(error, pass.error);
+    return !pass.error;
+}

@@ -1,0 +1,323 @@
+/* machine.h - a launch while it runs: passes, workers, blocks and warps.
+ *
+ *     launch.c     the passes of a launch            execute.c   the loop over a warp's steps
+ *     trial.c      blocks spread over threads        groups.c    lanes that part and meet
+ *     schedule.c   blocks taking turns; hang.c       access.c    loads and stores; split.c, local.c
+ *     block.c      warps taking turns; barrier.c     atomic.c, sync.c, call.c, builtin.c
+ *     journal.c    taking a trial back               undefined.c, inspect.c
+ *
+ * A function that does a step returns the next one, or Code.end once its lanes have been parked or
+ * have ended. */
+#pragma once
+#include "sim/allocation.h"
+#include "sim/module.h"
+
+#include <string.h>
+
+typedef struct Block Block;
+typedef struct Warp Warp;
+typedef struct Worker Worker;
+
+enum {
+    MAX_OBSERVERS = 8,
+    BARRIERS = 16,
+    TURN_STEPS = 1 << 14, /* how long a warp runs before the scheduler looks at it */
+};
+
+typedef enum {
+    TURN_WAITS, /* all lanes have ended or wait at a barrier */
+    TURN_SPINS,
+    TURN_PAUSED,
+} Turn;
+
+/* Which events anyone wants. */
+typedef struct {
+    gboolean access, other_access, branch, step, undefined;
+} Wanted;
+
+/* One run over the grid. */
+typedef struct {
+    const SimLaunch *launch;
+    SimModule *module;
+    Code *code;
+    LaunchInfo info;
+    Turn (*run_warp)(Warp *warp);
+    guint8 *thread_banks; /* per warp of a block */
+    guint64 blocks, budget;
+    Wanted wanted;
+    GPtrArray *changeable; /* the global arrays that the kernel may store to */
+    SimResult *result;
+    GError *error;
+    gint64 next_progress;
+    gboolean only_watched; /* `blocks` counts the launch's watched ones */
+    gboolean redoing;
+
+    /* A trial's workers share these, under `lock`. */
+    GMutex lock;
+    GCond changed;
+    Worker *workers;
+    guint started;
+    guint64 unclaimed, blocks_done;
+    guint64 first_trouble; /* the lowest block that must be redone in order; `blocks` for none */
+    gboolean trouble_is_budget;
+    GArray *journal;
+
+    guint64 doomed; /* the block that ran out of budget in the trial, if any did */
+} Pass;
+
+struct Worker {
+    Pass *pass;
+    guint index;
+    GThread *thread;
+    guint8 *scratch;
+    Block *spare_blocks;
+    struct Storage *spare_storage;
+    GPtrArray *running; /* Block */
+    guint64 claim;      /* the first block of those that it has taken on */
+    gboolean leads;     /* all lower blocks are done, so what it does may be seen at once */
+    GArray *deferred;   /* atomics that wait for that */
+    GString *output;    /* and printf's text */
+    guint64 steps, blocks_run, next_tick;
+    gboolean stopped;
+    gboolean careful; /* the state has repeated: take short turns, and watch every store */
+    gboolean changed; /* memory is known to have changed */
+};
+
+typedef enum {
+    GROUP_READY,
+    GROUP_SPINNING,
+    GROUP_AT_SYNC,
+    GROUP_AT_BARRIER,
+} GroupState;
+
+/* Lanes that stand at one step while others run. */
+typedef struct {
+    const Step *at;
+    LaneMask lanes;
+    GroupState state;
+} Group;
+
+/* The undefined lanes of a register, or of a byte of local memory. */
+typedef struct {
+    LaneMask lanes;
+    guint origin; /* 1 + its index in Block.origins; 0 for memory that nothing wrote */
+} Taint;
+
+/* What a warp needs only from its start to its end. */
+typedef struct Storage {
+    struct Storage *next_spare;
+    guint8 *frame;
+    Taint *taints;       /* per PREDICATE_SIZE bytes of the frame, then of the scratch */
+    guint32 *local;      /* word w of lane l is at w * WARP_SIZE + l */
+    Taint *local_taints; /* per byte */
+    guint local_depths;  /* how many call depths those two hold */
+    GPtrArray *calls;    /* see call.c */
+    guint16 depths[WARP_SIZE];
+} Storage;
+
+struct Warp {
+    guint8 *banks[BANK_COUNT];
+    LaneMask active, live;
+    const Step *meet;      /* the first ready group's step, or Code.end */
+    const Step *attention; /* steps before this one need no more than doing: `meet`, or NULL */
+    const Step *end;
+    Block *block;
+    guint index;
+    gboolean tainted; /* some register may be undefined */
+    gboolean paused;
+    guint64 polled, polled_before; /* hashes of what the last two rounds of a loop polled */
+    Storage *storage;
+    guint group_count;
+    Group groups[WARP_SIZE];
+};
+
+typedef struct {
+    GArray *arrivals; /* Arrival; see barrier.c */
+    guint threads, expected;
+} Barrier;
+
+struct Block {
+    Pass *pass;
+    Worker *worker;
+    Block *next_spare;
+    guint64 steps, turn_end;
+    Wanted wanted;
+    gboolean careful;
+    guint8 *shared, *shared_defined;
+    Region *const *shared_regions;
+    guint shared_count;
+    BlockEvent event;
+    guint8 *bank;
+    guint turn; /* the warp whose turn it is */
+    guint live_threads;
+    gboolean spinning, opened; /* in this round of turns */
+    const Region *polled;      /* the last array polled */
+    guint pending_barriers;    /* bit per barrier */
+    Barrier barriers[BARRIERS];
+    GArray *origins;        /* Origin */
+    GHashTable *origin_ids; /* one for each step, warp and array */
+    guint *shared_origins;  /* per 4 bytes, as Taint.origin; NULL until one is needed */
+    guint observer_count;
+    void *states[MAX_OBSERVERS];
+    Warp warps[];
+};
+
+#define NOTIFY(block, hook, event)                                                                 \
+    for (guint listener = 0; listener < (block)->observer_count; listener++)                       \
+        if ((block)->pass->launch->observers[listener]->hook)                                      \
+    (block)->pass->launch->observers[listener]->hook((block)->states[listener], event)
+
+/* In an unchecked launch observers hear only of what ends it. */
+#define NOTIFY_CHECKED(block, hook, event)                                                         \
+    if (!(block)->pass->launch->unchecked)                                                         \
+    NOTIFY(block, hook, event)
+
+static inline const Code *warp_code(const Warp *warp) {
+    return warp->block->pass->code;
+}
+
+static inline void *warp_register(const Warp *warp, AluOperand place) {
+    return warp->banks[place.bank] + place.offset;
+}
+
+static inline LaneValues warp_values(const Warp *warp, Value value) {
+    const ValueInfo *info = code_value(warp_code(warp), value);
+    return (LaneValues){.lanes = value ? warp_register(warp, info->place) : NULL,
+                        .width = info->width,
+                        .id = info->kind == VALUE_REGISTER ? value : 0};
+}
+
+static inline guint64 warp_read(const Warp *warp, Value value, guint lane) {
+    LaneValues values = warp_values(warp, value);
+    return value ? lane_value(&values, lane) : 0;
+}
+
+static inline void warp_write(const Warp *warp, Value value, guint lane, guint64 bits) {
+    const ValueInfo *info = code_value(warp_code(warp), value);
+    void *lanes = warp_register(warp, info->place);
+    if (info->width == 8)
+        ((guint64 *)lanes)[lane] = bits;
+    else if (info->width == 4)
+        ((guint32 *)lanes)[lane] = bits;
+    else if (value)
+        *(LaneMask *)lanes = (*(LaneMask *)lanes & ~LANE_BIT(lane)) | (bits ? LANE_BIT(lane) : 0);
+}
+
+static inline WarpEvent warp_event(const Warp *warp, const Step *step, LaneMask lanes) {
+    return (WarpEvent){step->site, warp->index, lanes};
+}
+
+static inline guint64 hash_mix(guint64 hash, guint64 word) {
+    hash = (hash ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+/* launch.c */
+void pass_fail(Worker *worker, GError *error);
+void pass_print(Worker *worker, const GString *text);
+
+/* inputs.c */
+void fill_launch_banks(Pass *pass);
+void fill_block_bank(Block *block);
+guint64 input_bits(const Pass *pass, const ValueInfo *info);
+
+/* trial.c */
+void run_trial(Pass *pass);
+/* Waits until all lower blocks are done, and makes what the worker has deferred happen. */
+void trial_take_lead(Worker *worker);
+/* A trial cannot report a mistake. TRUE if this is one, which has then been told to stop. */
+gboolean trial_gives_up(Block *block);
+void trial_note_trouble(Worker *worker, guint64 block, gboolean is_budget);
+/* Lets a launch whose first block takes long call for help. */
+void trial_tick(Worker *worker);
+
+/* journal.c */
+void journal_open(Pass *pass);
+void journal_save(Pass *pass, Region *region, guint64 chunk);
+void journal_close(Pass *pass, gboolean roll_back);
+enum {
+    JOURNAL_CHUNK = 1 << 14
+};
+
+/* schedule.c */
+void worker_init(Worker *worker, Pass *pass, guint index);
+void worker_clear(Worker *worker);
+void run_blocks(Worker *worker, guint64 first, guint64 end);
+void report_progress(Pass *pass, guint64 blocks_done);
+
+/* hang.c */
+typedef struct {
+    guint64 mark;       /* the hash of an earlier state */
+    guint64 sampled_at; /* in steps */
+    guint samples, period;
+} Watch;
+gboolean state_repeats(Watch *watch, const Worker *worker, gboolean all_wait);
+void report_hang(Block *block, HangKind kind, guint64 unstarted);
+
+/* block.c */
+typedef enum {
+    BLOCK_DONE,
+    BLOCK_BUSY,
+    BLOCK_WAITING, /* for another block */
+    BLOCK_DEADLOCKED,
+} BlockState;
+Block *block_start(Worker *worker, guint64 index);
+BlockState block_run(Block *block);
+void block_finish(Block *block);
+void block_free(Block *block);
+void storage_free(Storage *storage);
+void storage_deepen(Warp *warp, guint depths);
+/* Ends the launch, or the trial. */
+const Step *block_stop(Warp *warp, SimEnd end);
+
+/* groups.c */
+void warp_park(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
+void warp_unpark(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
+/* Parks the active lanes at `step`, and takes up those furthest behind; NULL if none can run. */
+const Step *warp_regroup(Warp *warp, const Step *step);
+Turn warp_end_turn(Warp *warp);
+const Step *warp_loop_back(Warp *warp, const Step *to);
+void warp_exit(Warp *warp, LaneMask lanes);
+
+/* barrier.c */
+const Step *barrier_arrive(Warp *warp, const Step *step);
+gboolean barriers_open(Block *block);
+
+/* sync.c */
+const Step *sync_arrive(Warp *warp, const Step *step);
+void sync_retry(Warp *warp);
+/* Reports a group that waits for lanes that cannot come, and lets it go on; FALSE if there is none.
+ */
+gboolean sync_force(Warp *warp);
+
+/* call.c */
+const Step *call_enter(Warp *warp, const Step *step);
+const Step *call_return(Warp *warp, const Step *step);
+guint64 call_stack_hash(const Warp *warp);
+
+/* builtin.c */
+const Step *run_builtin(Warp *warp, const Step *step);
+
+/* undefined.c */
+Taint *taint_of(const Warp *warp, Value value);
+LaneMask undefined_lanes(const Warp *warp, Value value);
+void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint);
+guint origin_add(Warp *warp, const Step *step, const Origin *origin);
+const Origin *origin_at(const Block *block, guint origin);
+/* `event` has all but its lanes and origin. */
+void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint);
+void follow_undefined(Warp *warp, const Step *step);
+void set_unset(Warp *warp, const Step *step);
+
+/* inspect.c */
+typedef struct {
+    StepEvent event;
+    guint64 sources[ALU_MAX_SOURCES][WARP_SIZE];
+} Inspection;
+void inspect_before(Warp *warp, const Step *step, Inspection *inspection);
+void inspect_after(Warp *warp, const Step *step, const Inspection *inspection);
+void announce_step(Warp *warp, const Step *step);
+
+/* execute.c, which is compiled once for each kind of processor. */
+Turn run_warp_portable(Warp *warp);
+Turn run_warp_avx2(Warp *warp);

@@ -1,0 +1,146 @@
+/* reach.h - where the lanes of one access go, and the moving of their bytes. */
+#pragma once
+#include "sim/run/machine.h"
+
+/* Lanes whose addresses are valid and lie in one array. */
+typedef struct {
+    _Alignas(32) gint32 deltas[WARP_SIZE]; /* if `scattered`; 0 for other lanes */
+    Region *region;
+    LaneMask lanes;
+    gboolean scattered;
+    gint64 start; /* these two as in AccessEvent */
+    guint step;
+    guint64 first, end; /* the bytes of the region that it spans */
+    guint depth;        /* local memory: of the call that owns it */
+} Reach;
+
+static inline guint64 reach_offset(const Reach *reach, guint lane) {
+    return reach->start + (reach->scattered ? reach->deltas[lane] : (gint64)reach->step * lane);
+}
+
+static inline guint access_size(const Step *step) {
+    return step->access.size * step->access.count;
+}
+
+static inline guint64 lane_address(const Warp *warp, const Step *step, guint lane) {
+    guint64 address = ((const guint64 *)warp_register(warp, step->from[ADDRESS_BASE]))[lane];
+    if (step->sources[ADDRESS_INDEX]) {
+        guint32 index = ((const guint32 *)warp_register(warp, step->from[ADDRESS_INDEX]))[lane];
+        address +=
+            (step->access.index_signed ? (guint64)(gint32)index : index) * step->access.scale;
+    }
+    return address + step->access.offset;
+}
+
+/* The array that an address lies in or near, or NULL. *offset gets the way from its start. */
+static inline Region *locate(const Warp *warp, guint64 address, guint64 *offset) {
+    const Block *block = warp->block;
+    Region *region = NULL;
+    if (address_is_shared(address)) {
+        guint variable = shared_variable(address);
+        region = variable < block->shared_count ? block->shared_regions[variable] : NULL;
+    } else if (address_is_local(address)) {
+        const GPtrArray *locals = block->pass->code->locals;
+        guint variable = local_variable(address), depth = local_depth(address);
+        if (variable < locals->len && depth < warp->storage->local_depths)
+            region = locals->pdata[variable];
+        address -= (guint64)depth << LOCAL_DEPTH_SHIFT;
+    } else {
+        region = memory_find(block->pass->module->memory, address);
+    }
+    *offset = region ? address - region->address : 0;
+    return region;
+}
+
+/* A global or shared array as one block sees it. Its byte 0 is byte `shift` of both. */
+typedef struct {
+    guint8 *bytes, *defined;
+    guint shift;
+} Content;
+
+static inline Content content_of(const Block *block, const Region *region) {
+    return region->space == PTX_SHARED
+               ? (Content){block->shared, block->shared_defined, region->offset}
+               : (Content){region->bytes, region->defined, 0};
+}
+
+/* A component as its register holds it. */
+static inline guint64 read_component(const guint8 *bytes, const Access *access) {
+    gboolean is_signed = access->type == PTX_S8 || access->type == PTX_S16;
+    guint16 half;
+    guint32 word;
+    guint64 whole;
+    switch (access->size) {
+    case 1:
+        return is_signed ? (guint64)(gint8)*bytes : *bytes;
+    case 2:
+        memcpy(&half, bytes, sizeof half);
+        return is_signed ? (guint64)(gint16)half : half;
+    case 4:
+        memcpy(&word, bytes, sizeof word);
+        return word;
+    default:
+        memcpy(&whole, bytes, sizeof whole);
+        return whole;
+    }
+}
+
+static inline void write_component(guint8 *bytes, guint size, guint64 bits) {
+    if (size == 4)
+        memcpy(bytes, &bits, 4);
+    else if (size == 8)
+        memcpy(bytes, &bits, 8);
+    else if (size == 2)
+        memcpy(bytes, &bits, 2);
+    else
+        *bytes = bits;
+}
+
+/* A loop that polls the same places twice running, and changes nothing, is waiting. */
+static inline void note_poll(Warp *warp, const Reach *reach) {
+    warp->polled = hash_mix(warp->polled, reach->region->address + reach->first) | 1;
+    warp->block->polled = reach->region;
+}
+
+static inline void note_change(Warp *warp) {
+    warp->polled_before = 0;
+    warp->block->worker->changed = TRUE;
+}
+
+/* Before anything is stored to a global array. */
+static inline void prepare_change(Pass *pass, const Reach *reach) {
+    Allocation *allocation = (Allocation *)reach->region;
+    if (!g_atomic_int_get(&allocation->region.written))
+        g_atomic_int_set(&allocation->region.written, TRUE);
+    if (!pass->info.trial || allocation->lent_bytes)
+        return;
+    gboolean one_chunk = reach->first / JOURNAL_CHUNK == (reach->end - 1) / JOURNAL_CHUNK;
+    FOR_EACH_LANE (lane, one_chunk ? reach->lanes & -reach->lanes : reach->lanes) {
+        guint64 chunk = reach_offset(reach, lane) / JOURNAL_CHUNK;
+        if (!__atomic_load_n(&allocation->saved[chunk], __ATOMIC_ACQUIRE))
+            journal_save(pass, reach->region, chunk);
+    }
+}
+
+/* split.c: reports the bad lanes of an access, and returns the others in parts. */
+guint split_access(Warp *warp, const Step *step, Reach parts[WARP_SIZE]);
+void report_fault(Warp *warp, const FaultEvent *event);
+
+/* local.c */
+void local_load(Warp *warp, const Step *step, const Reach *reach);
+void local_store(Warp *warp, const Step *step, const Reach *reach);
+void local_forget(Warp *warp, const Step *step);
+/* Reads any memory as one lane sees it. FALSE if the bytes are in no array. */
+gboolean read_lane_memory(Warp *warp, const Step *step, guint lane, guint64 address, gsize size,
+                          void *bytes, Taint *taint);
+
+/* atomic.c */
+void run_atomic(Warp *warp, const Step *step, const Reach *reach);
+void commit_deferred(Worker *worker);
+GArray *deferred_new(void);
+
+/* undefined.c: for shared and global memory. */
+Taint memory_taint(Warp *warp, const Step *step, guint lane, const Region *region, guint64 offset,
+                   guint size);
+void load_undefined(Warp *warp, const Step *step, const Reach *reach);
+void store_undefined(Warp *warp, const Step *step, const Reach *reach);

@@ -1,0 +1,175 @@
+/* schedule.c - one worker runs a range of blocks.
+ * A block runs alone to its end, unless it waits for another. Then further blocks start, as many as
+ * the device holds, and all take turns. */
+#include "base/interrupt.h"
+#include "sim/run/reach.h"
+
+enum {
+    TICK_STEPS = 1 << 15,
+    PROGRESS_MICROSECONDS = 100000,
+    TURN_COST = 20,     /* in steps: what the budget is charged for a block's turn */
+    DOOMED_BUDGET = 64, /* the share of it that a block gets which is known to run out */
+};
+
+typedef struct {
+    Worker *worker;
+    guint64 next, end;
+    guint resident;
+    guint64 steps_at_last_end; /* the budget counts from the last end of a block */
+    Watch watch;
+} Schedule;
+
+void worker_init(Worker *worker, Pass *pass, guint index) {
+    *worker = (Worker){.pass = pass, .index = index, .leads = TRUE, .next_tick = TICK_STEPS};
+    worker->scratch =
+        g_aligned_alloc0(pass->code->bank_sizes[BANK_SCRATCH] + PREDICATE_SIZE, 1, 32);
+    worker->running = g_ptr_array_new();
+    worker->deferred = deferred_new();
+    worker->output = g_string_new(NULL);
+}
+
+void worker_clear(Worker *worker) {
+    worker->pass->result->steps += worker->steps;
+    worker->pass->result->blocks_run += worker->blocks_run;
+    for (Block *block; (block = worker->spare_blocks); block_free(block))
+        worker->spare_blocks = block->next_spare;
+    for (Storage *storage; (storage = worker->spare_storage); storage_free(storage))
+        worker->spare_storage = storage->next_spare;
+    g_aligned_free(worker->scratch);
+    g_ptr_array_unref(worker->running);
+    g_array_unref(worker->deferred);
+    g_string_free(worker->output, TRUE);
+}
+
+void report_progress(Pass *pass, guint64 blocks_done) {
+    const SimLaunch *launch = pass->launch;
+    if (!launch->progress || g_get_monotonic_time() < pass->next_progress)
+        return;
+    if (pass->next_progress)
+        launch->progress(blocks_done, pass->blocks, pass->redoing, launch->progress_data);
+    pass->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
+}
+
+static gboolean observers_have_enough(const SimLaunch *launch) {
+    for (guint i = 0; i < launch->observer_count; i++)
+        if (g_atomic_int_get(&launch->observers[i]->enough))
+            return TRUE;
+    return FALSE;
+}
+
+static void look_around(Worker *worker, const Block *block) {
+    Pass *pass = worker->pass;
+    gboolean trial = pass->info.trial;
+    if (observers_have_enough(pass->launch) && trial) {
+        trial_note_trouble(worker, 0, FALSE);
+    } else if (observers_have_enough(pass->launch) && !worker->stopped) {
+        pass->result->end = SIM_STOPPED;
+        worker->stopped = TRUE;
+    }
+    if (worker->steps < worker->next_tick)
+        return;
+    worker->next_tick = worker->steps + TICK_STEPS;
+    GError *error = NULL;
+    if (!interrupt_check(&error))
+        pass_fail(worker, error);
+    if (trial && __atomic_load_n(&pass->first_trouble, __ATOMIC_RELAXED) < block->event.index)
+        worker->stopped = TRUE;
+    if (trial)
+        trial_tick(worker);
+    if (worker->index == 0)
+        report_progress(pass, trial ? __atomic_load_n(&pass->blocks_done, __ATOMIC_RELAXED)
+                                    : worker->blocks_run);
+}
+
+static void hang(Schedule *schedule, Block *block, HangKind kind) {
+    Worker *worker = schedule->worker;
+    if (worker->pass->info.trial) {
+        trial_note_trouble(worker, block->event.index, kind == HANG_BUDGET);
+        return;
+    }
+    report_hang(block, kind, schedule->end - schedule->next);
+    block_stop(&block->warps[0], SIM_HUNG);
+}
+
+/* Their number doubles, so that a barrier of the whole grid takes few rounds. */
+static void start_blocks(Schedule *schedule) {
+    Worker *worker = schedule->worker;
+    const Pass *pass = worker->pass;
+    guint wanted = CLAMP(2 * worker->running->len, 1, schedule->resident);
+    for (; worker->running->len < wanted && schedule->next < schedule->end; schedule->next++) {
+        guint64 index = pass->only_watched ? pass->launch->watched[schedule->next] : schedule->next;
+        g_ptr_array_add(worker->running, block_start(worker, index));
+    }
+}
+
+/* Gives each running block a turn. TRUE if all of them wait for another block. */
+static gboolean run_turns(Schedule *schedule) {
+    Worker *worker = schedule->worker;
+    GPtrArray *running = worker->running;
+    gboolean all_wait = TRUE, changed = FALSE;
+    guint kept = 0;
+    for (guint i = 0; i < running->len; i++) {
+        Block *block = running->pdata[i];
+        guint64 before = block->steps;
+        worker->changed = FALSE;
+        BlockState state = worker->stopped ? BLOCK_BUSY : block_run(block);
+        worker->steps += block->steps - before + (state == BLOCK_DONE ? 0 : TURN_COST);
+        changed |= worker->changed || state == BLOCK_DONE;
+        all_wait &= state == BLOCK_WAITING;
+        if (state == BLOCK_DEADLOCKED)
+            hang(schedule, block, HANG_DEADLOCK);
+        if (state == BLOCK_DONE) {
+            block_finish(block);
+            schedule->steps_at_last_end = worker->steps;
+            worker->careful = FALSE;
+        } else {
+            running->pdata[kept++] = block;
+        }
+        look_around(worker, block);
+    }
+    g_ptr_array_set_size(running, (gint)kept);
+    if (changed)
+        schedule->watch = (Watch){.sampled_at = worker->steps};
+    return all_wait;
+}
+
+/* A repeated state is a hang only once every warp has had its turn and stores have been watched. */
+static void watch_for_hang(Schedule *schedule, gboolean all_wait) {
+    Worker *worker = schedule->worker;
+    const Pass *pass = worker->pass;
+    Block *first = worker->running->pdata[0];
+    guint64 budget =
+        first->event.index == pass->doomed ? pass->budget / DOOMED_BUDGET : pass->budget;
+    if (worker->steps - schedule->steps_at_last_end > budget) {
+        hang(schedule, first, HANG_BUDGET);
+    } else if (state_repeats(&schedule->watch, worker, all_wait)) {
+        if (worker->careful || pass->info.trial)
+            hang(schedule, first, HANG_REPEATS);
+        worker->careful = TRUE;
+        schedule->watch = (Watch){.sampled_at = worker->steps};
+    }
+}
+
+void run_blocks(Worker *worker, guint64 first, guint64 end) {
+    const LaunchInfo *info = &worker->pass->info;
+    GPtrArray *running = worker->running;
+    Schedule schedule = {
+        .worker = worker,
+        .next = first,
+        .end = end,
+        .resident = info->trial ? 1 : MAX(sim_resident_blocks(info->threads, info->shared_size), 1),
+        .steps_at_last_end = worker->steps,
+        .watch.sampled_at = worker->steps};
+    gboolean all_wait = FALSE;
+    while (!worker->stopped && (running->len > 0 || schedule.next < end)) {
+        if (running->len == 0 ||
+            (all_wait && running->len < schedule.resident && schedule.next < end))
+            start_blocks(&schedule);
+        else
+            watch_for_hang(&schedule, all_wait);
+        all_wait = run_turns(&schedule);
+    }
+    for (guint i = 0; i < running->len; i++)
+        block_finish(running->pdata[i]);
+    g_ptr_array_set_size(running, 0);
+}

@@ -1,0 +1,117 @@
+/* split.c - an access taken lane by lane: bad lanes are reported and skipped, and the others are
+ * sorted by the array that they reach. */
+#include "sim/run/reach.h"
+
+enum {
+    VALID = -1,
+    FAULT_STEPS = 50, /* what a fault costs, so that a loop of them runs out of budget as soon */
+    NEAR = 1 << 29,   /* how far from a part's first lane the others may be */
+};
+
+typedef struct {
+    Region *region;
+    guint64 offset;
+    guint depth;
+    int fault; /* a FaultKind, or VALID */
+} Target;
+
+void report_fault(Warp *warp, const FaultEvent *event) {
+    Block *block = warp->block;
+    if (block->worker->stopped || trial_gives_up(block))
+        return;
+    block->steps += FAULT_STEPS;
+    NOTIFY(block, fault, event);
+    if (block->pass->launch->unchecked) {
+        block->pass->result->fault = event->fault;
+        block_stop(warp, SIM_FAULTED);
+    }
+}
+
+static int fault_of(const Step *step, const Target *target, guint64 address) {
+    const Region *region = target->region;
+    guint size = access_size(step);
+    if (!region)
+        return FAULT_NO_ARRAY;
+    if (region->freed)
+        return FAULT_FREED;
+    if (step->kind != STEP_LOAD && (region->space == PTX_CONST || region->space == PTX_PARAM))
+        return FAULT_READ_ONLY;
+    if (!(step->access.spaces >> region->space & 1))
+        return FAULT_WRONG_SPACE;
+    if (target->offset >= region->size || size > region->size - target->offset)
+        return FAULT_OUT_OF_BOUNDS;
+    return address & (size - 1) ? FAULT_MISALIGNED : VALID;
+}
+
+static LaneMask lanes_like(const Target *targets, LaneMask lanes) {
+    const Target *own = &targets[FIRST_LANE(lanes)];
+    LaneMask alike = 0;
+    FOR_EACH_LANE (lane, lanes) {
+        const Target *other = &targets[lane];
+        gboolean near =
+            other->depth == own->depth && other->offset - own->offset + NEAR < 2u * NEAR;
+        if (other->region == own->region && other->fault == own->fault &&
+            (own->fault != VALID || near))
+            alike |= LANE_BIT(lane);
+    }
+    return alike;
+}
+
+static void gather(Reach *reach, const Target *targets, LaneMask lanes, guint size) {
+    const Target *own = &targets[FIRST_LANE(lanes)];
+    *reach = (Reach){.region = own->region,
+                     .lanes = lanes,
+                     .scattered = TRUE,
+                     .start = (gint64)own->offset,
+                     .first = own->offset,
+                     .depth = own->depth};
+    FOR_EACH_LANE (lane, lanes) {
+        reach->deltas[lane] = (gint32)(targets[lane].offset - own->offset);
+        reach->first = MIN(reach->first, targets[lane].offset);
+        reach->end = MAX(reach->end, targets[lane].offset + size);
+    }
+}
+
+/* A pointer can get to an array by a way that targets.c does not foresee. */
+static void allow_change(Warp *warp, Region *region) {
+    GError *error = NULL;
+    if (!trial_gives_up(warp->block) && !region_allow_change(region, &error))
+        pass_fail(warp->block->worker, error);
+    if (!warp->block->worker->stopped)
+        g_ptr_array_add(warp->block->pass->changeable, region);
+}
+
+guint split_access(Warp *warp, const Step *step, Reach parts[WARP_SIZE]) {
+    Target targets[WARP_SIZE];
+    guint64 addresses[WARP_SIZE] = {0};
+    FOR_EACH_LANE (lane, warp->active) {
+        Target *target = &targets[lane];
+        guint64 address = lane_address(warp, step, lane);
+        target->region = locate(warp, address, &target->offset);
+        target->depth = address_is_local(address) ? local_depth(address) : 0;
+        target->fault = fault_of(step, target, address);
+        addresses[lane] = target->region ? target->region->address + target->offset : address;
+    }
+    guint count = 0;
+    for (LaneMask left = warp->active, lanes; left; left &= ~lanes) {
+        const Target *own = &targets[FIRST_LANE(left)];
+        lanes = lanes_like(targets, left);
+        if (own->fault == VALID) {
+            if (step->kind != STEP_LOAD && !own->region->may_change)
+                allow_change(warp, own->region);
+            gather(&parts[count++], targets, lanes, access_size(step));
+            continue;
+        }
+        report_fault(warp, &(FaultEvent){.at = warp_event(warp, step, lanes),
+                                         .fault = own->fault,
+                                         .kind = step->access.kind,
+                                         .type = step->access.type,
+                                         .size = access_size(step),
+                                         .region = own->region,
+                                         .addresses = addresses});
+        for (guint i = 0; i < MAX_RESULTS && step->results[i]; i++)
+            FOR_EACH_LANE (lane, lanes)
+                warp_write(warp, step->results[i], lane, 0);
+    }
+    return count;
+}

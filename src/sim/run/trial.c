@@ -1,0 +1,133 @@
+/* trial.c - blocks spread over threads, in the hope that nothing is wrong.
+ * Workers claim rising runs of blocks. What must happen in block order (atomics, printf) is kept
+ * until all lower claims are done. The launching thread starts alone and calls for help only once
+ * the launch has proved long enough, since starting a thread costs more than a small launch. */
+#include "sim/run/reach.h"
+
+enum {
+    CLAIM_STEPS = 1 << 14,
+    STEPS_WORTH_A_THREAD = 1 << 15,
+    WAIT_MICROSECONDS = 50000,
+};
+
+#define NO_CLAIM G_MAXUINT64
+
+void trial_note_trouble(Worker *worker, guint64 block, gboolean is_budget) {
+    Pass *pass = worker->pass;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    if (block < pass->first_trouble) {
+        __atomic_store_n(&pass->first_trouble, block, __ATOMIC_RELAXED);
+        pass->trouble_is_budget = is_budget;
+    }
+    worker->stopped = TRUE;
+    g_cond_broadcast(&pass->changed);
+}
+
+gboolean trial_gives_up(Block *block) {
+    if (block->pass->info.trial)
+        trial_note_trouble(block->worker, block->event.index, FALSE);
+    return block->pass->info.trial;
+}
+
+static gboolean is_lowest(const Worker *worker, guint64 claim) {
+    for (guint i = 0; i < worker->pass->started; i++)
+        if (worker->pass->workers[i].claim < claim)
+            return FALSE;
+    return TRUE;
+}
+
+/* With the lock held. The launching thread keeps reporting progress meanwhile. */
+static void await_lower(Worker *worker, guint64 claim) {
+    Pass *pass = worker->pass;
+    while (!is_lowest(worker, claim))
+        if (!g_cond_wait_until(&pass->changed, &pass->lock,
+                               g_get_monotonic_time() + WAIT_MICROSECONDS) &&
+            worker->index == 0)
+            report_progress(pass, pass->blocks_done);
+}
+
+void trial_take_lead(Worker *worker) {
+    Pass *pass = worker->pass;
+    g_mutex_lock(&pass->lock);
+    await_lower(worker, worker->claim);
+    gboolean in_vain = pass->first_trouble < pass->blocks;
+    g_mutex_unlock(&pass->lock);
+    worker->stopped |= in_vain;
+    if (in_vain)
+        return;
+    worker->leads = TRUE;
+    commit_deferred(worker);
+    pass_print(worker, worker->output);
+    g_string_truncate(worker->output, 0);
+}
+
+static void *work(void *data);
+
+/* With the lock held. */
+static void call_for_help(Pass *pass, guint64 steps_per_block) {
+    guint64 left = pass->blocks - pass->unclaimed;
+    guint64 wanted = MIN(1 + MIN(left, left * (double)steps_per_block / STEPS_WORTH_A_THREAD),
+                         pass->info.workers);
+    while (pass->started < wanted) {
+        Worker *helper = &pass->workers[pass->started];
+        worker_init(helper, pass, pass->started);
+        helper->claim = NO_CLAIM;
+        if (!(helper->thread = g_thread_try_new("simulator", work, helper, NULL))) {
+            worker_clear(helper);
+            return;
+        }
+        pass->started++;
+    }
+}
+
+void trial_tick(Worker *worker) {
+    Pass *pass = worker->pass;
+    if (worker->index > 0 || pass->started == pass->info.workers)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    call_for_help(pass, worker->steps / MAX(worker->blocks_run, 1));
+}
+
+/* Returns how many blocks, from Worker.claim on, the worker is to run next. */
+static guint64 claim_blocks(Worker *worker, guint64 finished) {
+    Pass *pass = worker->pass;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    __atomic_store_n(&pass->blocks_done, pass->blocks_done + finished, __ATOMIC_RELAXED);
+    guint64 steps_per_block = MAX(worker->steps / MAX(worker->blocks_run, 1), 1);
+    guint64 left =
+        worker->stopped || pass->first_trouble < pass->blocks ? 0 : pass->blocks - pass->unclaimed;
+    guint64 count = MIN(worker->blocks_run ? CLAIM_STEPS / steps_per_block + 1 : 1, left);
+    worker->claim = count ? pass->unclaimed : NO_CLAIM;
+    pass->unclaimed += count;
+    worker->leads = is_lowest(worker, worker->claim);
+    if (worker->index == 0 && worker->blocks_run && count)
+        call_for_help(pass, steps_per_block);
+    if (pass->started > 1)
+        g_cond_broadcast(&pass->changed);
+    return count;
+}
+
+static void *work(void *data) {
+    Worker *worker = data;
+    for (guint64 count = 0; (count = claim_blocks(worker, count));) {
+        run_blocks(worker, worker->claim, worker->claim + count);
+        if (!worker->stopped && (worker->deferred->len || worker->output->len))
+            trial_take_lead(worker);
+    }
+    return NULL;
+}
+
+void run_trial(Pass *pass) {
+    g_autofree Worker *workers = pass->workers = g_new(Worker, pass->info.workers);
+    worker_init(&workers[0], pass, 0);
+    pass->started = 1;
+    work(&workers[0]);
+    g_mutex_lock(&pass->lock);
+    await_lower(&workers[0], NO_CLAIM);
+    g_mutex_unlock(&pass->lock);
+    for (guint i = 1; i < pass->started; i++)
+        g_thread_join(workers[i].thread);
+    for (guint i = 0; i < pass->started; i++)
+        worker_clear(&workers[i]);
+    pass->workers = NULL;
+}

@@ -1,0 +1,232 @@
+/* undefined.c - following values that nothing set, until they matter.
+ * Each register has a mask of its undefined lanes. A warp looks at these masks only from its first
+ * undefined value on, so the rest pay nothing. */
+#include "sim/alu/rows.h"
+#include "sim/bitmap.h"
+#include "sim/run/reach.h"
+
+static gsize taint_count(const Code *code) {
+    return (code->bank_sizes[BANK_FRAME] + code->bank_sizes[BANK_SCRATCH]) / PREDICATE_SIZE;
+}
+
+Taint *taint_of(const Warp *warp, Value value) {
+    const Code *code = warp_code(warp);
+    AluOperand place = code_value(code, value)->place;
+    guint before = place.bank == BANK_SCRATCH ? code->bank_sizes[BANK_FRAME] : 0;
+    return &warp->storage->taints[(before + place.offset) / PREDICATE_SIZE];
+}
+
+LaneMask undefined_lanes(const Warp *warp, Value value) {
+    return warp->tainted && code_value(warp_code(warp), value)->place.bank >= BANK_FRAME
+               ? taint_of(warp, value)->lanes
+               : 0;
+}
+
+/* Of `lanes`, those in `taint` become undefined and the others defined. */
+void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint) {
+    if (!value || (!warp->tainted && !taint.lanes))
+        return;
+    if (!warp->tainted) {
+        g_free(warp->storage->taints);
+        warp->storage->taints = g_new0(Taint, taint_count(warp_code(warp)));
+        warp->tainted = TRUE;
+        warp->attention = NULL;
+    }
+    Taint *own = taint_of(warp, value);
+    own->lanes = (own->lanes & ~lanes) | taint.lanes;
+    if (taint.lanes)
+        own->origin = taint.origin;
+}
+
+/* A step in a loop keeps the first origin that it gave the warp, so that their number is bounded.
+ */
+guint origin_add(Warp *warp, const Step *step, const Origin *origin) {
+    Block *block = warp->block;
+    if (!block->origins) {
+        block->origins = g_array_new(FALSE, FALSE, sizeof(Origin));
+        block->origin_ids = g_hash_table_new(NULL, NULL);
+    }
+    void *key =
+        GSIZE_TO_POINTER(hash_mix(hash_mix((guintptr)step, warp->index), (guintptr)origin->region));
+    guint id = GPOINTER_TO_UINT(g_hash_table_lookup(block->origin_ids, key));
+    if (!id) {
+        g_array_append_vals(block->origins, origin, 1);
+        id = block->origins->len;
+        g_array_index(block->origins, Origin, id - 1).site = step->site;
+        g_hash_table_insert(block->origin_ids, key, GUINT_TO_POINTER(id));
+    }
+    return id;
+}
+
+const Origin *origin_at(const Block *block, guint origin) {
+    return &g_array_index(block->origins, Origin, origin - 1);
+}
+
+void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint) {
+    if (warp->block->worker->stopped || trial_gives_up(warp->block))
+        return;
+    Origin origin = *origin_at(warp->block, taint.origin);
+    if (origin.kind == ORIGIN_VARIABLE && origin.thread / WARP_SIZE == warp->index)
+        origin.thread = warp->index * WARP_SIZE + FIRST_LANE(taint.lanes);
+    event.at.active = taint.lanes;
+    event.origin = &origin;
+    NOTIFY(warp->block, undefined, &event);
+}
+
+/* `event.at.active` are the lanes that use it. */
+static void use_value(Warp *warp, Value value, UndefinedEvent event) {
+    LaneMask lanes = undefined_lanes(warp, value) & event.at.active;
+    if (!lanes)
+        return;
+    Taint *taint = taint_of(warp, value);
+    taint->lanes &= ~lanes;
+    announce_undefined(warp, event, (Taint){lanes, taint->origin});
+}
+
+void set_unset(Warp *warp, const Step *step) {
+    Value value = step->results[0];
+    FOR_EACH_LANE (lane, warp->active)
+        warp_write(warp, value, lane, 0);
+    if (!warp->block->wanted.undefined)
+        return;
+    Origin origin = {.kind = ORIGIN_VARIABLE,
+                     .thread = warp->index * WARP_SIZE,
+                     .register_index = code_value(warp_code(warp), value)->index};
+    taint_lanes(warp, value, warp->active, (Taint){warp->active, origin_add(warp, step, &origin)});
+}
+
+static gboolean selects(const Step *step) {
+    return step->row == ROW_selp_b32 || step->row == ROW_selp_u64 || step->row == ROW_selp_f32 ||
+           step->row == ROW_selp_f64;
+}
+
+/* These put parts of a word together, and a part that is left unset may never be looked at. */
+static gboolean assembles(const Step *step) {
+    return step->row == ROW_bfi32 || step->row == ROW_bfi64 || step->row == ROW_prmt ||
+           step->row == ROW_pack_2x8 || step->row == ROW_pack_2x16;
+}
+
+static void follow_arithmetic(Warp *warp, const Step *step) {
+    Taint result = {0};
+    LaneMask all = ALL_LANES;
+    for (guint i = ALU_MAX_SOURCES; i-- > 0;) {
+        LaneMask lanes =
+            step->from[i].bank < BANK_FRAME ? 0 : undefined_lanes(warp, step->sources[i]);
+        if (lanes && i < 2 && selects(step))
+            lanes &= *(const LaneMask *)warp_register(warp, step->from[2]) ^ (i ? ALL_LANES : 0);
+        if (step->from[i].bank >= BANK_FRAME)
+            all &= lanes;
+        if (lanes & warp->active)
+            result = (Taint){result.lanes | (lanes & warp->active),
+                             taint_of(warp, step->sources[i])->origin};
+    }
+    if (result.lanes && assembles(step))
+        result.lanes &= all;
+    taint_lanes(warp, step->results[0], warp->active, result);
+}
+
+/* What it means for a step if its source number `index` is undefined; -1 if it is passed on. */
+static int use_of(const Step *step, guint index) {
+    switch (step->kind) {
+    case STEP_LOAD:
+    case STEP_STORE:
+    case STEP_ATOMIC:
+        return index < FIRST_DATA ? USE_ADDRESS : -1;
+    case STEP_SYNC:
+        return index == 1 ? -1 : USE_BRANCH;
+    case STEP_BRANCH:
+    case STEP_BARRIER:
+        return USE_BRANCH;
+    default:
+        return USE_ADDRESS;
+    }
+}
+
+void follow_undefined(Warp *warp, const Step *step) {
+    if (step->kind <= STEP_MOVE) {
+        follow_arithmetic(warp, step);
+        return;
+    }
+    for (guint i = 0; i < MAX_SOURCES; i++)
+        if (step->from[i].bank >= BANK_FRAME && use_of(step, i) >= 0)
+            use_value(warp, step->sources[i],
+                      (UndefinedEvent){.at = warp_event(warp, step, warp->active),
+                                       .use = use_of(step, i)});
+    for (guint i = FIRST_DATA; step->kind == STEP_ATOMIC && i < FIRST_DATA + 2; i++) {
+        LaneMask lanes = undefined_lanes(warp, step->sources[i]) & warp->active;
+        UndefinedEvent event = {.at = warp_event(warp, step, lanes), .use = USE_ATOMIC};
+        if (lanes)
+            event.target =
+                locate(warp, lane_address(warp, step, FIRST_LANE(lanes)), &event.target_offset);
+        use_value(warp, step->sources[i], event);
+    }
+    for (guint i = 0; i < MAX_RESULTS && step->results[i] && step->kind != STEP_SYNC; i++)
+        taint_lanes(warp, step->results[i], warp->active, (Taint){0});
+}
+
+Taint memory_taint(Warp *warp, const Step *step, guint lane, const Region *region, guint64 offset,
+                   guint size) {
+    const Block *block = warp->block;
+    Content content = content_of(block, region);
+    guint64 first = content.shift + offset;
+    if (!content.defined || bitmap_all(content.defined, first, size))
+        return (Taint){0};
+    /* A piece of a struct that is being copied counts as undefined only if all its bytes are. */
+    for (guint i = 0; step->kind == STEP_LOAD && step->access.copies && i < size; i++)
+        if (bitmap_get(content.defined, first + i))
+            return (Taint){0};
+    guint origin =
+        region->space == PTX_SHARED && block->shared_origins ? block->shared_origins[first / 4] : 0;
+    if (!origin)
+        origin = origin_add(warp, step,
+                            &(Origin){.kind = ORIGIN_MEMORY,
+                                      .thread = warp->index * WARP_SIZE + lane,
+                                      .region = region,
+                                      .offset = offset,
+                                      .size = size});
+    return (Taint){LANE_BIT(lane), origin};
+}
+
+void load_undefined(Warp *warp, const Step *step, const Reach *reach) {
+    for (guint i = 0, size = step->access.size; i < step->access.count; i++) {
+        Taint all = {0};
+        FOR_EACH_LANE (lane, reach->lanes) {
+            Taint own = memory_taint(warp, step, lane, reach->region,
+                                     reach_offset(reach, lane) + i * size, size);
+            all = (Taint){all.lanes | own.lanes, all.lanes ? all.origin : own.origin};
+        }
+        taint_lanes(warp, step->results[i], reach->lanes, all);
+    }
+}
+
+static void taint_shared(Block *block, gsize first, guint size, guint origin) {
+    if (!block->shared_origins)
+        block->shared_origins = g_new0(guint, block->pass->info.shared_size / 4 + 1);
+    for (gsize at = first; at < first + size; at++) {
+        bitmap_clear_one(block->shared_defined, at);
+        block->shared_origins[at / 4] = origin;
+    }
+}
+
+void store_undefined(Warp *warp, const Step *step, const Reach *reach) {
+    const Region *region = reach->region;
+    for (guint i = 0, size = step->access.size; i < step->access.count; i++) {
+        Value value = step->sources[FIRST_DATA + i];
+        LaneMask lanes = undefined_lanes(warp, value) & reach->lanes;
+        if (!lanes)
+            continue;
+        guint origin = taint_of(warp, value)->origin;
+        gboolean shuffled = origin_at(warp->block, origin)->kind == ORIGIN_SHUFFLE;
+        if (region->space == PTX_SHARED && !shuffled)
+            FOR_EACH_LANE (lane, lanes)
+                taint_shared(warp->block, region->offset + reach_offset(reach, lane) + i * size,
+                             size, origin);
+        else if (shuffled || !step->access.copies)
+            use_value(warp, value,
+                      (UndefinedEvent){.at = warp_event(warp, step, lanes),
+                                       .use = USE_STORE,
+                                       .target = region,
+                                       .target_offset =
+                                           reach_offset(reach, FIRST_LANE(lanes)) + i * size});
+    }
+}
