@@ -28,10 +28,9 @@ __global__ void matmul3_registers(const float *a, const float *b, float *c,
             bs[y][x + p] = in_b ? b[(at + y) * size + col] : 0;
         }
         __syncthreads();
-        for (int k = 0; k < 16; k++)
+        for (int k = 0; k < 16; k++) // The compiler reads each value once.
             for (int r = 0; r < 4; r++)
-                for (int q = 0; q < 4;
-                     q++) // The compiler reads each value once.
+                for (int q = 0; q < 4; q++)
                     sums[r][q] += as[y + 16 * r][k] * bs[k][x + 16 * q];
         __syncthreads();
     }
