@@ -97,7 +97,7 @@ static Finding *describe_kind(const Scene *scene, guint64 index, const HangEvent
                              "direction."),
                       phrase("check that each round brings the end nearer; if it is only long, "
                              "raise the limit with %s",
-                             scene->options.program ? "CUTOR_BUDGET=STEPS" : "budget=STEPS"));
+                             scene->options.program ? "cutor run --budget STEPS" : "budget=STEPS"));
     if (event->polled)
         return describe_waiting(scene, event, block);
     return advise(finding_new(FINDING_HANG, "endless loop in %s", block.text),

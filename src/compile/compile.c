@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "compile/advice.h"
+#include "compile/hints.h"
 #include "compile/log.h"
 #include "compile/process.h"
 #include "compile/source.h"
@@ -41,9 +42,10 @@ static gboolean is_faithful(const Job *job) {
 }
 
 /* Taking a kernel's address instantiates it, and leaves its symbol in the PTX. */
-static gboolean write_source(const Job *job, gboolean name_instance, GError **error) {
-    g_autoptr(GString) text = source_named(job->request->path, job->text);
-    if (name_instance && job->request->instance)
+static gboolean write_source(const Job *job, gboolean for_nvrtc, GError **error) {
+    g_autofree char *hinted = for_nvrtc && is_faithful(job) ? hints_add(job->text) : NULL;
+    g_autoptr(GString) text = source_named(job->request->path, hinted ? hinted : job->text);
+    if (!for_nvrtc && job->request->instance)
         g_string_append_printf(text,
                                "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
                                job->request->instance, job->request->instance);
@@ -112,7 +114,7 @@ static gboolean try_nvrtc(Job *job, GError **error) {
         return TRUE;
     g_autofree char *prelude = paths_source("include/nvrtc/prelude.h");
     g_autoptr(GPtrArray) command = nvrtc_command(job, helper, prelude);
-    if (!write_source(job, FALSE, error) || !run(job, command, error))
+    if (!write_source(job, TRUE, error) || !run(job, command, error))
         return FALSE;
     /* Had the helper missed the prelude, its list of headers could not be trusted. */
     job->process.succeeded &=
@@ -126,7 +128,7 @@ static gboolean run_compilers(Job *job, GError **error) {
     if (job->process.succeeded)
         return TRUE;
     g_autoptr(GPtrArray) command = full_command(job);
-    return write_source(job, TRUE, error) && run(job, command, error);
+    return write_source(job, FALSE, error) && run(job, command, error);
 }
 
 static gboolean is_main_source(const Job *job, const char *file) {

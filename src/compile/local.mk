@@ -5,6 +5,7 @@ libcutor_a_SOURCES += \
 	src/compile/cache.c src/compile/cache.h \
 	src/compile/compile.c src/compile/compile.h \
 	src/compile/flags.c src/compile/flags.h \
+	src/compile/hints.c src/compile/hints.h \
 	src/compile/journal.c src/compile/journal.h \
 	src/compile/log.c src/compile/log.h \
 	src/compile/process.c src/compile/process.h \

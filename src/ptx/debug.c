@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define HINT "__type_of_"
+
 typedef struct DebugFacts {
     const PtxModule *module;
     PtxArena *arena;
@@ -12,6 +14,7 @@ typedef struct DebugFacts {
     GHashTable *globals;   /* the module's PtxVariable by name */
     GHashTable *entries;   /* Entry by PtxFunction */
     GHashTable *addressed; /* Entry by the name of the PTX variable that it describes */
+    GHashTable *hinted;    /* CType by PtxVariable, for the functions looked at so far */
     GHashTable *functions; /* FunctionFacts by PtxFunction */
 } DebugFacts;
 
@@ -50,6 +53,7 @@ static DebugFacts *module_facts(const PtxModule *module) {
     facts->globals = g_hash_table_new(g_str_hash, g_str_equal);
     facts->entries = g_hash_table_new(NULL, NULL);
     facts->addressed = g_hash_table_new(g_str_hash, g_str_equal);
+    facts->hinted = g_hash_table_new(NULL, NULL);
     facts->functions = g_hash_table_new(NULL, NULL);
     for (guint i = 0; module->debug && i < module->debug->labels->len; i++) {
         PtxLabel *label = &g_array_index(module->debug->labels, PtxLabel, i);
@@ -71,6 +75,7 @@ void debug_facts_free(DebugFacts *facts) {
     g_hash_table_unref(facts->globals);
     g_hash_table_unref(facts->entries);
     g_hash_table_unref(facts->addressed);
+    g_hash_table_unref(facts->hinted);
     g_hash_table_unref(facts->functions);
     dwarf_free(facts->dwarf);
     arena_free(facts->arena);
@@ -165,6 +170,30 @@ static void find_homes(const Walk *walk, const Entry *entry, SourceVariable *var
     variable->home_count = homes->len;
 }
 
+static const PtxVariable *find_shared(const PtxFunction *function, const SourceVariable *variable) {
+    for (guint i = variable->first; i < variable->end; i++)
+        for (guint k = 0; k < function->instructions[i].operand_count; k++) {
+            const PtxOperand *operand = &function->instructions[i].operands[k];
+            const PtxVariable *used = (operand->item_count ? operand->items : operand)->variable;
+            if (used && used->space == PTX_SHARED && g_str_equal(used->source_name, variable->name))
+                return used;
+        }
+    return NULL;
+}
+
+/* A hint stands for the __shared__ variable that it points to; see compile/hints.c. */
+static void take_hint(const Walk *walk, SourceVariable *variable) {
+    variable->name += strlen(HINT);
+    variable->type = variable->type->target;
+    VariableHome home = {.kind = HOME_MEMORY,
+                         .end = walk->function->instruction_count,
+                         .variable = find_shared(walk->function, variable)};
+    variable->homes = arena_copy(walk->facts->arena, &home, sizeof home);
+    variable->home_count = home.variable != NULL;
+    if (home.variable)
+        g_hash_table_insert(walk->facts->hinted, (gpointer)home.variable, (gpointer)variable->type);
+}
+
 /* `scope` has the fields that all variables of the entry share. */
 static void walk_scope(const Walk *walk, const Entry *parent, SourceVariable scope) {
     Dwarf *dwarf = walk->facts->dwarf;
@@ -182,7 +211,10 @@ static void walk_scope(const Walk *walk, const Entry *parent, SourceVariable sco
             inner.type = dwarf_type(dwarf, entry->type ? entry->type : declared->type);
             inner.line = (int)declared->line;
             inner.is_parameter = entry->tag == TAG_PARAMETER;
-            find_homes(walk, entry, &inner);
+            if (g_str_has_prefix(inner.name, HINT) && inner.type->kind == CTYPE_POINTER)
+                take_hint(walk, &inner);
+            else
+                find_homes(walk, entry, &inner);
             g_array_append_val(walk->variables, inner);
         }
     }
@@ -272,10 +304,13 @@ const SourceVariable *ptx_source_variables(const PtxModule *module, const PtxFun
 }
 
 const CType *ptx_variable_type(const PtxModule *module, const PtxVariable *variable) {
+    for (guint i = 0; variable->space == PTX_SHARED && i < module->functions->len; i++)
+        if (!variable->function || variable->function == module->functions->pdata[i])
+            function_facts(module, module->functions->pdata[i]);
     g_mutex_lock(&facts_lock);
     DebugFacts *facts = module_facts(module);
     const Entry *entry = g_hash_table_lookup(facts->addressed, variable->name);
-    const CType *type = NULL;
+    const CType *type = g_hash_table_lookup(facts->hinted, variable);
     if (entry)
         type = dwarf_type(facts->dwarf, dwarf_declaration(facts->dwarf, entry)->type);
     g_mutex_unlock(&facts_lock);

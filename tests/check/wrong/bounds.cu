@@ -121,8 +121,8 @@ __global__ void odd_vector(const float *a, float *b) {
 
 // run: carved_shared<<<1, 3, 64>>>(out)
 __global__ void carved_shared(float *b) {
-    extern __shared__ float all[];
-    double *wide = (double *)(all + 3);
+    extern __shared__ float pool[];
+    double *wide = (double *)(pool + 3);
     wide[threadIdx.x] = 1; // BUG misaligned: widest type first
 }
 
