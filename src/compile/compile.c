@@ -50,7 +50,7 @@ static gboolean write_source(const Job *job, gboolean for_nvrtc, GError **error)
                                "\n#line 1 \"%s\"\n__device__ void *" INSTANCE " = (void *)%s;\n",
                                job->request->instance, job->request->instance);
     return g_file_set_contents_full(job->source, text->str, (gssize)text->len,
-                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+                                    G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }
 
 static void add_common_flags(const Job *job, GPtrArray *command) {
