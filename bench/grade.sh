@@ -23,7 +23,7 @@ done
 pin=()
 [ "$(nproc)" -le 2 ] || pin=(taskset -c "0,1")
 TIMEFORMAT='%R %U %S'
-{ time "${pin[@]}" "$CUTOR" grade reduce class/* --jobs 2 --csv marks.csv >/dev/null || [ $? -eq 1 ]; } 2>times
+{ time "${pin[@]}" "$CUTOR" grade reduce class/* --jobs 2 --csv marks.csv >/dev/null || [ $? -eq 1 ]; } 2>times.txt
 passed=$(grep -c ',"passed",' marks.csv)
 if [ "$passed" -ne "$right" ]; then
     echo "grade: $passed submissions passed, but $right are right" >&2
@@ -33,4 +33,4 @@ awk -v count="$count" -v styles=${#styles[@]} '{
     printf "grade: %d submissions of reduce (%d styles) in %.1f s on two cores, %.2f CPU-seconds each",
         count, styles, $1, ($2 + $3) / count
     printf " (target: 300 in 120 s)\n"
-}' times
+}' times.txt

@@ -44,8 +44,8 @@ static gboolean start(Limited *child, const char *output, const char *errors, GP
     g_autofree char **argv = g_new0(char *, child->command->len + 1);
     memcpy(argv, child->command->pdata, child->command->len * sizeof *argv);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", child->scratch, TRUE);
-    for (char **pair = child->variables; pair && *pair; pair += 2)
-        environment = g_environ_setenv(environment, pair[0], pair[1], TRUE);
+    for (const LimitedVariable *each = child->variables; each && each->name; each++)
+        environment = g_environ_setenv(environment, each->name, each->value, TRUE);
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
     int out = open(output, flags, 0600), err = open(errors, flags, 0600);
     gboolean started =

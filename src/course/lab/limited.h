@@ -4,10 +4,14 @@
 #include "course/lab/marks.h"
 
 typedef struct {
+    const char *name, *value;
+} LimitedVariable;
+
+typedef struct {
     const GPtrArray *command;
-    const char *scratch; /* a private folder, for its output and temporary files */
-    gboolean in_scratch; /* which is its working folder too */
-    char **variables;    /* NULL, or names and values in turn, to add to its environment */
+    const char *scratch;              /* a private folder, for its output and temporary files */
+    gboolean in_scratch;              /* which is its working folder too */
+    const LimitedVariable *variables; /* to add to its environment, up to a NULL name; or NULL */
     guint cpu_seconds, memory_mib;
     guint wall_seconds; /* for one that waits without computing; 0 for no limit */
 

@@ -8,6 +8,7 @@
 #include "course/lab/limited.h"
 #include "course/lab/submission.h"
 #include "expr/datafile.h"
+#include "trace/handover.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -158,8 +159,9 @@ gboolean program_lab_judge(Case *self, const Executable *program, Loss *loss, GE
     command_extend(command, flags);
     g_autofree char *journal_path = g_build_filename(scratch, ".journal", NULL);
     g_autofree char *budget = g_strdup_printf("%.0f", lab->budget);
-    char *variables[] = {"CUTOR_JOURNAL", journal_path, "CUTOR_JOBS", "1", "CUTOR_BUDGET",
-                         budget,          "COLUMNS",    "78",         NULL};
+    const LimitedVariable variables[] = {
+        {HANDOVER_JOURNAL, journal_path}, {HANDOVER_CHECK, "1"}, {HANDOVER_JOBS, "1"},
+        {HANDOVER_BUDGET, budget},        {"COLUMNS", "78"},     {NULL, NULL}};
     g_auto(Limited) child = {.command = command,
                              .scratch = scratch,
                              .in_scratch = TRUE,
