@@ -75,7 +75,7 @@ typedef struct {
 } OldName;
 
 #define FIELD(name, attribute)                                                                     \
-    { #name, "cudaDeviceGetAttribute with cudaDevAttr" #attribute, TRUE }
+    { #name, "the attribute cudaDevAttr" #attribute, TRUE }
 
 static const OldName old_names[] = {
     {"cudaThreadSynchronize", "cudaDeviceSynchronize", FALSE},
@@ -108,35 +108,42 @@ static gboolean is_use(const OldName *old, const Token *token) {
 }
 
 /* Says it at the first use alone. */
-static void note(GString *out, const char *file, const Token *token, const char *what,
+static void note(GString *out, const char *file, int line, const Token *token, const char *change,
                  const char *today) {
-    g_autofree char *text = g_strdup_printf(": note: %.*s%s; today: %s\n", (int)token->length,
-                                            token->text, what, today);
+    g_autofree char *text =
+        g_strdup_printf(": note: %.*s %s %s\n", (int)token->length, token->text, change, today);
     if (!strstr(out->str, text))
-        g_string_append_printf(out, "%s:%d%s", file, token->line, text);
+        g_string_append_printf(out, "%s:%d%s", file, line, text);
 }
 
-static void note_old_names(GString *out, const char *file) {
-    g_autofree char *text = compile_read_source(file, NULL);
-    g_autoptr(GArray) tokens = tokens_of(text ? text : "");
-    gboolean names_locations = text && strstr(text, "cudaMemLocation");
-    for (guint at = 1; at + 1 < tokens->len; at++) {
+/* `text` is the file, or a macro's definition that begins after `lines_before`. */
+static void note_old_names(GString *out, const char *file, const char *text, int lines_before) {
+    g_autoptr(GArray) tokens = tokens_of(text);
+    gboolean names_locations = strstr(text, "cudaMemLocation") != NULL;
+    for (guint at = 0; at < tokens->len; at++) {
         const Token *token = &g_array_index(tokens, Token, at);
-        for (gsize i = 0; token->kind == TOKEN_WORD && i < G_N_ELEMENTS(old_names); i++)
+        int line = lines_before + token->line;
+        if (token->kind == TOKEN_DIRECTIVE && g_str_has_prefix(token->text, "#define")) {
+            g_autofree char *macro = g_strndup(token->text + 1, token->length - 1);
+            note_old_names(out, file, macro, line - 1);
+        }
+        if (token->kind != TOKEN_WORD || at == 0 || at + 1 == tokens->len)
+            continue;
+        for (gsize i = 0; i < G_N_ELEMENTS(old_names); i++)
             if (is_use(&old_names[i], token))
-                note(out, file, token, " is gone from CUDA", old_names[i].today);
+                note(out, file, line, token, "is now", old_names[i].today);
         if (!names_locations &&
             (token_is(token, "cudaMemPrefetchAsync") || token_is(token, "cudaMemAdvise")))
-            note(out, file, token, " no longer takes a device number", "a cudaMemLocation");
+            note(out, file, line, token, "now takes", "a cudaMemLocation");
     }
 }
 
 void advice_on_old_code(GString *out, const Flags *flags, const GPtrArray *files) {
     if (flags->old_arch)
-        g_string_append_printf(out,
-                               "note: sm_%d is gone from CUDA; today: -arch=sm_75 or later, which "
-                               "cutor used\n",
+        g_string_append_printf(out, "note: sm_%d is gone from CUDA; the oldest is now -arch=sm_75\n",
                                flags->old_arch);
-    for (guint i = 0; i < files->len; i++)
-        note_old_names(out, files->pdata[i]);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *text = compile_read_source(files->pdata[i], NULL);
+        note_old_names(out, files->pdata[i], text ? text : "", 0);
+    }
 }

@@ -154,15 +154,14 @@ static gboolean run_compiler(Builder *builder, GPtrArray *command, const char *s
     return TRUE;
 }
 
-/* clang embeds any file as the fat binary, so it is given the PTX itself. Told of a CUDA version,
- * it launches kernels with the calls that nvcc uses. */
+/* clang embeds any file as the fat binary, so it is given the PTX itself. */
 static gboolean add_device_code(Builder *builder, GPtrArray *command, const char *source,
                                 GError **error) {
     g_autofree char *ptx = builder_file(builder, ".ptx");
     g_autoptr(GPtrArray) device = builder_source_command(builder, source);
     toolchain_add_clang_device(device, is_faithful(builder));
     command_add(device, "-w", NULL); /* the host's pass gives the same warnings */
-    command_add(command, "--cuda-host-only", "-Xclang", "-target-sdk-version=11.0", "-Xclang",
+    command_add(command, "--cuda-host-only", "-Xclang",
                 "-fcuda-include-gpubinary", "-Xclang", ptx, NULL);
     return run_compiler(builder, device, source, ptx, error);
 }

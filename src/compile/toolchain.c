@@ -145,6 +145,8 @@ void toolchain_add_clang_cuda(GPtrArray *command, int arch) {
     /* No toolkit is wanted, even where there is one: clang refuses those newer than itself. */
     command_add(command, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
                 "-include", "cuda_runtime.h", NULL);
+    /* Told of a CUDA version, it launches kernels with the calls that nvcc uses. */
+    command_add(command, "-Xclang", "-target-sdk-version=11.0", NULL);
     g_ptr_array_add(command, g_strdup_printf("--cuda-gpu-arch=sm_%d", arch >= 80 ? 80 : 75));
 }
 

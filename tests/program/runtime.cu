@@ -1,5 +1,5 @@
-// Prints what the runtime answers to right and wrong calls. runtime.h100.txt is the output on an H100
-// (CUDA 13.0, -arch=compute_75) of `runtime PART`, for each part that main names.
+// Prints what the runtime answers to right and wrong calls. runtime.h100.txt is the output on an
+// H100 (CUDA 13.0, -arch=compute_75) of `runtime PART`, for each part that main names.
 #include <assert.h>
 #include <set>
 #include <stdio.h>
@@ -16,18 +16,28 @@ static void show(const char *call, cudaError_t result) {
 
 __device__ int counter = 7;
 __constant__ int table[4] = {1, 2, 3, 4};
-__global__ void fill(int *a, int value) { a[threadIdx.x] = value + table[threadIdx.x % 4]; }
-__global__ void nothing() {}
-__global__ void __launch_bounds__(128) bounded() {}
+__global__ void fill(int *a, int value) {
+    a[threadIdx.x] = value + table[threadIdx.x % 4];
+}
+__global__ void nothing() {
+}
+__global__ void __launch_bounds__(128) bounded() {
+}
 __global__ void tiled(int *a) {
     __shared__ int tile[1024];
     tile[threadIdx.x] = threadIdx.x;
     __syncthreads();
     a[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
 }
-__global__ void say(int what) { printf("kernel %d\n", what); }
-__global__ void insist(int x) { assert(x == 1); }
-__global__ void trap() { __trap(); }
+__global__ void say(int what) {
+    printf("kernel %d\n", what);
+}
+__global__ void insist(int x) {
+    assert(x == 1);
+}
+__global__ void trap() {
+    __trap();
+}
 
 static int h[256], h2[256], *d, *d2, n;
 
@@ -46,7 +56,8 @@ static void devices() {
     TRY(cudaGetDeviceProperties(&p, 99));
     TRY(cudaGetDeviceProperties(&p, 0));
     VALUE(p.major), VALUE(p.minor), VALUE(p.multiProcessorCount), VALUE(p.warpSize);
-    VALUE(p.sharedMemPerBlock), VALUE(p.sharedMemPerBlockOptin), VALUE(p.sharedMemPerMultiprocessor);
+    VALUE(p.sharedMemPerBlock), VALUE(p.sharedMemPerBlockOptin),
+        VALUE(p.sharedMemPerMultiprocessor);
     VALUE(p.regsPerBlock), VALUE(p.totalConstMem), VALUE(p.memPitch), VALUE(p.l2CacheSize);
     VALUE(p.maxThreadsPerBlock), VALUE(p.maxThreadsDim[2]), VALUE(p.maxGridSize[0]);
     VALUE(p.maxGridSize[1]), VALUE(p.maxThreadsPerMultiProcessor), VALUE(p.memoryBusWidth);
@@ -59,9 +70,9 @@ static void devices() {
     TRY(cudaDeviceGetLimit(&limit, (cudaLimit)99));
     int low, high;
     cudaDeviceGetStreamPriorityRange(&low, &high), VALUE(low), VALUE(high);
-    const int codes[] = {0,   1,   2,   3,   4,   9,   12,  13,  17,  21,  35,  46,  98,  100, 101,
-                         209, 214, 217, 400, 600, 700, 701, 702, 704, 705, 710, 712, 713, 715, 716,
-                         717, 718, 719, 720, 801, 215, 999, 12345};
+    const int codes[] = {0,   1,   2,   3,   4,   9,   12,  13,  17,  21,  35,  46,   98,
+                         100, 101, 209, 214, 217, 400, 600, 700, 701, 702, 704, 705,  710,
+                         712, 713, 715, 716, 717, 718, 719, 720, 801, 215, 999, 12345};
     for (int code : codes)
         printf("%d %s: %s\n", code, cudaGetErrorName((cudaError_t)code),
                cudaGetErrorString((cudaError_t)code));
@@ -208,7 +219,8 @@ static void launches() {
     TRY(cudaFuncGetAttributes(&a, (const void *)devices));
     for (int threads : {1, 96, 256, 700, 1024, 1025})
         for (int shared : {0, 7000, 40000, 60000}) {
-            cudaError_t e = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&n, tiled, threads, shared);
+            cudaError_t e =
+                cudaOccupancyMaxActiveBlocksPerMultiprocessor(&n, tiled, threads, shared);
             printf("%d threads, %d bytes: %d blocks, %d\n", threads, shared, n, e);
         }
     TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&n, tiled, 0, 0));
@@ -248,8 +260,10 @@ static void streams() {
     TRY(cudaEventRecord(stop, s));
     TRY(cudaEventRecord(untimed, s));
     TRY(cudaStreamWaitEvent(0, stop, 0));
-    TRY(cudaLaunchHostFunc(s, [](void *to) { *(int *)to = 41; }, &n));
-    TRY(cudaStreamAddCallback(s, [](cudaStream_t, cudaError_t e, void *to) { *(int *)to += 1 + e; }, &n, 0));
+    TRY(cudaLaunchHostFunc(
+        s, [](void *to) { *(int *)to = 41; }, &n));
+    TRY(cudaStreamAddCallback(
+        s, [](cudaStream_t, cudaError_t e, void *to) { *(int *)to += 1 + e; }, &n, 0));
     TRY(cudaStreamSynchronize(s)), VALUE(n);
     TRY(cudaStreamQuery(s));
     TRY(cudaEventElapsedTime(&ms, start, stop)), VALUE(ms > 0);
