@@ -44,6 +44,14 @@ skip() {
     exit 77
 }
 
+needs_compiler() {
+    command -v nvcc >/dev/null || command -v clang++ >/dev/null || skip "there is no CUDA compiler"
+}
+
+needs_nvcc() {
+    command -v nvcc >/dev/null || skip "there is no nvcc"
+}
+
 # The last line of every test.
 finish() {
     [ "$checks" -gt 0 ] && [ "$failures" -eq 0 ]

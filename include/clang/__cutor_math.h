@@ -4,11 +4,12 @@
 
 namespace __cutor {
 /* Integers and mixed arguments are worked on as doubles. */
-template <bool all_numbers> struct Double {};
+template <class T> struct Number { static const bool is = __is_arithmetic(T); };
+template <bool all_are_numbers> struct Double {};
 template <> struct Double<true> { typedef double type; };
 } // namespace __cutor
 #define __CUTOR_DOUBLE(A, B)                                                                       \
-    typename __cutor::Double<__is_arithmetic(A) && __is_arithmetic(B)>::type
+    typename __cutor::Double<__cutor::Number<A>::is && __cutor::Number<B>::is>::type
 
 #define __CUTOR_UNARY(name, of_float, of_double)                                                   \
     __CUTOR_DEVICE float name##f(float x) { return of_float(x); }                                  \
@@ -23,7 +24,7 @@ template <> struct Double<true> { typedef double type; };
     __CUTOR_DEVICE float name##f(float x, float y) { return of_float(x, y); }                      \
     __CUTOR_DEVICE float name(float x, float y) { return of_float(x, y); }                         \
     __CUTOR_DEVICE double name(double x, double y) { return of_double(x, y); }                     \
-    template <class A, class B> __CUTOR_DEVICE __CUTOR_DOUBLE(A, B) name(A x, B y) {               \
+    template <class T, class Other> __CUTOR_DEVICE __CUTOR_DOUBLE(T, Other) name(T x, Other y) {   \
         return of_double(x, y);                                                                    \
     }                                                                                              \
     namespace std {                                                                                \

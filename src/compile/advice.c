@@ -140,8 +140,8 @@ static void note_old_names(GString *out, const char *file, const char *text, int
 
 void advice_on_old_code(GString *out, const Flags *flags, const GPtrArray *files) {
     if (flags->old_arch)
-        g_string_append_printf(out, "note: sm_%d is gone from CUDA; the oldest is now -arch=sm_75\n",
-                               flags->old_arch);
+        g_string_append_printf(
+            out, "note: sm_%d is gone from CUDA; the oldest is now -arch=sm_75\n", flags->old_arch);
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *text = compile_read_source(files->pdata[i], NULL);
         note_old_names(out, files->pdata[i], text ? text : "", 0);

@@ -161,8 +161,8 @@ static gboolean add_device_code(Builder *builder, GPtrArray *command, const char
     g_autoptr(GPtrArray) device = builder_source_command(builder, source);
     toolchain_add_clang_device(device, is_faithful(builder));
     command_add(device, "-w", NULL); /* the host's pass gives the same warnings */
-    command_add(command, "--cuda-host-only", "-Xclang",
-                "-fcuda-include-gpubinary", "-Xclang", ptx, NULL);
+    command_add(command, "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx,
+                NULL);
     return run_compiler(builder, device, source, ptx, error);
 }
 

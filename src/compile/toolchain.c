@@ -13,7 +13,7 @@
 
 enum {
     NEWEST_CLANG = 30,
-    OLDEST_CLANG = 13,
+    OLDEST_CLANG = 14,
     NEWEST_CUDA = 20,
     OLDEST_CUDA = 12,
 };

@@ -17,4 +17,4 @@ typedef struct {
 } Transfer;
 
 cudaError_t transfer_copy(const Transfer *transfer);
-cudaError_t transfer_fill(Side to, int value, cudaExtent extent);
+cudaError_t transfer_fill(Side side, int value, cudaExtent extent);

@@ -4,3 +4,7 @@ libcutor_a_SOURCES += \
 	src/program/inspect.c src/program/inspect.h \
 	src/program/program.h \
 	src/program/run.c
+
+TESTS += tests/program/build.sh tests/program/course.sh tests/program/run.sh \
+	tests/program/runtime.sh
+BENCHES += bench/run.sh

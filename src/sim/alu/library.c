@@ -2,11 +2,15 @@
  * They are the host's, so their last digits may differ from those of NVIDIA's library. */
 #include "sim/alu/handler.h"
 
+/* The plain forms set a global variable, and several threads run blocks. */
+#define lgamma(x) lgamma_r(x, &(int){0})
+#define lgammaf(x) lgammaf_r(x, &(int){0})
+
 /* clang-format off */
 #define UNARY(X) \
     X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) \
     X(atanh) X(exp) X(exp2) X(exp10) X(expm1) X(log) X(log2) X(log10) X(log1p) X(logb) X(cbrt) \
-    X(erf) X(erfc) X(tgamma)
+    X(erf) X(erfc) X(tgamma) X(lgamma)
 #define BINARY(X) X(pow) X(atan2) X(hypot) X(fmod) X(remainder) X(fdim) X(nextafter)
 
 #define DEFINE_UNARY(name) \
