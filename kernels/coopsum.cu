@@ -8,7 +8,8 @@ namespace cg = cooperative_groups;
 // alloc total float[1] = 0
 // require blockDim.x % 32 == 0  # shuffles need whole warps of 32 threads
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void coopsum(const float *in, float *total, int n) {
     cg::thread_block block = cg::this_thread_block();
     cg::thread_block_tile<32> warp = cg::tiled_partition<32>(block);

@@ -5,7 +5,8 @@
 // alloc total float[1] = 0
 // require gridDim.x * blockDim.x >= n  # it needs a thread for every element
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void sum3_sequential(const float *in, float *total, int n) {
     __shared__ float s[1024];
     int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;

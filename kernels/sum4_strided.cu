@@ -6,7 +6,8 @@
 // alloc total float[1] = 0
 // let grid = min(1024, max(1, n / 4096))
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void sum4_strided(const float *in, float *total, int n) {
     __shared__ float s[1024];
     int t = threadIdx.x;

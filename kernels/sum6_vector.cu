@@ -7,7 +7,8 @@
 // let grid = min(4096, max(1, n / 4096))
 // require blockDim.x % 32 == 0  # shuffles need whole warps of 32 threads
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void sum6_vector(const float *in, float *total, int n) {
     const unsigned FULL = 0xffffffff;
     __shared__ float sums[32];

@@ -5,7 +5,8 @@
 // alloc total float[1] = 0
 // require blockDim.x % 32 == 0  # shuffles need whole warps of 32 threads
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void warpsum(const float *in, float *total, int n) {
     const unsigned FULL = 0xffffffff; // A bit per lane: all 32 take part.
     __shared__ float sums[32];        // A block has at most 32 warps.

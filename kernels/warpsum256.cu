@@ -4,7 +4,8 @@
 // let n = 1M
 // alloc in float[n] = i % 7
 // alloc total float[1] = 0
-// expect total[0] ~= sum(in[0:n])
+// let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
+// expect total[0] ~= sum(in[0:n]) tol=rounding
 __global__ void warpsum256(const float *in, float *total, int n) {
     const unsigned FULL = 0xffffffff;
     __shared__ float sums[8]; // 256 threads are 8 warps.

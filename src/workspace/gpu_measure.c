@@ -6,20 +6,26 @@
 
 enum {
     QUICK_BUDGET = 2000000, /* steps of a block, when only its bytes are wanted */
+    QUICK_WARPS = 4096,
     QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
 };
 
-static const Workload *count_workload(Launch *launch, guint64 budget, GError **error) {
+/* Where blocks may wait for each other the simulator cannot run the samples alone. */
+static void stop_if_large(Observer *self, const LaunchInfo *launch) {
+    if (launch->synchronises && dim3_volume(launch->grid) * launch->warps > QUICK_WARPS)
+        g_atomic_int_set(&self->enough, TRUE);
+}
+
+static const Workload *count_workload(Launch *launch, gboolean quickly, GError **error) {
     Workload *workload = g_datalist_get_data(&launch->cache, "workload");
     if (workload)
         return workload;
     g_autoptr(WorkloadCounter) counter = workload_counter_new();
-    Observer *observer = workload_observer(counter);
+    Observer stopper = {.pass_begin = stop_if_large};
     guint64 samples[WORKLOAD_SAMPLES];
-    SimLaunch how = {.observers = &observer,
-                     .observer_count = 1,
-                     .unchecked = TRUE,
-                     .budget = budget,
+    SimLaunch how = {.observers = (Observer *[]){workload_observer(counter), &stopper},
+                     .observer_count = quickly ? 2 : 1,
+                     .budget = quickly ? QUICK_BUDGET : 0,
                      .watched = samples,
                      .watched_count = workload_samples(dim3_volume(launch->grid), samples),
                      .only_watched = TRUE};
@@ -39,12 +45,12 @@ static const Workload *count_workload(Launch *launch, guint64 budget, GError **e
 }
 
 const Workload *launch_workload(Launch *launch, GError **error) {
-    return count_workload(launch, 0, error);
+    return count_workload(launch, FALSE, error);
 }
 
 /* Only bytes and footprint are sure to be set. */
 static Workload memory_use(Launch *launch) {
-    const Workload *counted = count_workload(launch, QUICK_BUDGET, NULL);
+    const Workload *counted = count_workload(launch, TRUE, NULL);
     if (counted)
         return *counted;
     double size = 0;
