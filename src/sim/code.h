@@ -58,6 +58,8 @@ typedef struct {
     gboolean pinned; /* carries an argument or result of a real call, so is never moved or reused */
     guint64 bits;
     guint index; /* a register's, in its PTX function */
+    /* A register that stands for local memory: `index` bytes at byte `bits` of this. */
+    const Region *home;
     AluOperand place;
 } ValueInfo;
 
@@ -156,6 +158,7 @@ typedef struct Step {
         } fence;
         struct {
             guint first, size;
+            guint local; /* its number in Code.locals */
         } forget;
         struct {
             guint count;
@@ -179,6 +182,7 @@ struct Routine {
 typedef struct {
     Region region;
     guint place; /* of its first byte in the thread's memory, at call depth 0 */
+    guint owner; /* the number of the Local that it is part of: its depot, or itself */
 } Local;
 
 /* Which arrays accesses can reach: a bit for each of Code.roots. */

@@ -205,7 +205,9 @@ void sim_memory_release(SimMemory *memory, Region *region) {
 }
 
 void region_define(Region *region, guint64 offset, guint64 size) {
-    if (region->defined && size > 0)
+    if (size == region->size && ((Allocation *)region)->owns_bytes)
+        g_clear_pointer(&region->defined, g_free);
+    else if (region->defined && size > 0)
         bitmap_set(region->defined, offset, size, FALSE);
 }
 
@@ -224,12 +226,14 @@ guint64 region_count_undefined(const Region *region, guint64 offset, guint64 siz
 
 void region_copy_defined(Region *to, guint64 to_offset, const Region *from, guint64 from_offset,
                          guint64 size) {
-    if (!to->defined || size == 0)
+    if (size == 0 || !((Allocation *)to)->owns_bytes)
         return;
     if (!from->defined || bitmap_all(from->defined, from_offset, size)) {
         region_define(to, to_offset, size);
         return;
     }
+    if (!to->defined)
+        to->defined = memset(g_malloc(bitmap_size(to->size)), 0xff, bitmap_size(to->size));
     guint64 whole = to_offset % 8 == 0 && from_offset % 8 == 0 ? size / 8 : 0;
     memmove(to->defined + to_offset / 8, from->defined + from_offset / 8, whole);
     for (guint64 i = 8 * whole; i < size; i++)

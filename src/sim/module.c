@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    MANAGED_ALIGNMENT = 256
+};
+
 static void note_pointed(SimModule *module, const PtxFunction *function) {
     if (function && !g_ptr_array_find(module->pointed_functions, function, NULL))
         g_ptr_array_add(module->pointed_functions, (void *)function);
@@ -26,13 +30,25 @@ static void find_pointed_functions(SimModule *module, const PtxFunction *functio
     }
 }
 
+/* The host reads and writes a __managed__ variable at the address that kernels use. */
+static Region *place_managed(SimModule *module, const PtxVariable *variable, GError **error) {
+    Region *storage =
+        sim_memory_allocate(module->memory, NULL, variable->size + MANAGED_ALIGNMENT, error);
+    if (!storage)
+        return NULL;
+    guint8 *start = storage->bytes + -(guintptr)storage->bytes % MANAGED_ALIGNMENT;
+    return sim_memory_map_host(module->memory, variable->source_name, start, variable->size);
+}
+
 Region *module_place(SimModule *module, const PtxVariable *variable, GError **error) {
     Region *region =
-        sim_memory_allocate(module->memory, variable->source_name, variable->size, error);
+        variable->is_managed
+            ? place_managed(module, variable, error)
+            : sim_memory_allocate(module->memory, variable->source_name, variable->size, error);
     if (!region)
         return NULL;
     region->space = variable->space;
-    region->kind = REGION_VARIABLE;
+    region->kind = variable->is_managed ? REGION_HOST : REGION_VARIABLE;
     region->variable = variable;
     g_clear_pointer(&region->defined, g_free);
     if (variable->initial)

@@ -142,18 +142,6 @@ static const PtxOperand *components(Decoder *decoder, const PtxOperand *data, gu
     return data;
 }
 
-static Value extended(Decoder *decoder, Value value, PtxType type) {
-    gboolean is_signed = ptx_type_is_signed(type);
-    switch (ptx_type_size(type)) {
-    case 1:
-        return add_row(decoder, is_signed ? ROW_extend_s8 : ROW_extend_u8, value, 0);
-    case 2:
-        return add_row(decoder, is_signed ? ROW_extend_s16 : ROW_extend_u16, value, 0);
-    default:
-        return value;
-    }
-}
-
 /* A component of a parameter that is not in memory; 0 if it is. */
 static Value parameter_value(Decoder *decoder, const PtxOperand *address, guint component) {
     const PtxVariable *variable = address_base(decoder, address)->variable;
@@ -178,7 +166,7 @@ static Value parameter_value(Decoder *decoder, const PtxOperand *address, guint 
     if (value && offset)
         value = add_row(decoder, value_width(decoder, value) == 8 ? ROW_shr_u64 : ROW_shr_u32,
                         value, value_constant(decoder, 4, 8 * offset));
-    return value ? extended(decoder, value_resize(decoder, value, type, type_width(type)), type)
+    return value ? value_extend(decoder, value_resize(decoder, value, type, type_width(type)), type)
                  : 0;
 }
 

@@ -97,6 +97,20 @@ Value add_row(Decoder *decoder, RowId row, Value a, Value b) {
     return result;
 }
 
+GPtrArray *code_all_steps(const Code *code) {
+    GPtrArray *steps = g_ptr_array_new();
+    for (guint bank = 0; bank < BANK_FRAME; bank++)
+        for (guint i = 0; i < code->prologues[bank]->len; i++)
+            g_ptr_array_add(steps, &g_array_index(code->prologues[bank], Step, i));
+    for (guint i = 0; i < code->routines->len; i++) {
+        const GPtrArray *blocks = ((Routine *)code->routines->pdata[i])->blocks;
+        for (guint k = 0; k < blocks->len; k++)
+            FOR_EACH_STEP (step, (Basic *)blocks->pdata[k])
+                g_ptr_array_add(steps, step);
+    }
+    return steps;
+}
+
 static void routine_free(void *data) {
     Routine *routine = data;
     g_clear_pointer(&routine->blocks, g_ptr_array_unref);
@@ -164,10 +178,12 @@ static void decode(Decoder *decoder) {
     place_shared(decoder);
     if (decoder->error)
         return;
-    for (guint i = 0; i < routines->len; i++) {
+    for (guint i = 0; i < routines->len; i++)
         lay_out(routines->pdata[i]);
+    if (decoder->module->ptx->is_debug && decoder->code->style != CODE_LITERAL)
+        promote_locals(decoder);
+    for (guint i = 0; i < routines->len; i++)
         mark_unset(decoder, routines->pdata[i]);
-    }
     tidy(decoder);
     find_targets(decoder);
     emit(decoder);

@@ -2,6 +2,7 @@
  *
  *     instruction.c, access.c, warp.c, call.c   PTX to steps in basic blocks, calls inlined
  *     layout.c                                  the blocks merged, and put in order
+ *     promote.c                                 local variables made registers
  *     lifetime.c                                where each register is alive; unset variables
  *     tidy.c                                    moves, dead and invariant arithmetic removed
  *     targets.c                                 which arrays the kernel can change
@@ -89,6 +90,8 @@ void add_jump(Decoder *decoder, Basic *to);
 Step *add_branch(Decoder *decoder, Value condition, gboolean when, Basic *to);
 void add_move(Decoder *decoder, Value to, Value from);
 Value add_row(Decoder *decoder, RowId row, Value a, Value b);
+/* Those of the prologues too. */
+GPtrArray *code_all_steps(const Code *code);
 
 /* value.c */
 guint type_width(PtxType type);
@@ -99,6 +102,8 @@ Value value_constant(Decoder *decoder, guint width, guint64 bits);
 Value value_register(Decoder *decoder, guint index);
 /* `value`, of which `type` is meaningful, in a register of `width`. */
 Value value_resize(Decoder *decoder, Value value, PtxType type, guint width);
+/* The same, with a type of 8 or 16 bits extended to 32. */
+Value value_extend(Decoder *decoder, Value value, PtxType type);
 const PtxOperand *operand_at(Decoder *decoder, guint index);
 Value operand_source(Decoder *decoder, const PtxOperand *operand, PtxType type);
 /* The register, which must be `width` wide; a new one for a sink. */
@@ -146,6 +151,7 @@ const Site *site_at(const Instance *instance, guint instruction);
 gboolean lower_builtin(Decoder *decoder, const PtxFunction *function, const Binding *bindings);
 
 void lay_out(Routine *routine);
+void promote_locals(Decoder *decoder);
 
 typedef struct {
     guint first, last;   /* positions; `last` is 0 for a register that is not used */

@@ -77,26 +77,12 @@ static void note_effects(Code *code, const Step *step, const Targets *targets) {
     *(step->kind == STEP_ATOMIC ? &code->atomic : &code->plain) |= reached;
 }
 
-static GPtrArray *all_steps(const Code *code) {
-    GPtrArray *steps = g_ptr_array_new();
-    for (guint bank = 0; bank < BANK_FRAME; bank++)
-        for (guint i = 0; i < code->prologues[bank]->len; i++)
-            g_ptr_array_add(steps, &g_array_index(code->prologues[bank], Step, i));
-    for (guint i = 0; i < code->routines->len; i++) {
-        const GPtrArray *blocks = ((Routine *)code->routines->pdata[i])->blocks;
-        for (guint k = 0; k < blocks->len; k++)
-            FOR_EACH_STEP (step, (Basic *)blocks->pdata[k])
-                g_ptr_array_add(steps, step);
-    }
-    return steps;
-}
-
 void find_targets(Decoder *decoder) {
     Code *code = decoder->code;
     g_autofree Targets *targets = g_new0(Targets, code->values->len);
     for (Value value = 1; value < code->values->len; value++)
         targets[value] = input_targets(decoder, value);
-    g_autoptr(GPtrArray) steps = all_steps(code);
+    g_autoptr(GPtrArray) steps = code_all_steps(code);
     for (gboolean changed = TRUE; changed;) {
         changed = FALSE;
         for (guint i = 0; i < steps->len; i++)

@@ -78,6 +78,18 @@ Value value_resize(Decoder *decoder, Value value, PtxType type, guint width) {
     return add_row(decoder, width == 4 ? ROW_lower_word : extension, value, 0);
 }
 
+Value value_extend(Decoder *decoder, Value value, PtxType type) {
+    gboolean is_signed = ptx_type_is_signed(type);
+    switch (ptx_type_size(type)) {
+    case 1:
+        return add_row(decoder, is_signed ? ROW_extend_s8 : ROW_extend_u8, value, 0);
+    case 2:
+        return add_row(decoder, is_signed ? ROW_extend_s16 : ROW_extend_u16, value, 0);
+    default:
+        return value;
+    }
+}
+
 const PtxOperand *operand_at(Decoder *decoder, guint index) {
     static const PtxOperand missing = {.kind = PTX_OPERAND_OTHER, .name = "a missing operand"};
     const PtxInstruction *instruction = decoder->instruction;

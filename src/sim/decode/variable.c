@@ -74,6 +74,8 @@ static guint64 add_local(Decoder *decoder, const PtxVariable *variable, PtxLocal
         decoder_refuse(decoder, "the simulator allows %d local variables", MAX_LOCAL_VARIABLES);
     Local *local = g_new(Local, 1);
     local->place = base + slot.offset;
+    local->owner =
+        variable == decoder->instance->facts->depot ? decoder->instance->first_local : locals->len;
     local->region = (Region){.name = slot.name,
                              .space = PTX_LOCAL,
                              .kind = REGION_VARIABLE,
@@ -99,6 +101,7 @@ static guint reserve_local(Decoder *decoder, gsize size) {
     decoder->code->local_size = MAX(decoder->code->local_size, decoder->local_top);
     Step *step = add_step(decoder, STEP_FORGET);
     step->forget.first = base;
+    step->forget.local = decoder->code->locals->len;
     step->forget.size = decoder->local_top - base;
     return base;
 }

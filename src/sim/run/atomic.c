@@ -79,11 +79,11 @@ static void define_target(Warp *warp, const Step *step, const Reach *reach, Cont
         taint_lanes(warp, step->results[0], all.lanes, all);
     else
         announce_undefined(warp,
-                         (UndefinedEvent){.at = warp_event(warp, step, all.lanes),
-                                          .use = USE_ATOMIC,
-                                          .target = reach->region,
-                                          .target_offset = first_offset},
-                         all);
+                           (UndefinedEvent){.at = warp_event(warp, step, all.lanes),
+                                            .use = USE_ATOMIC,
+                                            .target = reach->region,
+                                            .target_offset = first_offset},
+                           all);
 }
 
 void run_atomic(Warp *warp, const Step *step, const Reach *reach) {

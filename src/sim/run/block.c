@@ -20,7 +20,7 @@ void storage_deepen(Warp *warp, guint depths) {
     depths = MIN(MAX(depths, 2 * storage->local_depths), MAX_CALL_DEPTH);
     gsize size = warp_code(warp)->local_size, old = size * storage->local_depths;
     guint32 *local = registers_new(size * depths * WARP_SIZE);
-    Taint *taints = g_new0(Taint, size * depths + 1);
+    ByteTaint *taints = g_new0(ByteTaint, size * depths + 1);
     if (old) {
         memcpy(local, storage->local, old * WARP_SIZE);
         memcpy(taints, storage->local_taints, old * sizeof *taints);

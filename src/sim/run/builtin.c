@@ -19,10 +19,11 @@ static gboolean read_argument(guint64 address, gsize size, void *bytes, void *da
     if (!read_lane_memory(reader->warp, reader->step, reader->lane, address, size, bytes, &taint))
         return FALSE;
     if (taint.lanes)
-        announce_undefined(reader->warp,
-                         (UndefinedEvent){.at = warp_event(reader->warp, reader->step, taint.lanes),
-                                          .use = USE_PRINTF},
-                         taint);
+        announce_undefined(
+            reader->warp,
+            (UndefinedEvent){.at = warp_event(reader->warp, reader->step, taint.lanes),
+                             .use = USE_PRINTF},
+            taint);
     return TRUE;
 }
 

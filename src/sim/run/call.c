@@ -40,12 +40,11 @@ static void move_registers(Warp *warp, const Routine *routine, Activation *activ
              *kept = activation->frame + info->place.offset;
         Taint *taint = &taints[info->place.offset / PREDICATE_SIZE];
         blend_register(aside ? kept : own, aside ? own : kept, info->width, lanes);
-        LaneMask undefined = undefined_lanes(warp, value) & lanes;
         if (aside)
-            *taint = (Taint){(taint->lanes & ~lanes) | undefined,
-                             undefined ? taint_of(warp, value)->origin : taint->origin};
+            *taint = taint_replace(*taint, lanes, taint_in(warp, value, lanes));
         else
-            taint_lanes(warp, value, lanes, (Taint){taint->lanes & lanes, taint->origin});
+            taint_lanes(warp, value, lanes,
+                        (Taint){taint->lanes & lanes, taint->origin, taint->bits});
     }
 }
 

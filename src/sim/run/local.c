@@ -33,23 +33,19 @@ void local_forget(Warp *warp, const Step *step) {
             for (gsize place = first; place < end; place += 4)
                 blend_register(local_words(warp, place), zeros, 4, lanes);
         for (gsize place = first; warp->block->wanted.undefined && place < end; place++)
-            storage->local_taints[place] = (Taint){storage->local_taints[place].lanes | lanes, 0};
+            storage->local_taints[place] =
+                (ByteTaint){storage->local_taints[place].lanes | lanes, 0, 0xff};
     }
 }
 
-/* A piece of a struct that is being copied counts as undefined only if all its bytes are. */
 static Taint local_taint(Warp *warp, const Step *step, LaneMask lanes, const Region *region,
                          guint depth, guint64 offset, guint size) {
-    const Taint *bytes = &warp->storage->local_taints[local_place(warp, region, depth, offset)];
-    LaneMask any = 0, all = lanes;
-    guint origin = 0;
-    for (guint i = 0; i < size; i++) {
-        any |= bytes[i].lanes & lanes;
-        all &= bytes[i].lanes;
-        origin = bytes[i].lanes & lanes ? bytes[i].origin : origin;
-    }
-    Taint taint = {step->kind == STEP_LOAD && step->access.copies ? all : any, origin};
-    if (taint.lanes && !origin)
+    const ByteTaint *bytes = &warp->storage->local_taints[local_place(warp, region, depth, offset)];
+    Taint taint = {0};
+    for (guint i = 0; i < size; i++)
+        taint = taint_join(
+            taint, (Taint){bytes[i].lanes & lanes, bytes[i].origin, byte_bits(i, bytes[i].bits)});
+    if (taint.lanes && !taint.origin)
         taint.origin =
             origin_add(warp, step,
                        &(Origin){.kind = ORIGIN_MEMORY,
@@ -99,12 +95,12 @@ static void store_alike(Warp *warp, const Step *step, const Reach *reach, guint 
             write_component(local_byte(warp, place, lane), size, ((const guint32 *)source)[lane]);
     if (!warp->block->wanted.undefined)
         return;
-    Value value = step->sources[FIRST_DATA + component];
-    LaneMask undefined = undefined_lanes(warp, value) & lanes;
-    for (Taint *byte = &warp->storage->local_taints[place]; size > 0; size--, byte++) {
-        byte->lanes = (byte->lanes & ~lanes) | undefined;
-        if (undefined)
-            byte->origin = taint_of(warp, value)->origin;
+    Taint stored = taint_in(warp, step->sources[FIRST_DATA + component], lanes);
+    ByteTaint *bytes = &warp->storage->local_taints[place];
+    for (guint i = 0; i < size; i++, stored.bits >>= 8) {
+        Taint own = {stored.bits & 0xff ? stored.lanes : 0, stored.origin, stored.bits & 0xff};
+        own = taint_replace((Taint){bytes[i].lanes, bytes[i].origin, bytes[i].bits}, lanes, own);
+        bytes[i] = (ByteTaint){own.lanes, own.origin, own.bits};
     }
 }
 

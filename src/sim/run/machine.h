@@ -97,21 +97,30 @@ typedef struct {
     GroupState state;
 } Group;
 
-/* The undefined lanes of a register, or of a byte of local memory. */
+/* What is undefined in a register. */
 typedef struct {
     LaneMask lanes;
     guint origin; /* 1 + its index in Block.origins; 0 for memory that nothing wrote */
+    guint64 bits; /* those that are undefined in any of the lanes */
 } Taint;
+
+/* The same for a byte of local memory. */
+typedef struct {
+    LaneMask lanes;
+    guint origin : 24, bits : 8;
+} ByteTaint;
+
+#define ALL_BITS G_MAXUINT64
 
 /* What a warp needs only from its start to its end. */
 typedef struct Storage {
     struct Storage *next_spare;
     guint8 *frame;
-    Taint *taints;       /* per PREDICATE_SIZE bytes of the frame, then of the scratch */
-    guint32 *local;      /* word w of lane l is at w * WARP_SIZE + l */
-    Taint *local_taints; /* per byte */
-    guint local_depths;  /* how many call depths those two hold */
-    GPtrArray *calls;    /* see call.c */
+    Taint *taints;           /* per PREDICATE_SIZE bytes of the frame, then of the scratch */
+    guint32 *local;          /* word w of lane l is at w * WARP_SIZE + l */
+    ByteTaint *local_taints; /* per byte */
+    guint local_depths;      /* how many call depths those two hold */
+    GPtrArray *calls;        /* see call.c */
     guint16 depths[WARP_SIZE];
 } Storage;
 
@@ -207,6 +216,19 @@ static inline WarpEvent warp_event(const Warp *warp, const Step *step, LaneMask 
     return (WarpEvent){step->site, warp->index, lanes};
 }
 
+/* The origin is that of the first one with anything undefined. */
+static inline Taint taint_join(Taint first, Taint second) {
+    if (!first.lanes || !second.lanes)
+        return first.lanes ? first : second;
+    return (Taint){first.lanes | second.lanes, first.origin, first.bits | second.bits};
+}
+
+/* `old` with `lanes` replaced by `new`. */
+static inline Taint taint_replace(Taint old, LaneMask lanes, Taint new) {
+    old.lanes &= ~lanes;
+    return taint_join(new, old);
+}
+
 static inline guint64 hash_mix(guint64 hash, guint64 word) {
     hash = (hash ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     return hash ^ hash >> 32;
@@ -299,8 +321,10 @@ guint64 call_stack_hash(const Warp *warp);
 const Step *run_builtin(Warp *warp, const Step *step);
 
 /* undefined.c */
-Taint *taint_of(const Warp *warp, Value value);
+
 LaneMask undefined_lanes(const Warp *warp, Value value);
+/* Of `lanes` only. */
+Taint taint_in(const Warp *warp, Value value, LaneMask lanes);
 void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint);
 guint origin_add(Warp *warp, const Step *step, const Origin *origin);
 const Origin *origin_at(const Block *block, guint origin);
@@ -308,6 +332,9 @@ const Origin *origin_at(const Block *block, guint origin);
 void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint);
 void follow_undefined(Warp *warp, const Step *step);
 void set_unset(Warp *warp, const Step *step);
+
+/* shadow.c: what is undefined in the result of a step that computes. */
+Taint result_taint(const Warp *warp, const Step *step);
 
 /* inspect.c */
 typedef struct {

@@ -96,6 +96,11 @@ static inline void write_component(guint8 *bytes, guint size, guint64 bits) {
         *bytes = bits;
 }
 
+/* Some bits of byte `index` of a value. Bytes past the eighth count as the eighth. */
+static inline guint64 byte_bits(guint index, guint bits) {
+    return (guint64)bits << 8 * MIN(index, 7);
+}
+
 /* A loop that polls the same places twice running, and changes nothing, is waiting. */
 static inline void note_poll(Warp *warp, const Reach *reach) {
     warp->polled = hash_mix(warp->polled, reach->region->address + reach->first) | 1;

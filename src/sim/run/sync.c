@@ -41,10 +41,8 @@ static void collect(const Warp *warp, Meeting *meeting) {
             meeting->arguments[lane] = words(warp, step, ARGUMENT)[lane];
             meeting->segments[lane] = words(warp, step, SEGMENTS)[lane];
         }
-        LaneMask undefined = undefined_lanes(warp, step->sources[SENT]) & part->lanes;
-        if (undefined)
-            meeting->sent_taint = (Taint){meeting->sent_taint.lanes | undefined,
-                                          taint_of(warp, step->sources[SENT])->origin};
+        meeting->sent_taint =
+            taint_join(meeting->sent_taint, taint_in(warp, step->sources[SENT], part->lanes));
     }
 }
 
@@ -114,9 +112,10 @@ static void exchange(Meeting *meeting) {
 }
 
 static Taint received_taint(Warp *warp, const Meeting *meeting, const Group *part) {
-    Taint taint = {0, meeting->sent_taint.origin};
     LaneMask absent = meeting->absent & part->lanes;
     gboolean shuffles = is_shuffle(part->at->sync.kind);
+    Taint taint = {0, meeting->sent_taint.origin,
+                   shuffles && !absent ? meeting->sent_taint.bits : ALL_BITS};
     FOR_EACH_LANE (lane, meeting->sent_taint.lanes ? part->lanes : 0)
         if (!shuffles || meeting->sent_taint.lanes >> meeting->sources[lane] & 1)
             taint.lanes |= LANE_BIT(lane);

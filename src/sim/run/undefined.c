@@ -1,7 +1,7 @@
 /* undefined.c - following values that nothing set, until they matter.
  * Each register has a mask of its undefined lanes. A warp looks at these masks only from its first
  * undefined value on, so the rest pay nothing. */
-#include "sim/alu/rows.h"
+
 #include "sim/bitmap.h"
 #include "sim/run/reach.h"
 
@@ -9,7 +9,7 @@ static gsize taint_count(const Code *code) {
     return (code->bank_sizes[BANK_FRAME] + code->bank_sizes[BANK_SCRATCH]) / PREDICATE_SIZE;
 }
 
-Taint *taint_of(const Warp *warp, Value value) {
+static Taint *taint_of(const Warp *warp, Value value) {
     const Code *code = warp_code(warp);
     AluOperand place = code_value(code, value)->place;
     guint before = place.bank == BANK_SCRATCH ? code->bank_sizes[BANK_FRAME] : 0;
@@ -20,6 +20,14 @@ LaneMask undefined_lanes(const Warp *warp, Value value) {
     return warp->tainted && code_value(warp_code(warp), value)->place.bank >= BANK_FRAME
                ? taint_of(warp, value)->lanes
                : 0;
+}
+
+Taint taint_in(const Warp *warp, Value value, LaneMask lanes) {
+    if (!(undefined_lanes(warp, value) & lanes))
+        return (Taint){0};
+    Taint taint = *taint_of(warp, value);
+    taint.lanes &= lanes;
+    return taint;
 }
 
 /* Of `lanes`, those in `taint` become undefined and the others defined. */
@@ -33,9 +41,7 @@ void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint) {
         warp->attention = NULL;
     }
     Taint *own = taint_of(warp, value);
-    own->lanes = (own->lanes & ~lanes) | taint.lanes;
-    if (taint.lanes)
-        own->origin = taint.origin;
+    *own = taint_replace(*own, lanes, taint);
 }
 
 /* A step in a loop keeps the first origin that it gave the warp, so that their number is bounded.
@@ -66,7 +72,9 @@ void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint) {
     if (warp->block->worker->stopped || trial_gives_up(warp->block))
         return;
     Origin origin = *origin_at(warp->block, taint.origin);
-    if (origin.kind == ORIGIN_VARIABLE && origin.thread / WARP_SIZE == warp->index)
+    gboolean is_variable =
+        origin.kind == ORIGIN_VARIABLE || (origin.region && origin.region->space == PTX_LOCAL);
+    if (is_variable && origin.thread / WARP_SIZE == warp->index)
         origin.thread = warp->index * WARP_SIZE + FIRST_LANE(taint.lanes);
     event.at.active = taint.lanes;
     event.origin = &origin;
@@ -75,54 +83,29 @@ void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint) {
 
 /* `event.at.active` are the lanes that use it. */
 static void use_value(Warp *warp, Value value, UndefinedEvent event) {
-    LaneMask lanes = undefined_lanes(warp, value) & event.at.active;
-    if (!lanes)
+    Taint taint = taint_in(warp, value, event.at.active);
+    if (!taint.lanes)
         return;
-    Taint *taint = taint_of(warp, value);
-    taint->lanes &= ~lanes;
-    announce_undefined(warp, event, (Taint){lanes, taint->origin});
+    taint_lanes(warp, value, taint.lanes, (Taint){0});
+    announce_undefined(warp, event, taint);
 }
 
 void set_unset(Warp *warp, const Step *step) {
-    Value value = step->results[0];
-    FOR_EACH_LANE (lane, warp->active)
-        warp_write(warp, value, lane, 0);
+    const ValueInfo *info = code_value(warp_code(warp), step->results[0]);
+    memset(warp_register(warp, step->to[0]), 0,
+           warp->active == warp->live ? register_size(info->width) : 0);
+    FOR_EACH_LANE (lane, warp->active == warp->live ? 0 : warp->active)
+        warp_write(warp, step->results[0], lane, 0);
     if (!warp->block->wanted.undefined)
         return;
-    Origin origin = {.kind = ORIGIN_VARIABLE,
+    Origin origin = {.kind = info->home ? ORIGIN_MEMORY : ORIGIN_VARIABLE,
                      .thread = warp->index * WARP_SIZE,
-                     .register_index = code_value(warp_code(warp), value)->index};
-    taint_lanes(warp, value, warp->active, (Taint){warp->active, origin_add(warp, step, &origin)});
-}
-
-static gboolean selects(const Step *step) {
-    return step->row == ROW_selp_b32 || step->row == ROW_selp_u64 || step->row == ROW_selp_f32 ||
-           step->row == ROW_selp_f64;
-}
-
-/* These put parts of a word together, and a part that is left unset may never be looked at. */
-static gboolean assembles(const Step *step) {
-    return step->row == ROW_bfi32 || step->row == ROW_bfi64 || step->row == ROW_prmt ||
-           step->row == ROW_pack_2x8 || step->row == ROW_pack_2x16;
-}
-
-static void follow_arithmetic(Warp *warp, const Step *step) {
-    Taint result = {0};
-    LaneMask all = ALL_LANES;
-    for (guint i = ALU_MAX_SOURCES; i-- > 0;) {
-        LaneMask lanes =
-            step->from[i].bank < BANK_FRAME ? 0 : undefined_lanes(warp, step->sources[i]);
-        if (lanes && i < 2 && selects(step))
-            lanes &= *(const LaneMask *)warp_register(warp, step->from[2]) ^ (i ? ALL_LANES : 0);
-        if (step->from[i].bank >= BANK_FRAME)
-            all &= lanes;
-        if (lanes & warp->active)
-            result = (Taint){result.lanes | (lanes & warp->active),
-                             taint_of(warp, step->sources[i])->origin};
-    }
-    if (result.lanes && assembles(step))
-        result.lanes &= all;
-    taint_lanes(warp, step->results[0], warp->active, result);
+                     .region = info->home,
+                     .offset = info->bits,
+                     .size = info->index,
+                     .register_index = info->index};
+    taint_lanes(warp, step->results[0], warp->active,
+                (Taint){warp->active, origin_add(warp, step, &origin), ALL_BITS});
 }
 
 /* What it means for a step if its source number `index` is undefined; -1 if it is passed on. */
@@ -144,7 +127,7 @@ static int use_of(const Step *step, guint index) {
 
 void follow_undefined(Warp *warp, const Step *step) {
     if (step->kind <= STEP_MOVE) {
-        follow_arithmetic(warp, step);
+        taint_lanes(warp, step->results[0], warp->active, result_taint(warp, step));
         return;
     }
     for (guint i = 0; i < MAX_SOURCES; i++)
@@ -171,10 +154,9 @@ Taint memory_taint(Warp *warp, const Step *step, guint lane, const Region *regio
     guint64 first = content.shift + offset;
     if (!content.defined || bitmap_all(content.defined, first, size))
         return (Taint){0};
-    /* A piece of a struct that is being copied counts as undefined only if all its bytes are. */
-    for (guint i = 0; step->kind == STEP_LOAD && step->access.copies && i < size; i++)
-        if (bitmap_get(content.defined, first + i))
-            return (Taint){0};
+    guint64 bits = 0;
+    for (guint i = 0; i < size; i++)
+        bits |= bitmap_get(content.defined, first + i) ? 0 : byte_bits(i, 0xff);
     guint origin =
         region->space == PTX_SHARED && block->shared_origins ? block->shared_origins[first / 4] : 0;
     if (!origin)
@@ -184,7 +166,7 @@ Taint memory_taint(Warp *warp, const Step *step, guint lane, const Region *regio
                                       .region = region,
                                       .offset = offset,
                                       .size = size});
-    return (Taint){LANE_BIT(lane), origin};
+    return (Taint){LANE_BIT(lane), origin, bits};
 }
 
 void load_undefined(Warp *warp, const Step *step, const Reach *reach) {
@@ -193,35 +175,42 @@ void load_undefined(Warp *warp, const Step *step, const Reach *reach) {
         FOR_EACH_LANE (lane, reach->lanes) {
             Taint own = memory_taint(warp, step, lane, reach->region,
                                      reach_offset(reach, lane) + i * size, size);
-            all = (Taint){all.lanes | own.lanes, all.lanes ? all.origin : own.origin};
+            all = taint_join(all, own);
         }
         taint_lanes(warp, step->results[i], reach->lanes, all);
     }
 }
 
-static void taint_shared(Block *block, gsize first, guint size, guint origin) {
+static void taint_shared(Block *block, gsize first, guint size, Taint taint) {
     if (!block->shared_origins)
         block->shared_origins = g_new0(guint, block->pass->info.shared_size / 4 + 1);
-    for (gsize at = first; at < first + size; at++) {
-        bitmap_clear_one(block->shared_defined, at);
-        block->shared_origins[at / 4] = origin;
-    }
+    /* A byte of which some bits are set counts as defined: the rest may be spare bits of a field.
+     */
+    for (guint i = 0; i < size; i++)
+        if ((taint.bits & byte_bits(i, 0xff)) == byte_bits(i, 0xff)) {
+            bitmap_clear_one(block->shared_defined, first + i);
+            block->shared_origins[(first + i) / 4] = taint.origin;
+        }
 }
 
 void store_undefined(Warp *warp, const Step *step, const Reach *reach) {
     const Region *region = reach->region;
     for (guint i = 0, size = step->access.size; i < step->access.count; i++) {
         Value value = step->sources[FIRST_DATA + i];
-        LaneMask lanes = undefined_lanes(warp, value) & reach->lanes;
-        if (!lanes)
+        Taint taint = taint_in(warp, value, reach->lanes);
+        LaneMask lanes = taint.lanes;
+        guint64 stored = ALL_BITS >> (64 - 8 * size);
+        if (!(taint.bits & stored))
             continue;
-        guint origin = taint_of(warp, value)->origin;
-        gboolean shuffled = origin_at(warp->block, origin)->kind == ORIGIN_SHUFFLE;
+        gboolean shuffled = origin_at(warp->block, taint.origin)->kind == ORIGIN_SHUFFLE;
+        /* An integer that is partly set is a bit field, or holds padding. */
+        gboolean may_be_spare = step->access.copies || ((taint.bits & stored) != stored &&
+                                                        !ptx_type_is_float(step->access.type));
         if (region->space == PTX_SHARED && !shuffled)
             FOR_EACH_LANE (lane, lanes)
                 taint_shared(warp->block, region->offset + reach_offset(reach, lane) + i * size,
-                             size, origin);
-        else if (shuffled || !step->access.copies)
+                             size, taint);
+        else if (shuffled || !may_be_spare)
             use_value(warp, value,
                       (UndefinedEvent){.at = warp_event(warp, step, lanes),
                                        .use = USE_STORE,

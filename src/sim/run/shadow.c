@@ -1,0 +1,121 @@
+/* shadow.c - which bits of an arithmetic result are undefined.
+ * Most instructions spread one undefined bit over the whole result. Those that only move or mask
+ * bits are followed exactly, because that is how bit fields are set and structs are taken apart:
+ * the instruction itself is run on the masks of undefined bits. */
+#include "sim/alu/rows.h"
+#include "sim/run/machine.h"
+
+/* How many of its first sources the row only moves bits of. The others say how. */
+static guint moved_sources(RowId row) {
+    switch (row) {
+    case ROW_shl32:
+    case ROW_shl64:
+    case ROW_shr_u32:
+    case ROW_shr_u64:
+    case ROW_shr_s32:
+    case ROW_shr_s64:
+    case ROW_bfe_u32:
+    case ROW_bfe_u64:
+    case ROW_bfe_s32:
+    case ROW_bfe_s64:
+    case ROW_copy32:
+    case ROW_copy64:
+    case ROW_lower_word:
+    case ROW_upper_word:
+    case ROW_extend_u8:
+    case ROW_extend_s8:
+    case ROW_extend_u16:
+    case ROW_extend_s16:
+    case ROW_extend_u32:
+    case ROW_extend_s32:
+    case ROW_cut32_u8:
+    case ROW_cut32_u16:
+    case ROW_cut64_u8:
+    case ROW_cut64_u16:
+        return 1;
+    case ROW_pack_2x8:
+    case ROW_pack_2x16:
+    case ROW_pack_2x32:
+    case ROW_prmt:
+    case ROW_bfi32:
+    case ROW_bfi64:
+    case ROW_selp_b32:
+    case ROW_selp_u64:
+        return 2;
+    default:
+        return 0;
+    }
+}
+
+static guint64 bits_in(Taint taint, guint lane) {
+    return taint.lanes >> lane & 1 ? taint.bits : 0;
+}
+
+static Taint taint_from(const guint64 *bits, LaneMask lanes, guint origin) {
+    Taint taint = {.origin = origin};
+    FOR_EACH_LANE (lane, lanes) {
+        taint.lanes |= (LaneMask)(bits[lane] != 0) << lane;
+        taint.bits |= bits[lane];
+    }
+    return taint;
+}
+
+static Taint run_on_masks(const Warp *warp, const Step *step, const Taint *sources, guint moved,
+                          Taint all) {
+    static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
+    _Alignas(32) guint64 masks[2][WARP_SIZE], result[WARP_SIZE], bits[WARP_SIZE];
+    guint8 *inputs[ALU_MAX_SOURCES];
+    for (guint i = 0; i < ALU_MAX_SOURCES; i++)
+        inputs[i] = i < moved ? (guint8 *)masks[i] : warp_register(warp, step->from[i]);
+    for (guint i = 0; i < moved; i++) {
+        guint width = code_value(warp_code(warp), step->sources[i])->width;
+        for (guint lane = 0; lane < WARP_SIZE; lane++) {
+            guint64 mask = bits_in(sources[i], lane);
+            memcpy(inputs[i] + lane * width, &mask, width == 8 ? 8 : 4);
+        }
+    }
+    step->alu.handler(result, own_banks, inputs, warp->active, step->alu.mode);
+    FOR_EACH_LANE (lane, all.lanes)
+        bits[lane] = lane_value(&(LaneValues){.lanes = result, .width = step->width}, lane);
+    return taint_from(bits, all.lanes, all.origin);
+}
+
+/* A defined bit that is `deciding` (0 for and, 1 for or) settles the result's. */
+static Taint mask_bits(const Warp *warp, const Step *step, const Taint *sources, gboolean deciding,
+                       Taint all) {
+    guint64 bits[WARP_SIZE], flip = deciding ? ALL_BITS : 0;
+    guint64 width_bits = step->width ? ALL_BITS >> (64 - 8 * step->width) : 1;
+    LaneValues left = warp_values(warp, step->sources[0]),
+               right = warp_values(warp, step->sources[1]);
+    FOR_EACH_LANE (lane, all.lanes) {
+        guint64 a = bits_in(sources[0], lane), b = bits_in(sources[1], lane);
+        bits[lane] = width_bits & ((a & b) | (a & (lane_value(&right, lane) ^ flip)) |
+                                   (b & (lane_value(&left, lane) ^ flip)));
+    }
+    return taint_from(bits, all.lanes, all.origin);
+}
+
+Taint result_taint(const Warp *warp, const Step *step) {
+    Taint sources[ALU_MAX_SOURCES] = {{0}}, all = {0};
+    RowId row = step->row;
+    guint moved = moved_sources(row);
+    gboolean selects = row == ROW_selp_f32 || row == ROW_selp_f64, steered = FALSE;
+    for (guint i = 0; i < ALU_MAX_SOURCES && step->sources[i]; i++) {
+        LaneMask lanes = step->from[i].bank < BANK_FRAME ? 0 : warp->active;
+        if (selects && i < 2)
+            lanes &= *(const LaneMask *)warp_register(warp, step->from[2]) ^ (i ? ALL_LANES : 0);
+        sources[i] = lanes ? taint_in(warp, step->sources[i], lanes) : (Taint){0};
+        steered |= i >= moved && sources[i].lanes;
+        all = taint_join(all, sources[i]);
+    }
+    if (!all.lanes || step->kind == STEP_MOVE)
+        return all;
+    if (row == ROW_and32 || row == ROW_and64 || row == ROW_and_pred)
+        return mask_bits(warp, step, sources, FALSE, all);
+    if (row == ROW_or32 || row == ROW_or64 || row == ROW_or_pred)
+        return mask_bits(warp, step, sources, TRUE, all);
+    if (!steered)
+        return run_on_masks(warp, step, sources, moved, all);
+    all.bits = ALL_BITS;
+    return all;
+}
