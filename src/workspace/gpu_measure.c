@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 enum {
-    QUICK_BUDGET = 2000000, /* steps of a block, when only its bytes are wanted */
+    QUICK_STEPS = 1000000, /* some tens of milliseconds of counting */
     QUICK_WARPS = 4096,
     QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
 };
@@ -16,32 +16,42 @@ static void stop_if_large(Observer *self, const LaunchInfo *launch) {
         g_atomic_int_set(&self->enough, TRUE);
 }
 
-static const Workload *count_workload(Launch *launch, gboolean quickly, GError **error) {
-    Workload *workload = g_datalist_get_data(&launch->cache, "workload");
-    if (workload)
-        return workload;
+/* *steps gets what the count cost. */
+static gboolean count_samples(Launch *launch, guint count, gboolean quickly, Workload *workload,
+                              guint64 *steps, GError **error) {
     g_autoptr(WorkloadCounter) counter = workload_counter_new();
     Observer stopper = {.pass_begin = stop_if_large};
-    guint64 samples[WORKLOAD_SAMPLES];
     SimLaunch how = {.observers = (Observer *[]){workload_observer(counter), &stopper},
                      .observer_count = quickly ? 2 : 1,
-                     .budget = quickly ? QUICK_BUDGET : 0,
-                     .watched = samples,
-                     .watched_count = workload_samples(dim3_volume(launch->grid), samples),
+                     .budget = quickly ? QUICK_STEPS : 0,
+                     .watched = workload_choose(counter, dim3_volume(launch->grid), &count),
                      .only_watched = TRUE};
+    how.watched_count = count;
     g_autoptr(Replay) replay = launch_replay(launch, COMPILE_OPTIMISED, &how, error);
     if (!replay)
-        return NULL;
-    if (replay->result.end != SIM_FINISHED) {
-        fail(error, CUTOR_ERROR_INPUT,
-             "%s does not run to its end, so it has no time\ntry: launch it, to see why",
-             launch->kernel->name);
-        return NULL;
-    }
-    workload = g_new(Workload, 1);
+        return FALSE;
     *workload = workload_counted(counter);
-    g_datalist_set_data_full(&launch->cache, "workload", workload, g_free);
-    return workload;
+    *steps = replay->result.steps;
+    return replay->result.end == SIM_FINISHED ||
+           fail(error, CUTOR_ERROR_INPUT,
+                "%s does not run to its end, so it has no time\ntry: launch it, to see why",
+                launch->kernel->name);
+}
+
+static const Workload *count_workload(Launch *launch, gboolean quickly, GError **error) {
+    const Workload *known = g_datalist_get_data(&launch->cache, "workload");
+    if (known)
+        return known;
+    Workload workload;
+    guint64 steps;
+    if (!count_samples(launch, WORKLOAD_SAMPLES, quickly, &workload, &steps, error))
+        return NULL;
+    guint affordable = (guint64)WORKLOAD_SAMPLES * QUICK_STEPS / MAX(steps, 1);
+    if (workload.uneven && affordable >= 2 * WORKLOAD_SAMPLES &&
+        !count_samples(launch, affordable, quickly, &workload, &steps, error))
+        return NULL;
+    g_datalist_set_data_full(&launch->cache, "workload", g_memdup2(&workload, sizeof workload), g_free);
+    return g_datalist_get_data(&launch->cache, "workload");
 }
 
 const Workload *launch_workload(Launch *launch, GError **error) {

@@ -1,5 +1,5 @@
 /* workload.c - counts what the sampled blocks ask of an SM.
- * The samples are block 0, which often has work of its own and so stands only for itself, and five
+ * The samples are block 0, which often has work of its own and so stands only for itself, and some
  * spread over the rest. Each has its own counts, so the result does not depend on the cores.
  * In a very long block, an access is in the end taken to cost what it has cost on average. */
 #include "analysis/timing/workload.h"
@@ -7,6 +7,10 @@
 #include "analysis/timing/costs.h"
 #include "analysis/timing/footprint.h"
 #include "analysis/timing/runcost.h"
+
+#include <math.h>
+
+static const double GOLDEN = 0.6180339887, UNEVEN = 1.3;
 
 enum {
     MOST_WARPS = 32,
@@ -46,43 +50,45 @@ struct WorkloadCounter {
     Observer observer;
     Workload shape;
     guint site_count;
-    guint64 blocks[WORKLOAD_SAMPLES];
-    Sample samples[WORKLOAD_SAMPLES];
+    guint wanted;
+    guint64 blocks[WORKLOAD_MOST_SAMPLES];
+    Sample *samples; /* shape.sampled_blocks of them */
 };
 
-guint workload_samples(guint64 blocks, guint64 samples[WORKLOAD_SAMPLES]) {
-    /* Uneven places within the fifths, so that a 2D grid's samples fall in different columns. */
-    static const double places[WORKLOAD_SAMPLES - 1] = {0.618, 1.236, 2.854, 3.472, 4.390};
-    samples[0] = 0;
-    for (guint index = 1; index < MIN(blocks, WORKLOAD_SAMPLES); index++) {
-        guint64 spread = 1 + (blocks - 1) * places[index - 1] / G_N_ELEMENTS(places);
-        samples[index] = blocks <= WORKLOAD_SAMPLES ? index : MAX(spread, samples[index - 1] + 1);
+const guint64 *workload_choose(WorkloadCounter *counter, guint64 blocks, guint *count) {
+    counter->wanted = *count;
+    *count = MIN(blocks, MIN(*count, WORKLOAD_MOST_SAMPLES));
+    guint64 *chosen = counter->blocks, others = blocks - 1, parts = *count - 1;
+    /* One from each equal part, at places that keep a 2D grid's samples out of one column. */
+    for (guint part = 0; part < parts; part++) {
+        guint64 start = (guint64)((double)others * part / (double)parts);
+        guint64 end = (guint64)((double)others * (part + 1) / (double)parts);
+        chosen[part + 1] = 1 + start + (guint64)((double)(end - start) * fmod((part + 1) * GOLDEN, 1));
     }
-    return MIN(blocks, WORKLOAD_SAMPLES);
+    return chosen;
 }
 
 static void forget(WorkloadCounter *counter) {
-    for (guint index = 0; index < WORKLOAD_SAMPLES; index++) {
+    for (guint index = 0; index < counter->shape.sampled_blocks; index++) {
         footprint_free(counter->samples[index].footprint);
         g_free(counter->samples[index].runs);
         g_free(counter->samples[index].accesses);
-        counter->samples[index] = (Sample){0};
     }
+    g_free(counter->samples);
 }
 
 static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
     WorkloadCounter *counter = (WorkloadCounter *)self;
     forget(counter);
     guint64 blocks = dim3_volume(launch->grid);
+    guint count = counter->wanted;
+    workload_choose(counter, blocks, &count);
+    counter->samples = g_new0(Sample, count);
     counter->site_count = launch->site_count;
     counter->shape = (Workload){.blocks = blocks,
-                                .sampled_blocks = workload_samples(blocks, counter->blocks),
+                                .sampled_blocks = count,
                                 .threads = launch->threads,
                                 .shared_size = launch->shared_size};
-}
-
-static gboolean on_clean(G_GNUC_UNUSED Observer *self) {
-    return TRUE;
 }
 
 static void *on_block_begin(Observer *self, const BlockEvent *block) {
@@ -210,8 +216,9 @@ static void on_other_access(void *state, const AccessEvent *event) {
 
 WorkloadCounter *workload_counter_new(void) {
     WorkloadCounter *counter = g_new0(WorkloadCounter, 1);
+    counter->wanted = WORKLOAD_SAMPLES;
     counter->observer = (Observer){.pass_begin = on_pass_begin,
-                                   .clean = on_clean,
+                                   .clean = observer_is_always_clean,
                                    .block_begin = on_block_begin,
                                    .block_end = on_block_end,
                                    .access = on_access,
@@ -248,14 +255,18 @@ Workload workload_counted(const WorkloadCounter *counter) {
     workload.sampled_blocks = count;
     if (count == 0)
         return workload;
-    Footprint *footprints[WORKLOAD_SAMPLES];
+    Footprint *footprints[WORKLOAD_MOST_SAMPLES];
+    double least = INFINITY, most = 0;
     for (guint index = 0; index < count; index++) {
         const Sample *sample = &counter->samples[index];
         double stands_for = index == 0 ? 1 : (workload.blocks - 1.0) / (count - 1);
         add_work(&workload.mean, &sample->work, stands_for / workload.blocks);
         workload.longest = longer(workload.longest, sample->work.chain);
         footprints[index] = sample->footprint;
+        least = MIN(least, sample->work.instructions + sample->work.l2);
+        most = MAX(most, sample->work.instructions + sample->work.l2);
     }
+    workload.uneven = count < workload.blocks && most > UNEVEN * least;
     footprints_scale(footprints, &workload);
     return workload;
 }

@@ -4,7 +4,8 @@
 #include "trace/events.h"
 
 enum {
-    WORKLOAD_SAMPLES = 6
+    WORKLOAD_SAMPLES = 6,
+    WORKLOAD_MOST_SAMPLES = 96,
 };
 
 /* Steps that must each wait for the one before. */
@@ -25,6 +26,7 @@ typedef struct {
     guint threads, shared_size; /* per block */
     BlockWork mean;
     Chain longest;
+    gboolean uneven; /* the samples differ so much that more of them would help */
 
     double bytes;           /* of global memory read plus written, each once: the B of GB/s */
     double dram_bytes;      /* the same in the whole pieces that device memory moves */
@@ -42,5 +44,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkloadCounter, workload_counter_free)
 Observer *workload_observer(WorkloadCounter *counter);
 Workload workload_counted(const WorkloadCounter *counter); /* once the launch has ended */
 
-/* The blocks that the counter looks at, rising, for SimLaunch.watched. Returns how many. */
-guint workload_samples(guint64 blocks, guint64 samples[WORKLOAD_SAMPLES]);
+/* Makes the counter look at up to `count` blocks of a grid, and gives their indices, rising, for
+ * SimLaunch.watched. Without this call it looks at WORKLOAD_SAMPLES. */
+const guint64 *workload_choose(WorkloadCounter *counter, guint64 blocks, guint *count);
