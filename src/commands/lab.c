@@ -128,6 +128,7 @@ const Command lab_commands[] = {
          "reason for every mark lost.\n\n"
          "Marks are saved as they come, so after an interruption the same command goes on "
          "where it stopped. `--fresh` grades everything again.",
+     .example = "lab new twice\ngrade ./twice twice/solution.cu",
      .handler = cmd_grade,
      .options = "csv= feedback= --fresh --worker",
      .completer = complete_labs,

@@ -157,7 +157,7 @@ static char *name_files(const Job *job, const char *ptx, GError **error) {
         if (!g_regex_match_full(directive, found, line + !!found[line], 0, G_REGEX_MATCH_ANCHORED,
                                 &match, NULL)) {
             if (job->request->confine && !g_ascii_isalpha(found[5]))
-                return log_refuse_outside(job->request->path, error), NULL;
+                return log_refuse_outside(job->request->path, job->request->confine, error), NULL;
             g_string_append(out, ".file");
             ptx = found + strlen(".file");
             continue;
@@ -168,7 +168,7 @@ static char *name_files(const Job *job, const char *ptx, GError **error) {
         g_autofree char *file = g_strcompress(joined);
         gboolean is_main = is_main_source(job, file);
         if (!is_main && !may_be_named(job, file))
-            return log_refuse_outside(job->request->path, error), NULL;
+            return log_refuse_outside(job->request->path, job->request->confine, error), NULL;
         g_autofree char *name = g_strdup(is_main ? job->request->path : file);
         g_string_append_printf(out, ".file\t%s \"%s\"", parts[1],
                                g_strdelimit(name, "\"\\\n", '_'));

@@ -75,10 +75,17 @@ void log_add_rivals(CacheInputs *inputs, const Flags *flags, const char *source)
 gboolean path_is_within(const char *path, const char *folder) {
     g_autofree char *real = realpath(path, NULL);
     g_autofree char *root = realpath(folder, NULL);
-    return real && root && g_str_has_prefix(real, root) && real[strlen(root)] == '/';
+    return real && root && g_str_has_prefix(real, root) &&
+           (real[strlen(root)] == '/' || g_str_equal(real, root));
 }
 
-gboolean log_refuse_outside(const char *source, GError **error) {
+gboolean log_refuse_outside(const char *source, const char *confine, GError **error) {
+    if (g_file_test(confine, G_FILE_TEST_IS_REGULAR))
+        return fail(error, CUTOR_ERROR_COMPILE,
+                    "%s refers to a file outside itself\n"
+                    "A single file may include only the headers of CUDA and the system.\n"
+                    "For headers of your own, put everything in one folder and give that.",
+                    source);
     return fail(error, CUTOR_ERROR_COMPILE,
                 "%s refers to a file outside its own folder; only its own headers and those of "
                 "CUDA and the system may be included",
@@ -89,7 +96,7 @@ gboolean log_check_confined(const CacheInputs *inputs, const char *confine, cons
                             GError **error) {
     for (guint i = 0; confine && i < inputs->own->len; i++)
         if (!path_is_within(inputs->own->pdata[i], confine))
-            return log_refuse_outside(source, error);
+            return log_refuse_outside(source, confine, error);
     return TRUE;
 }
 
