@@ -13,3 +13,6 @@ libcutor_a_SOURCES += \
 	src/analysis/subject.c src/analysis/subject.h \
 	src/analysis/threads.c src/analysis/threads.h \
 	src/analysis/waste.c src/analysis/waste.h
+
+TESTS += tests/analysis/hardware.sh tests/analysis/values.sh
+BENCHES += bench/views.sh

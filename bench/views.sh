@@ -1,0 +1,40 @@
+#!/bin/bash
+# How soon each view answers after a built-in kernel's launch on 1M elements, on the simulator.
+# Each figure is the median of five fresh launches, so nothing is cached. The target is 200 ms.
+set -euo pipefail
+export LC_ALL=C
+views=(partials shuffles shared threads access branches profile)
+
+coproc shell { exec "$CUTOR" --device sim; }
+exec {commands}>&"${shell[1]}" {replies}<&"${shell[0]}"
+
+# Sends a command, and waits for the end of its answer.
+ask() {
+    local line
+    echo "$1; print \"done\"" >&"$commands"
+    while read -r line <&"$replies"; do
+        [ "$line" != "done" ] || return 0
+    done
+    return 1
+}
+
+median_ms() {
+    local start
+    for _ in 1 2 3 4 5; do
+        ask "reset; launch $1 n=1M"
+        start=${EPOCHREALTIME/./}
+        ask "$2"
+        echo $(((${EPOCHREALTIME/./} - start) / 1000))
+    done | sort -n | sed -n 3p
+}
+
+printf '%-28s' "ms, target 200"
+printf '%9s' "${views[@]}"
+echo
+for launch in indexing strided vecadd {blocksum,warpsum}{," grid=64"} coopsum partition; do
+    printf '%-28s' "$launch"
+    for view in "${views[@]}"; do
+        printf '%9s' "$(median_ms "$launch" "$view")"
+    done
+    echo
+done
