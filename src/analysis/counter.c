@@ -60,7 +60,7 @@ static void on_access(void *state, const AccessEvent *access) {
     Worker *worker = block->worker;
     gboolean shared = access->region->space == PTX_SHARED;
     if (!shared && worker->counter->parts & COUNT_THREADS)
-        FOR_EACH_LANE(lane, access->at.active)
+        FOR_EACH_LANE (lane, access->at.active)
             block->accesses[access->at.warp * WARP_SIZE + lane]++;
 
     SiteCounts *counts = &worker->sites[access->at.site->index];
@@ -74,7 +74,7 @@ static void on_access(void *state, const AccessEvent *access) {
         Request part;
         request_of(access, &part);
         worker->request.active |= part.active;
-        FOR_EACH_LANE(lane, part.active)
+        FOR_EACH_LANE (lane, part.active)
             worker->request.addresses[lane] = part.addresses[lane];
         return;
     }

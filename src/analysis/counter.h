@@ -13,9 +13,9 @@ struct Counter {
     Observer observer;
     const Subject *subject;
     CountParts parts;
-    LaunchInfo launch;   /* of the last pass; only its module and kernel outlive it */
-    GPtrArray *workers;  /* of this pass */
-    GArray *sites;       /* SiteCounts of the finished launches */
+    LaunchInfo launch;    /* of the last pass; only its module and kernel outlive it */
+    GPtrArray *workers;   /* of this pass */
+    GArray *sites;        /* SiteCounts of the finished launches */
     GArray *descriptions; /* InstructionSite per site, without counts */
     guint64 launches, blocks, busy_threads, most_accesses;
 };

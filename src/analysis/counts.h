@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     CodePlace place;
     guint64 executions, divergent; /* by warps */
-    guint64 idle_lanes; /* summed over the instructions that it made lanes sit out */
+    guint64 idle_lanes;            /* summed over the instructions that it made lanes sit out */
     gboolean in_library; /* inside a function such as sinf, not in the student's own code */
     /* The first divergent execution. Lines are where each side goes on; 0 if it ends. */
     guint64 example_block;
@@ -54,7 +54,7 @@ typedef struct {
     guint64 instructions, lanes; /* lane use is lanes / (32 * instructions) */
     guint64 absent_lanes;        /* of the unused, those that a block's last warp never had */
     Traffic global[ACCESS_KINDS], shared[ACCESS_KINDS];
-    guint64 branches, divergent; /* the student's own */
+    guint64 branches, divergent;       /* the student's own */
     guint64 barriers, shuffles, votes; /* instructions, so once per warp */
 } Tally;
 

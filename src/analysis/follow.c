@@ -132,7 +132,7 @@ static gboolean is_value(const ShuffleStage *stage, const LaneValues *values) {
 static gboolean equals_sent(const ShuffleStage *stage, const LaneValues *values, LaneMask lanes) {
     if (!is_value(stage, values))
         return FALSE;
-    FOR_EACH_LANE(lane, lanes & stage->has_sent)
+    FOR_EACH_LANE (lane, lanes & stage->has_sent)
         if (lane_value(values, lane) != stage->sent[lane])
             return FALSE;
     return TRUE;
@@ -145,7 +145,7 @@ static void hold(Trail *trail, const LaneValues *values, LaneMask lanes) {
         memcpy(stage->holds, stage->sent, sizeof stage->holds);
         stage->has_holds = stage->active;
     }
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE (lane, lanes)
         stage->holds[lane] = lane_value(values, lane);
     stage->combined = trail->settled |= lanes;
 }
@@ -204,7 +204,7 @@ static Relation follow_arithmetic(Trail *trail, const StepEvent *step, LaneMask 
 
 static gboolean are_halves(const Trail *low, const Trail *high, const LaneValues *whole,
                            LaneMask lanes) {
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE (lane, lanes)
         if (lane_value(whole, lane) !=
             (high->stage->received[lane] << 32 | low->stage->received[lane]))
             return FALSE;
@@ -221,7 +221,7 @@ static void join(Follower *follower, guint first, guint second, gboolean low_fir
     Trail *trail = trail_at(follower, first);
     ShuffleStage *stage = trail->stage, *other = trail_at(follower, second)->stage;
     const ShuffleStage *low = low_first ? stage : other, *high = low_first ? other : stage;
-    FOR_EACH_LANE(lane, stage->active) {
+    FOR_EACH_LANE (lane, stage->active) {
         stage->sent[lane] = high->sent[lane] << 32 | low->sent[lane];
         stage->received[lane] = high->received[lane] << 32 | low->received[lane];
     }
@@ -238,7 +238,8 @@ static void join(Follower *follower, guint first, guint second, gboolean low_fir
  * A conversion is no packing, though it looks like one when the other word is zero. */
 static void join_halves(Follower *follower, const StepEvent *step) {
     const LaneValues *whole = &step->results[0];
-    if (!whole->lanes || whole->width != 8 || g_str_equal(step->at.site->instruction->opcode, "cvt"))
+    if (!whole->lanes || whole->width != 8 ||
+        g_str_equal(step->at.site->instruction->opcode, "cvt"))
         return;
     for (guint second = follower->trails->len; second-- > 1;) {
         const Trail *b = trail_at(follower, second);
@@ -295,7 +296,8 @@ void follower_local_access(Follower *follower, const AccessEvent *access) {
     for (guint index = 0; index < follower->trails->len; index++) {
         Trail *trail = trail_at(follower, index);
         LaneMask lanes = access->at.active & trail->stage->active;
-        for (guint i = 0; lanes && i < G_N_ELEMENTS(access->values) && access->values[i].lanes; i++) {
+        for (guint i = 0; lanes && i < G_N_ELEMENTS(access->values) && access->values[i].lanes;
+             i++) {
             Relation relation = relation_of(trail, access->values[i].id);
             if (trail->compared)
                 relation = follow_move(trail, relation, &access->values[i], lanes);

@@ -90,7 +90,7 @@ static void add_write(Block *block, const AccessEvent *access) {
     BlockPart *part = &block->output->parts[block->index];
     Combine how = access->kind == ACCESS_ATOMIC ? combine_of_opcode(access->operation) : 0;
     guint size = array->element_size, shift = g_bit_nth_lsf(size, -1);
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         guint8 bytes[4 * sizeof(guint64)] = {0};
         lane_bytes(access, lane, bytes);
         guint64 element = access_offset(access, lane) >> shift;

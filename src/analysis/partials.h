@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     ArrayFacts array;
-    CodePlace place;        /* of the first atomic, or else the first store */
+    CodePlace place; /* of the first atomic, or else the first store */
     guint64 first_block;
     gboolean result_used;
     AccessKind kind;        /* ACCESS_STORE or ACCESS_ATOMIC */

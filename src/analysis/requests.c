@@ -18,7 +18,7 @@ void request_of(const AccessEvent *access, Request *request) {
 /* The addresses of some lanes, rising. They mostly are already, which suits an insertion sort. */
 static guint sorted_addresses(const Request *request, LaneMask lanes, guint64 sorted[WARP_SIZE]) {
     guint count = 0;
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         guint at = count++;
         for (; at > 0 && sorted[at - 1] > request->addresses[lane]; at--)
             sorted[at] = sorted[at - 1];
@@ -48,7 +48,7 @@ Traffic request_global_cost(const Request *request) {
 }
 
 static gboolean lanes_pair_up(const Request *request, guint distance) {
-    FOR_EACH_LANE(lane, request->active)
+    FOR_EACH_LANE (lane, request->active)
         if (request->active & LANE_BIT(lane ^ distance) &&
             request->addresses[lane] != request->addresses[lane ^ distance])
             return FALSE;
@@ -69,11 +69,11 @@ guint request_shared_turns(const Request *request, LaneMask lanes, guint8 turns[
     guint8 depth[BANK_COUNT] = {0};
     LaneMask in_bank[BANK_COUNT] = {0};
     guint deepest = 0;
-    FOR_EACH_LANE(lane, lanes & request->active) {
+    FOR_EACH_LANE (lane, lanes & request->active) {
         guint64 word = request->addresses[lane] / BANK_WIDTH;
         guint bank = word % BANK_COUNT, turn = depth[bank];
         if (request->kind != ACCESS_ATOMIC)
-            FOR_EACH_LANE(other, in_bank[bank])
+            FOR_EACH_LANE (other, in_bank[bank])
                 if (request->addresses[other] / BANK_WIDTH == word)
                     turn = turns[other];
         turns[lane] = turn;

@@ -22,7 +22,7 @@ static ShuffleStage *last_stage(const ShuffleRound *round) {
 }
 
 static gboolean sends(const ShuffleStage *stage, const guint64 *values, LaneMask defined) {
-    FOR_EACH_LANE(lane, stage->has_sent & defined)
+    FOR_EACH_LANE (lane, stage->has_sent & defined)
         if (stage->sent[lane] != values[lane])
             return FALSE;
     return TRUE;
@@ -41,9 +41,9 @@ static gboolean starts_again(const ShuffleRound *round, const ShuffleStage *stag
 
 static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
     const ShuffleStage *last = last_stage(round);
-    if (!stage_is_shuffle(last) || last->barriers != stage->barriers ||
-        last->mask != stage->mask || last->active != stage->active ||
-        ptx_type_size(last->type) != ptx_type_size(stage->type) || starts_again(round, stage))
+    if (!stage_is_shuffle(last) || last->barriers != stage->barriers || last->mask != stage->mask ||
+        last->active != stage->active || ptx_type_size(last->type) != ptx_type_size(stage->type) ||
+        starts_again(round, stage))
         return LINK_NONE;
     gboolean same_line = code_place_equal(last->place, stage->place);
     if (last->has_holds ? sends(stage, last->holds, last->has_received)
@@ -98,7 +98,7 @@ static void settle_type(const ShuffleRound *round) {
 /* The lanes whose result is `how` of what they sent and received. */
 static LaneMask lanes_that_fit(const ShuffleStage *stage, Combine how) {
     LaneMask fitting = 0;
-    FOR_EACH_LANE(lane, stage->active) {
+    FOR_EACH_LANE (lane, stage->active) {
         Scalar result = scalar_combine(how, (Scalar){stage->type, stage->sent[lane]},
                                        (Scalar){stage->type, stage->received[lane]});
         double held = scalar_real((Scalar){stage->type, stage->holds[lane]});
@@ -110,7 +110,7 @@ static LaneMask lanes_that_fit(const ShuffleStage *stage, Combine how) {
 
 static LaneMask lanes_unchanged(const ShuffleStage *stage) {
     LaneMask unchanged = 0;
-    FOR_EACH_LANE(lane, stage->active)
+    FOR_EACH_LANE (lane, stage->active)
         unchanged |= (LaneMask)(stage->holds[lane] == stage->sent[lane]) << lane;
     return unchanged;
 }
@@ -140,7 +140,7 @@ static void settle_operation(ShuffleStage *stage, Combine extreme) {
     else
         stage->combined &= fitting;
     /* A lane that reads itself and stays as it was has taken nothing in. */
-    FOR_EACH_LANE(lane, stage->combined & unchanged)
+    FOR_EACH_LANE (lane, stage->combined & unchanged)
         if (stage->source[lane] == lane)
             stage->combined &= ~LANE_BIT(lane);
 }
@@ -149,7 +149,7 @@ static void settle_operation(ShuffleStage *stage, Combine extreme) {
 static void spread_undefined(ShuffleStage *stage, const ShuffleStage *before) {
     if (before && before->has_holds)
         stage->has_sent &= before->has_holds;
-    FOR_EACH_LANE(lane, stage->active)
+    FOR_EACH_LANE (lane, stage->active)
         if (!(stage->has_sent & LANE_BIT(stage->source[lane])))
             stage->has_received &= ~LANE_BIT(lane);
     stage->has_holds &= stage->has_sent & (stage->has_received | ~stage->combined);
@@ -162,7 +162,7 @@ static void gather(ShuffleRound *round, const ShuffleStage *stage) {
         round->combine = COMBINE_NONE;
     gboolean harmless = stage->combine == COMBINE_MAX || stage->combine == COMBINE_MIN ||
                         stage->combine == COMBINE_AND || stage->combine == COMBINE_OR;
-    FOR_EACH_LANE(lane, copies ? stage->active : stage->combined) {
+    FOR_EACH_LANE (lane, copies ? stage->active : stage->combined) {
         guint source = stage->source[lane];
         LaneMask own = copies ? 0 : before.gathered[lane];
         round->gathered[lane] = own | before.gathered[source];

@@ -32,7 +32,8 @@ typedef struct {
     gboolean surveying;
     guint64 first, last; /* the moments to keep */
     GArray *followed;
-    GArray *lone_warps; /* gint8 per stretch: its one writing warp, SHARED_NOBODY or SEVERAL_WARPS */
+    GArray
+        *lone_warps; /* gint8 per stretch: its one writing warp, SHARED_NOBODY or SEVERAL_WARPS */
     const guint8 *bytes, *defined;
     guint64 stretch, moments;
     gboolean written; /* since the last moment */
@@ -66,7 +67,7 @@ static gint8 *lone_warp(Recorder *recorder) {
 static void survey_access(Recorder *recorder, SharedArray *array, const AccessEvent *access) {
     const ArrayFacts *facts = &array->facts;
     guint row = facts->rank > 1 ? facts->extent[facts->rank - 1] : 1;
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         guint last = (access_offset(access, lane) + access->size - 1) / facts->element_size;
         array->used = MAX(array->used, MIN((last / row + 1) * row, facts->length));
     }
@@ -74,7 +75,7 @@ static void survey_access(Recorder *recorder, SharedArray *array, const AccessEv
         return;
     gint8 *warp = lone_warp(recorder);
     *warp = *warp == SHARED_NOBODY || *warp == (int)access->at.warp ? (gint8)access->at.warp
-                                                                     : SEVERAL_WARPS;
+                                                                    : SEVERAL_WARPS;
 }
 
 static guint64 present_bits(const Recorder *recorder, const Followed *followed, guint element) {
@@ -101,7 +102,7 @@ static void note_write(SharedState *state, Reads *reads, guint thread, guint ele
 
 static void record_access(Recorder *recorder, Followed *followed, const AccessEvent *access) {
     guint size = followed->array.facts.element_size;
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         guint thread = access->at.warp * WARP_SIZE + lane, offset = access_offset(access, lane);
         guint end = MIN((offset + access->size - 1) / size + 1, followed->array.used);
         Reads *reads = &followed->reads[thread];
@@ -232,7 +233,8 @@ static void prepare_to_record(Recorder *recorder, guint most) {
     guint cells = 1;
     for (guint i = 0; i < recorder->followed->len; i++) {
         Followed *followed = followed_at(recorder, i);
-        followed->state.cells = g_new0(SharedCell, followed->array.used = MAX(followed->array.used, 1));
+        followed->state.cells =
+            g_new0(SharedCell, followed->array.used = MAX(followed->array.used, 1));
         followed->reads = g_new0(Reads, recorder->history->threads);
         start_afresh(recorder, followed);
         g_array_append_val(recorder->history->arrays, followed->array);

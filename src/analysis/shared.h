@@ -16,12 +16,12 @@ typedef struct {
 
 /* One array at one moment. */
 typedef struct {
-    SharedCell *cells; /* SharedArray.used of them */
-    guint written;     /* elements since the moment before */
-    guint writers;     /* threads, likewise */
+    SharedCell *cells;           /* SharedArray.used of them */
+    guint written;               /* elements since the moment before */
+    guint writers;               /* threads, likewise */
     LaneMask writing[WARP_SIZE]; /* those threads, by warp */
-    gboolean atomic;   /* the last write was */
-    CodePlace place;   /* of the last write */
+    gboolean atomic;             /* the last write was */
+    CodePlace place;             /* of the last write */
     /* That write, and what the thread had just read from this array. */
     guint last_element, read_count;
     guint read_elements[SHARED_READS_KEPT];

@@ -12,18 +12,29 @@ typedef struct {
 
 const char *sync_kind_word(SyncKind kind) {
     static const char *const words[] = {
-        [SYNC_WARP] = "syncwarp",   [SYNC_INDEX] = "index",     [SYNC_UP] = "up",
-        [SYNC_DOWN] = "down",       [SYNC_XOR] = "xor",         [SYNC_BALLOT] = "ballot",
-        [SYNC_ANY] = "any",         [SYNC_ALL] = "all",         [SYNC_UNIFORM] = "uniform",
-        [SYNC_MATCH_ANY] = "match", [SYNC_MATCH_ALL] = "match-all", [SYNC_REDUCE] = "reduce",
+        [SYNC_WARP] = "syncwarp",
+        [SYNC_INDEX] = "index",
+        [SYNC_UP] = "up",
+        [SYNC_DOWN] = "down",
+        [SYNC_XOR] = "xor",
+        [SYNC_BALLOT] = "ballot",
+        [SYNC_ANY] = "any",
+        [SYNC_ALL] = "all",
+        [SYNC_UNIFORM] = "uniform",
+        [SYNC_MATCH_ANY] = "match",
+        [SYNC_MATCH_ALL] = "match-all",
+        [SYNC_REDUCE] = "reduce",
     };
     return words[kind];
 }
 
 static void describe_collective(ShuffleStage *stage, const PtxInstruction *instruction) {
     PtxType type = instruction->types[0];
-    stage->type = type == PTX_B64 ? PTX_U64 : stage->kind == SYNC_REDUCE && type != PTX_B32 ? type : PTX_U32;
-    for (const char *const *word = instruction->modifiers; stage->kind == SYNC_REDUCE && *word; word++)
+    stage->type = type == PTX_B64                                 ? PTX_U64
+                  : stage->kind == SYNC_REDUCE && type != PTX_B32 ? type
+                                                                  : PTX_U32;
+    for (const char *const *word = instruction->modifiers; stage->kind == SYNC_REDUCE && *word;
+         word++)
         stage->combine = MAX(stage->combine, combine_of_opcode(*word));
 }
 
@@ -38,7 +49,7 @@ static ShuffleStage *stage_new(const SyncEvent *event) {
     stage->width = moves ? event->width : WARP_SIZE;
     stage->has_sent = stage->active & ~event->sent_undefined;
     stage->has_received = stage->active & ~(moves ? event->undefined : 0);
-    FOR_EACH_LANE(lane, stage->active) {
+    FOR_EACH_LANE (lane, stage->active) {
         stage->sent[lane] = moves ? (guint32)event->sent[lane] : event->sent[lane];
         stage->received[lane] = (guint32)event->received[lane];
         stage->source[lane] = moves ? event->source[lane] : lane;

@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     CodePlace place;
     SyncKind kind;
-    PtxType type;          /* of a vote: PTX_U32, with 0 or 1 sent */
+    PtxType type; /* of a vote: PTX_U32, with 0 or 1 sent */
     TypeWitness witness;
     LaneMask mask, active;
     guint width;
@@ -32,8 +32,8 @@ typedef struct {
     /* The lanes with a defined value in each. has_holds is 0 if the two were never combined. */
     LaneMask has_sent, has_received, has_holds;
     gboolean was_combined; /* so `holds` means something, if only that it is undefined */
-    Combine combine; /* COMBINE_NONE if it is none of those; also a SYNC_REDUCE's operation */
-    LaneMask combined;   /* the lanes that applied it; the others kept what they sent */
+    Combine combine;       /* COMBINE_NONE if it is none of those; also a SYNC_REDUCE's operation */
+    LaneMask combined;     /* the lanes that applied it; the others kept what they sent */
 } ShuffleStage;
 
 /* Shuffles that each send what the one before left, or votes that follow one another. */

@@ -25,7 +25,7 @@ static gboolean extend(Span *run, Span next) {
 }
 
 void spans_add_access(Spans *spans, const AccessEvent *access, guint element_size) {
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         guint64 offset = access_offset(access, lane);
         Span run = {offset / element_size, (offset + access->size - 1) / element_size + 1};
         if (spans->runs->len == 0 || !extend(run_at(spans, spans->runs->len - 1), run))

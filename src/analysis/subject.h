@@ -28,7 +28,7 @@ typedef struct {
 
 Scalar scalar_load(PtxType type, const void *bytes);
 double scalar_real(Scalar scalar);
-gint64 scalar_integer(Scalar scalar); /* of an integer type, with its sign extended */
+gint64 scalar_integer(Scalar scalar);             /* of an integer type, with its sign extended */
 Scalar scalar_of_real(PtxType type, double real); /* a double, or else a float */
 Scalar scalar_widen(Scalar scalar);               /* the same value in 64 bits */
 
@@ -56,8 +56,8 @@ typedef struct {
     PtxType type;
     guint element_size;
     guint64 length;
-    gboolean mixed; /* its structs have members of several types, so `type` may not fit all */
-    int rank;       /* 0 for a single variable */
+    gboolean mixed;    /* its structs have members of several types, so `type` may not fit all */
+    int rank;          /* 0 for a single variable */
     guint64 extent[3]; /* outermost first */
 } ArrayFacts;
 
@@ -81,7 +81,8 @@ typedef struct Subject {
     /* Runs the kernel on the GPU with probes, and sends the observer what they recorded: `sync`
      * events, the steps that use them, and global writes. NULL, or FALSE, if it cannot. */
     gboolean (*probe)(const struct Subject *self, const Rerun *rerun);
-    /* Fills in the type and shape that the student gave the global array of that name; may be NULL. */
+    /* Fills in the type and shape that the student gave the global array of that name; may be NULL.
+     */
     void (*describe)(const struct Subject *self, ArrayFacts *array);
     /* A line of source without its newline, to g_free; NULL if it is not at hand. */
     char *(*source_line)(const struct Subject *self, CodePlace place);
@@ -93,7 +94,8 @@ static inline guint subject_warps(const Subject *subject) {
 }
 
 /* Probes if the subject has them, else a replay; *from_gpu says which. */
-gboolean subject_observe(const Subject *subject, const Rerun *rerun, gboolean *from_gpu, GError **error);
+gboolean subject_observe(const Subject *subject, const Rerun *rerun, gboolean *from_gpu,
+                         GError **error);
 
 /* What is known of the array that an access reaches: from the student, else from the debug
  * information, else from the access itself. `subject` may be NULL. */

@@ -112,7 +112,7 @@ static void on_access(void *state, const AccessEvent *access) {
     if (!*progress)
         *progress = g_new0(Progress, mapper->threads);
     guint shift = g_bit_nth_lsf(pattern->array.element_size, -1);
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         guint thread = access->at.warp * WARP_SIZE + lane;
         guint64 element = access_offset(access, lane) >> shift;
         Progress *own = &(*progress)[thread];
@@ -137,8 +137,8 @@ static void on_access(void *state, const AccessEvent *access) {
 
 static void *on_block_begin(Observer *self, const BlockEvent *event) {
     Block *block = g_new(Block, 1);
-    *block = (Block){(Mapper *)self, event->index, event->place,
-                     g_ptr_array_new_with_free_func(g_free)};
+    *block =
+        (Block){(Mapper *)self, event->index, event->place, g_ptr_array_new_with_free_func(g_free)};
     return block;
 }
 
@@ -273,7 +273,7 @@ static void on_row_access(void *state, const AccessEvent *access) {
     const ThreadPattern *pattern = row->tabulator->pattern;
     if (access->at.site->index != pattern->site || access->region->address != pattern->address)
         return;
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         ThreadTrail *trail = &row->trails[access->at.warp * WARP_SIZE + lane];
         trail->last = access_offset(access, lane) / pattern->array.element_size;
         if (trail->passes < row->tabulator->table->kept) {

@@ -10,12 +10,12 @@ typedef struct {
     CodePlace place;
     AccessKind kind;
     guint64 address; /* of the array */
-    guint site;  /* Site.index */
-    guint width; /* elements per access: 4 for a float4 in an array of floats */
+    guint site;      /* Site.index */
+    guint width;     /* elements per access: 4 for a float4 in an array of floats */
     IndexFormula formula;
     guint64 accesses, busy_threads;
     guint64 least_passes, most_passes; /* among the busy threads */
-    guint64 highest, highest_block; /* the highest element, and who first touched it */
+    guint64 highest, highest_block;    /* the highest element, and who first touched it */
     guint highest_thread;
     /* Over all patterns of this kind on this array: elements touched, those touched more than
      * once, and the first that was not touched (array.length if none). */

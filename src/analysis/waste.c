@@ -32,7 +32,8 @@ Waste waste_find(const Counts *counts) {
                     (double)traffic_total(total->global).sectors +
                     (double)traffic_total(total->shared).wavefronts;
     Waste largest = {.kind = WASTE_NONE, .cycles = WORTH_MENTIONING * cycles};
-    consider(&largest, (Waste){.kind = WASTE_PART_WARPS, .cycles = lane_cycles(total->absent_lanes)});
+    consider(&largest,
+             (Waste){.kind = WASTE_PART_WARPS, .cycles = lane_cycles(total->absent_lanes)});
     for (guint i = 0; i < counts->lines->len; i++) {
         const LineTally *line = &g_array_index(counts->lines, LineTally, i);
         const Tally *tally = &line->tally;

@@ -109,7 +109,7 @@ gboolean choose_element(Workspace *workspace, const Buffer *buffer, const char *
         inside = (guint64)subscript < extent;
         *element = inside ? *element * (gint64)extent + subscript : 0;
     }
-    return inside || fail(error, CUTOR_ERROR_INPUT, "there is no %s[%s: the array is %s%s",
-                          buffer->label, subscripts, element_name(array->type),
-                          shape_text(array->shape).text);
+    return inside ||
+           fail(error, CUTOR_ERROR_INPUT, "there is no %s[%s: the array is %s%s", buffer->label,
+                subscripts, element_name(array->type), shape_text(array->shape).text);
 }

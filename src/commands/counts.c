@@ -22,7 +22,7 @@
       "sectors that side-by-side data would save")                                                 \
     X(sectors_per_request, PROFILE, RATIO(GLOBAL.sectors, GLOBAL.requests, 0),                     \
       "4 for coalesced floats")                                                                    \
-    X(bytes_used, PROFILE, RATIO(GLOBAL.bytes, GLOBAL.sectors * SECTOR_SIZE, 1),                   \
+    X(bytes_used, PROFILE, RATIO(GLOBAL.bytes, GLOBAL.sectors *SECTOR_SIZE, 1),                    \
       "the share of the sectors' bytes, 0 to 1")                                                   \
     X(elements_loaded, PROFILE, WHOLE(t->global[ACCESS_LOAD].lanes), "global loads, by threads")   \
     X(elements_stored, PROFILE, WHOLE(t->global[ACCESS_STORE].lanes), "global stores, by threads") \
@@ -49,7 +49,8 @@
 #define RATIO(a, b, empty) NUMBER_OF_REAL((b) > 0 ? (double)(a) / (double)(b) : (empty))
 
 static gboolean give(Value *value, Number number) {
-    *value = (Value){.number = number, .type = number.kind == NUMBER_REAL ? ELEMENT_F64 : ELEMENT_I64};
+    *value =
+        (Value){.number = number, .type = number.kind == NUMBER_REAL ? ELEMENT_F64 : ELEMENT_I64};
     return TRUE;
 }
 
@@ -152,8 +153,11 @@ COMPUTE(compute_partials) {
                     subject.kernel);
     const PartialOutput *output = partials->outputs->pdata[0];
     PtxType type = output->parts[output->first_block].value.type;
-    ElementType element = type == PTX_F64 ? ELEMENT_F64 : type == PTX_U64 ? ELEMENT_U64 : ELEMENT_I64;
-    Array *array = array_new(element, SHAPE_1D(partials->blocks), partial_output_adds(output), error);
+    ElementType element = type == PTX_F64   ? ELEMENT_F64
+                          : type == PTX_U64 ? ELEMENT_U64
+                                            : ELEMENT_I64;
+    Array *array =
+        array_new(element, SHAPE_1D(partials->blocks), partial_output_adds(output), error);
     for (guint64 block = 0; array && block < partials->blocks; block++)
         if (output->parts[block].writes > 0)
             array_set(array, block, number_of(output->parts[block].value));
@@ -170,12 +174,18 @@ static gboolean find_pattern(const Subject *subject, int kind, ThreadPattern *pa
         *pattern = *chosen;
     else if (map)
         fail(error, CUTOR_ERROR_INPUT, "%s %s no global memory", subject->kernel,
-             kind < 0 ? "touched" : kind == ACCESS_LOAD ? "read" : "wrote");
+             kind < 0              ? "touched"
+             : kind == ACCESS_LOAD ? "read"
+                                   : "wrote");
     return chosen != NULL;
 }
 
 COMPUTE(compute_trail) {
-    enum { BLOCK, THREAD, PASS };
+    enum {
+        BLOCK,
+        THREAD,
+        PASS
+    };
     gboolean counts_passes = g_str_equal(name, "passes");
     int kind = counts_passes ? -1 : g_str_equal(name, "element_read") ? ACCESS_LOAD : ACCESS_STORE;
     Subject subject = launch_subject(launch);
@@ -193,7 +203,8 @@ COMPUTE(compute_trail) {
     const ThreadTrail *trail = &table->trails[at[THREAD]];
     if (counts_passes)
         return give(value, WHOLE(trail->passes));
-    return choose_numbered("pass", at[PASS], 1, MIN(trail->passes, G_MAXINT), "this thread", error) &&
+    return choose_numbered("pass", at[PASS], 1, MIN(trail->passes, G_MAXINT), "this thread",
+                           error) &&
            give(value, WHOLE(trail->elements[at[PASS] - 1]));
 }
 
@@ -210,20 +221,27 @@ COMPUTE(compute_owner) {
     for (guint i = 0; i < map->touches->len; i++) {
         const Touch *touch = &g_array_index(map->touches, Touch, i);
         if (thread_map_pattern(map, touch->pattern)->kind != ACCESS_LOAD)
-            return give(value, WHOLE(g_str_equal(name, "owner_block") ? touch->block : touch->thread));
+            return give(value,
+                        WHOLE(g_str_equal(name, "owner_block") ? touch->block : touch->thread));
     }
     return fail(error, CUTOR_ERROR_INPUT, "no thread wrote %s[%" G_GINT64_FORMAT "]",
                 pattern.array.name, element);
 }
 
 COMPUTE(compute_shared_value) {
-    enum { ELEMENT, BARRIER, BLOCK, ARRAY };
+    enum {
+        ELEMENT,
+        BARRIER,
+        BLOCK,
+        ARRAY
+    };
     Subject subject = launch_subject(launch);
     gint64 at[] = {0, 1, 0, 0};
     if (!take(QUESTION, "element barrier block array", at, error) ||
         !choose_place("block", subject.grid, &at[BLOCK], 1, &at[BLOCK], error))
         return FALSE;
-    g_autoptr(SharedHistory) history = shared_find(&subject, at[BLOCK], MAX(at[BARRIER], 1), 1, error);
+    g_autoptr(SharedHistory) history =
+        shared_find(&subject, at[BLOCK], MAX(at[BARRIER], 1), 1, error);
     if (!history ||
         !choose_numbered("array", at[ARRAY], 0, history->arrays->len, "shared memory", error) ||
         !choose_numbered("barrier", at[BARRIER], 1, history->moment_count, "this block", error))
@@ -240,7 +258,12 @@ COMPUTE(compute_shared_value) {
 }
 
 COMPUTE(compute_shuffle) {
-    enum { STAGE, LANE, BLOCK, WARP };
+    enum {
+        STAGE,
+        LANE,
+        BLOCK,
+        WARP
+    };
     Subject subject = launch_subject(launch);
     gint64 at[] = {1, 0, 0, 0};
     if (!take(QUESTION, "stage lane block warp", at, error) ||
@@ -249,7 +272,8 @@ COMPUTE(compute_shuffle) {
         !choose_numbered("lane", at[LANE], 0, WARP_SIZE, "a warp", error))
         return FALSE;
     g_autoptr(Shuffles) shuffles = shuffles_find(&subject, at[BLOCK], (int)at[WARP], error);
-    if (!shuffles || !choose_numbered("stage", at[STAGE], 1, shuffles->stages->len, "this warp", error))
+    if (!shuffles ||
+        !choose_numbered("stage", at[STAGE], 1, shuffles->stages->len, "this warp", error))
         return FALSE;
     StageRow row = g_str_has_suffix(name, "sent")       ? ROW_SENT
                    : g_str_has_suffix(name, "source")   ? ROW_SOURCE

@@ -178,7 +178,8 @@ static gboolean choose_in_history(const Look *look, const SharedHistory *history
         return FALSE;
     choice->from = from;
     return !options_text(look->options, "barrier") ||
-           choose_numbered("barrier", choice->moment, 1, history->moment_count, "this block", error);
+           choose_numbered("barrier", choice->moment, 1, history->moment_count, "this block",
+                           error);
 }
 
 static gboolean cmd_shared(Call *call, GError **error) {
@@ -249,7 +250,9 @@ static const ThreadPattern *follow_touch(const ThreadMap *map, const ThreadPatte
 
 static void explain_no_threads(const Look *look, const char *array, int kind, gint64 line) {
     call_show_nothing(look->call, "No thread of %s %s %s%s.", look->subject.kernel,
-                      kind < 0 ? "touched" : kind == ACCESS_LOAD ? "read" : "wrote",
+                      kind < 0              ? "touched"
+                      : kind == ACCESS_LOAD ? "read"
+                                            : "wrote",
                       array ? array : "global memory",
                       line ? word_printf(" at line %d", (int)line).text : "");
     json_object_set_new(look->call->json, "sites", json_array());
@@ -315,10 +318,11 @@ const Command inspect_commands[] = {
     {.name = "shuffles",
      .usage = "shuffles [all] [block=B] [warp=W] [round=R] [stage=S]",
      .help = "Show a warp's shuffles and ballots, lane by lane.",
-     .details = "A stage is one shuffle or vote. A round is the stages that each send what the one "
-                "before left, such as the five of a warp's sum. The first round is drawn, as far as "
-                "it reaches lane 0; `all` draws every lane of every round. In a table, the row "
-                "marked ← is the lane that each lane read.",
+     .details =
+         "A stage is one shuffle or vote. A round is the stages that each send what the one "
+         "before left, such as the five of a warp's sum. The first round is drawn, as far as "
+         "it reaches lane 0; `all` draws every lane of every round. In a table, the row "
+         "marked ← is the lane that each lane read.",
      .example = "alloc in float[32] = i + 1\nlaunch warpsum grid=1 block=32\nshuffles\n"
                 "shuffles stage=2",
      .handler = cmd_shuffles,

@@ -64,21 +64,23 @@ const Command profile_commands[] = {
     {.name = "access",
      .usage = "access [all] [line=N]",
      .help = "Draw loads and stores onto sectors and banks.",
-     .details = "A request is one warp's load, store or atomic. Global memory moves whole sectors of "
-                "32 bytes. Shared memory has 32 banks, each of which serves one word in a "
-                "wavefront; a conflict is a wavefront more than the data needs. The counts are for "
-                "the whole launch, and each picture is its line's worst request.\n\n"
-                "They are values too, as in `expect conflicts == 0` or `print sectors(line=12)`. "
-                "See `help expressions`.",
+     .details =
+         "A request is one warp's load, store or atomic. Global memory moves whole sectors of "
+         "32 bytes. Shared memory has 32 banks, each of which serves one word in a "
+         "wavefront; a conflict is a wavefront more than the data needs. The counts are for "
+         "the whole launch, and each picture is its line's worst request.\n\n"
+         "They are values too, as in `expect conflicts == 0` or `print sectors(line=12)`. "
+         "See `help expressions`.",
      .example = "launch blocksum grid=64 block=256\naccess\nexpect conflicts == 0",
      .handler = cmd_access,
      .options = "all line="},
     {.name = "branches",
      .usage = "branches [all] [line=N]",
      .help = "Show where warps diverge, and what it costs.",
-     .details = "A warp splits when its lanes disagree at a branch. It then runs each side with "
-                "the other side's lanes idle, and those are charged to the branch. This view counts "
-                "the unoptimised build, in which every `if` is still a branch.",
+     .details =
+         "A warp splits when its lanes disagree at a branch. It then runs each side with "
+         "the other side's lanes idle, and those are charged to the branch. This view counts "
+         "the unoptimised build, in which every `if` is still a branch.",
      .example = "launch blocksum grid=64 block=256\nbranches\nprint divergent",
      .handler = cmd_branches,
      .options = "all line="},

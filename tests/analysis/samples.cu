@@ -139,7 +139,7 @@ __global__ void sides(float *out, int every) {
 
 __global__ void count_down(const int *in, int *out) {
     int sum = 0;
-    for (int k = in[threadIdx.x]; k > 0; k--) // @loop
+    for (int k = in [threadIdx.x]; k > 0; k--) // @loop
         sum = sum * 3 + k;
     out[threadIdx.x] = sum;
 }

@@ -1,16 +1,17 @@
 #!/bin/bash
 # What the views find, as JSON and as values in expressions. jq works out what is expected.
-# shellcheck source=tests/lib.sh
-# shellcheck disable=SC2016 # the dollars are jq's
+# shellcheck source=tests/lib.sh disable=SC2016 # the dollars are jq's
 source "$SRCDIR/tests/lib.sh"
 cp "$SRCDIR/tests/analysis/samples.cu" .
+
+builds=(--device=sim --no-check)
 
 # finds NAME SCRIPT TEST: the jq TEST holds for the last command's JSON, in both builds.
 # `line("fold")` is the line marked @fold, and `lanes(f)` is f of each of the 32 lanes.
 finds() {
     local build last
-    for build in ${builds:-checked --no-check}; do
-        last=$("$CUTOR" --device sim --json ${build#checked} -c "load samples.cu; $2" | tail -1)
+    for build in "${builds[@]}"; do
+        last=$("$CUTOR" --json --device=sim "$build" -c "load samples.cu; $2" | tail -1)
         check "$1 ($build)" test "$(jq --rawfile source samples.cu '
             def line($mark): $source | split("\n") | map(endswith("@" + $mark)) | index(true) + 1;
             def lanes(f): [range(32) | f];
@@ -98,7 +99,7 @@ matrix='alloc in float[32, 32] = i; alloc out float[32, 32]; launch transpose gr
 finds "a tile" "$matrix; shared tile block=1,1 barrier=1" \
     '.barriers[0].arrays[0].values == [range(16; 32) as $y | range(16; 32) | $y * 32 + .]'
 
-builds=checked
+builds=(--device=sim) # the views below choose their own build
 finds "a formula with two dimensions" "$matrix; threads out[3][20]" \
     '.formula == "(blockIdx.x * 16 + threadIdx.y) * 32 + blockIdx.y * 16 + threadIdx.x"'
 finds "the way back from an element" "$matrix; threads out[3][20]" \

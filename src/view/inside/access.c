@@ -133,10 +133,10 @@ void access_to_json(json_t *object, const Counts *counts, int line) {
         if (line != 0 && site->place.line != line)
             continue;
         gboolean shared = site->space == PTX_SHARED;
-        json_t *entry = json_pack("{ss ss so si sI}", "space", shared ? "shared" : "global", "op",
-                                  access_kind_word(site->kind), "array",
-                                  json_from_text(site->array.name), "size", site->example.size,
-                                  "requests", (json_int_t)traffic->requests);
+        json_t *entry =
+            json_pack("{ss ss so si sI}", "space", shared ? "shared" : "global", "op",
+                      access_kind_word(site->kind), "array", json_from_text(site->array.name),
+                      "size", site->example.size, "requests", (json_int_t)traffic->requests);
         json_object_update_new(
             entry, shared ? json_pack("{sI sI}", "wavefronts", (json_int_t)traffic->wavefronts,
                                       "conflicts", (json_int_t)traffic->conflicts)

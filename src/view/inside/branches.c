@@ -39,8 +39,8 @@ static double lane_share(const Counts *counts, guint64 lanes) {
 
 static void show_table(Screen *screen, const Subject *subject, const Counts *counts,
                        const GArray *sites) {
-    static const char *const titles[] = {"line", "branch", "warp runs", "split", "lane use lost",
-                                         NULL};
+    static const char *const titles[] = {"line",  "branch",        "warp runs",
+                                         "split", "lane use lost", NULL};
     g_autoptr(Table) table = table_new(titles, 1);
     for (guint i = 0; i < sites->len; i++) {
         const BranchSite *site = site_at(sites, i);
@@ -61,7 +61,8 @@ static void show_side(Screen *screen, const BranchSite *site, Role role, int lin
     if (line == 0)
         screen_put(screen, ROLE_DIM, "  the end");
     else
-        screen_put(screen, ROLE_DIM, line == site->place.line ? "  in line %d" : "  to line %d", line);
+        screen_put(screen, ROLE_DIM, line == site->place.line ? "  in line %d" : "  to line %d",
+                   line);
     put_lane_marks(screen, LABEL_WIDTH + 1, role, lanes, site->active);
     screen_line(screen, ROLE_STRONG, " %2d", LANE_COUNT(lanes));
 }
@@ -104,12 +105,14 @@ static void show_lane_use(Screen *screen, const Counts *counts) {
     else
         screen_put(screen, ROLE_PLAIN, ": a split warp runs each side with the other side idle.");
     if (total->absent_lanes > 0)
-        screen_put(screen, ROLE_PLAIN, " Another %s is lost as each block's last warp is part empty.",
+        screen_put(screen, ROLE_PLAIN,
+                   " Another %s is lost as each block's last warp is part empty.",
                    percent_text(lane_share(counts, total->absent_lanes)).text);
     screen_end(screen);
     if (split > 0)
-        screen_paragraph(screen, ROLE_DIM, 2,
-                         "Counted as the source is written; the optimiser may remove a short branch.");
+        screen_paragraph(
+            screen, ROLE_DIM, 2,
+            "Counted as the source is written; the optimiser may remove a short branch.");
 }
 
 gboolean branches_show(Screen *screen, const Subject *subject, const Counts *counts,

@@ -30,7 +30,7 @@ gboolean round_is_funnel(const ShuffleRound *round) {
         LaneMask lower = lane_range(0, distance(stage));
         if ((stage->combined & lower) != lower)
             return FALSE;
-        FOR_EACH_LANE(lane, lower)
+        FOR_EACH_LANE (lane, lower)
             if (stage->source[lane] != lane + distance(stage))
                 return FALSE;
     }

@@ -311,10 +311,10 @@ static void show_table(Screen *screen, const Subject *subject, const Partials *p
 
 static void show_heading(Screen *screen, const Subject *subject, const PartialOutput *output) {
     const char *name = output->array.name;
-    g_autofree char *target = output->one_target && output->giving_blocks > 0
-                                  ? element_text(&output->array,
-                                                 output->parts[output->first_block].element)
-                                  : g_strdup(name);
+    g_autofree char *target =
+        output->one_target && output->giving_blocks > 0
+            ? element_text(&output->array, output->parts[output->first_block].element)
+            : g_strdup(name);
     screen_put(screen, ROLE_PLAIN, "  ");
     if (output->kind != ACCESS_ATOMIC)
         screen_put(screen, ROLE_STRONG, "stored in %s", target);
@@ -361,8 +361,8 @@ void partials_show(Screen *screen, const Subject *subject, const Partials *parti
                    const PartialOutput *output, gint64 chosen, GString *next) {
     show_heading(screen, subject, output);
     screen_gap(screen);
-    g_autofree char *meaning = partials->blocks > 1 ? show_chart(screen, output, subject->grid)
-                                                    : g_strdup("");
+    g_autofree char *meaning =
+        partials->blocks > 1 ? show_chart(screen, output, subject->grid) : g_strdup("");
     screen_gap(screen);
     show_table(screen, subject, partials, output, chosen, meaning);
     if (chosen != NOT_CHOSEN)

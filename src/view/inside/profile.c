@@ -22,8 +22,10 @@ static Word short_count(guint64 count) {
         return count ? word_count((gint64)count) : word_printf("%s", "");
     const char *unit = "kMGTPE";
     double amount = (double)count / 1000;
-    for (; amount >= 999.5; amount /= 1000)
+    while (amount >= 999.5) {
+        amount /= 1000;
         unit++;
+    }
     return word_printf("%s%c", number_rough(amount).text, *unit);
 }
 
@@ -80,7 +82,8 @@ static void show_source(Screen *screen, const Subject *subject, const Counts *co
     g_autoptr(Table) table = table_new(titles, SOURCE_COLUMN);
     int indent = least_indent(subject, counts);
     guint count = counts->lines->len;
-    gboolean several_files = line_at(counts, 0)->place.file != line_at(counts, count - 1)->place.file;
+    gboolean several_files =
+        line_at(counts, 0)->place.file != line_at(counts, count - 1)->place.file;
     for (guint i = 0; i < count; i++) {
         const LineTally *line = line_at(counts, i);
         CodePlace place = line->place, before = i > 0 ? line[-1].place : (CodePlace){0};
@@ -112,23 +115,25 @@ static char *waste_text(const Counts *counts, const Waste *waste) {
             "neighbouring lanes touch neighbouring elements.",
             line, COUNT(traffic->sectors), COUNT(traffic->least_sectors));
     case WASTE_ATOMICS:
-        return g_strdup_printf("Largest waste: line %d makes %s atomics, which wait for one another "
-                               "or scatter. Combine values in the warp or block first.",
-                               line, COUNT(traffic->lanes));
+        return g_strdup_printf(
+            "Largest waste: line %d makes %s atomics, which wait for one another "
+            "or scatter. Combine values in the warp or block first.",
+            line, COUNT(traffic->lanes));
     case WASTE_CONFLICTS:
-        return g_strdup_printf("Largest waste: bank conflicts make line %d take %s wavefronts where "
-                               "%s would do. Pad the rows, or let neighbouring lanes touch "
-                               "neighbouring words.",
-                               line, COUNT(traffic->wavefronts),
-                               COUNT(traffic->wavefronts - traffic->conflicts));
+        return g_strdup_printf(
+            "Largest waste: bank conflicts make line %d take %s wavefronts where "
+            "%s would do. Pad the rows, or let neighbouring lanes touch "
+            "neighbouring words.",
+            line, COUNT(traffic->wavefronts), COUNT(traffic->wavefronts - traffic->conflicts));
     case WASTE_IDLE_LANES:
         return g_strdup_printf("Largest waste: line %d runs with only %s of its lanes active. Give "
                                "the work to neighbouring threads, so that whole warps skip it.",
                                line, percent_text(waste->lane_use).text);
     case WASTE_PART_WARPS:
-        return g_strdup_printf("Largest waste: a block of %s thread%s leaves a warp part empty. Use "
-                               "a multiple of 32.",
-                               COUNT(dim3_volume(counts->block)), PLURAL(dim3_volume(counts->block)));
+        return g_strdup_printf(
+            "Largest waste: a block of %s thread%s leaves a warp part empty. Use "
+            "a multiple of 32.",
+            COUNT(dim3_volume(counts->block)), PLURAL(dim3_volume(counts->block)));
     default:
         return g_strdup("No large waste in sectors, bank conflicts or idle lanes.");
     }
@@ -147,9 +152,10 @@ void profile_show(Screen *screen, const Subject *subject, const Counts *counts) 
     screen_gap(screen);
     show_source(screen, subject, counts);
     screen_gap(screen);
-    screen_paragraph(screen, ROLE_DIM, 2,
-                     "Counted per warp: PTX instructions, their active lanes, global sectors, shared "
-                     "wavefronts and barriers. !\u00a0half or more is waste.");
+    screen_paragraph(
+        screen, ROLE_DIM, 2,
+        "Counted per warp: PTX instructions, their active lanes, global sectors, shared "
+        "wavefronts and barriers. !\u00a0half or more is waste.");
     Waste waste = waste_find(counts);
     g_autofree char *text = waste_text(counts, &waste);
     screen_paragraph(screen, waste.kind == WASTE_NONE ? ROLE_PLAIN : ROLE_WARNING, 2, "%s", text);
@@ -167,9 +173,12 @@ static json_t *tally_json(const Tally *tally) {
 
 void profile_to_json(json_t *object, const Counts *counts) {
     static const char *const kinds[] = {
-        [WASTE_NONE] = "none",           [WASTE_SECTORS] = "sectors",
-        [WASTE_ATOMICS] = "atomics",     [WASTE_CONFLICTS] = "conflicts",
-        [WASTE_IDLE_LANES] = "idle-lanes", [WASTE_PART_WARPS] = "part-warps",
+        [WASTE_NONE] = "none",
+        [WASTE_SECTORS] = "sectors",
+        [WASTE_ATOMICS] = "atomics",
+        [WASTE_CONFLICTS] = "conflicts",
+        [WASTE_IDLE_LANES] = "idle-lanes",
+        [WASTE_PART_WARPS] = "part-warps",
     };
     json_t *lines = json_array();
     for (guint i = 0; i < counts->lines->len; i++) {

@@ -26,7 +26,7 @@ static int compare_sectors(const void *first, const void *second) {
 
 static guint find_sectors(const Request *request, Sector sectors[WARP_SIZE]) {
     guint count = 0;
-    FOR_EACH_LANE(lane, request->active) {
+    FOR_EACH_LANE (lane, request->active) {
         guint64 address = request->addresses[lane];
         guint at = 0;
         while (at < count && sectors[at].number != address / SECTOR_SIZE)
@@ -44,7 +44,9 @@ static void put_bytes(Screen *screen, guint32 bytes) {
     for (int cell = 0; cell < SECTOR_CELLS; cell++) {
         int used = LANE_COUNT(bytes & lane_range(cell * CELL_BYTES, CELL_BYTES));
         screen_put(screen, used ? ROLE_ACCENT : ROLE_DIM,
-                   used == CELL_BYTES ? "█" : used ? "▒" : "·");
+                   used == CELL_BYTES ? "█"
+                   : used             ? "▒"
+                                      : "·");
     }
 }
 
@@ -75,7 +77,7 @@ static void draw_sector_band(Screen *screen, const Sector *sectors, guint count,
 /* The distance in bytes between neighbouring active lanes, if it never changes; else 0. */
 static gint64 lane_distance(const Request *request) {
     gint64 distance = 0;
-    FOR_EACH_LANE(lane, request->active & request->active << 1) {
+    FOR_EACH_LANE (lane, request->active & request->active << 1) {
         gint64 own = (gint64)(request->addresses[lane] - request->addresses[lane - 1]);
         if (own == 0 || (distance != 0 && own != distance))
             return 0;
@@ -139,7 +141,7 @@ static void find_wavefronts(const Request *request, Wavefronts *waves) {
     for (guint first = 0; first < WARP_SIZE; first += group) {
         guint8 turns[WARP_SIZE];
         guint count = request_shared_turns(request, lane_range(first, group), turns);
-        FOR_EACH_LANE(lane, request->active & lane_range(first, group))
+        FOR_EACH_LANE (lane, request->active & lane_range(first, group))
             waves->lanes[waves->count + turns[lane]][bank_of(request, lane)] |= LANE_BIT(lane);
         waves->count += count;
     }
@@ -162,8 +164,9 @@ static void draw_wavefront(Screen *screen, const Request *request, const LaneMas
         else if (bank % words > 0)
             screen_repeat(screen, ROLE_ACCENT, "─", width);
         else
-            put_cell(screen, ROLE_ACCENT, width,
-                     word_printf("%s%d", served & (served - 1) ? "*" : "", FIRST_LANE(served)).text);
+            put_cell(
+                screen, ROLE_ACCENT, width,
+                word_printf("%s%d", served & (served - 1) ? "*" : "", FIRST_LANE(served)).text);
     }
     screen_end(screen);
 }
@@ -197,15 +200,17 @@ static gboolean draw_bank_band(Screen *screen, const Request *request, const Wav
 
 static void put_first_conflict(Screen *screen, const Request *request) {
     guint group = request_shared_group(request);
-    FOR_EACH_LANE(lane, request->active)
-        FOR_EACH_LANE(other, request->active & (LANE_BIT(lane) - 1)) {
+    FOR_EACH_LANE (lane, request->active)
+        FOR_EACH_LANE (other, request->active & (LANE_BIT(lane) - 1)) {
             gboolean same_word =
                 request->addresses[lane] / BANK_WIDTH == request->addresses[other] / BANK_WIDTH;
-            if (other / group != lane / group || bank_of(request, lane) != bank_of(request, other) ||
+            if (other / group != lane / group ||
+                bank_of(request, lane) != bank_of(request, other) ||
                 (same_word && request->kind != ACCESS_ATOMIC))
                 continue;
             screen_put(screen, ROLE_WARNING, ": lanes %u and %u want %s of bank %u.", other, lane,
-                       same_word ? "to update one word" : "different words", bank_of(request, lane));
+                       same_word ? "to update one word" : "different words",
+                       bank_of(request, lane));
             return;
         }
 }

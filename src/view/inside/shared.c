@@ -199,7 +199,9 @@ static void put_strip(const View *view, const SharedState *state) {
         for (guint thread = first; thread < end; thread++)
             writing += state->writing[thread / WARP_SIZE] >> thread % WARP_SIZE & 1;
         screen_put(view->screen, writing ? ROLE_ACCENT : ROLE_DIM,
-                   writing == end - first ? "█" : writing ? "▒" : "·");
+                   writing == end - first ? "█"
+                   : writing              ? "▒"
+                                          : "·");
     }
     put_cell(view->screen, ROLE_PLAIN, 1 + MAX(2, text_width(COUNT(threads))),
              COUNT(state->writers));
@@ -218,9 +220,9 @@ static void fit_row(View *view, int room) {
     guint used = view->array->used;
     view->first = MIN(view->choice->from, used - 1);
     view->end = view->first + 1;
-    while (view->end < used && (int)(view->end + 1 - view->first) *
-                                       widest_cell(view, view->first, view->end + 1) <=
-                                   room - (view->end + 1 < used))
+    while (view->end < used &&
+           (int)(view->end + 1 - view->first) * widest_cell(view, view->first, view->end + 1) <=
+               room - (view->end + 1 < used))
         view->end++;
     view->cell = widest_cell(view, view->first, view->end);
     int count = (int)(view->end - view->first);
@@ -249,15 +251,17 @@ static void show_rows(View *view) {
     static const char STRIP_TITLE[] = "threads writing";
     Screen *screen = view->screen;
     const SharedHistory *history = view->history;
-    g_autofree char *title =
-        g_strdup_printf("  block %s, array %s", place_text(view->subject->grid, history->block).text,
-                        view->array->facts.name);
+    g_autofree char *title = g_strdup_printf("  block %s, array %s",
+                                             place_text(view->subject->grid, history->block).text,
+                                             view->array->facts.name);
     view->left = 0;
     for (guint i = 0; i < history->moments->len; i++)
         view->left = MAX(view->left, 2 + text_width(moment_label(moment_at(history, i)).text));
     view->left = MAX(view->left, MIN(text_width(title), screen_width(screen) / 3)) + 1;
-    int strip = (int)MIN(history->threads, STRIP_WIDTH) + 1 + MAX(2, text_width(COUNT(history->threads)));
-    int room = screen_width(screen) - view->left - 1, reserve = MAX(strip, (int)strlen(STRIP_TITLE));
+    int strip =
+        (int)MIN(history->threads, STRIP_WIDTH) + 1 + MAX(2, text_width(COUNT(history->threads)));
+    int room = screen_width(screen) - view->left - 1,
+        reserve = MAX(strip, (int)strlen(STRIP_TITLE));
     gboolean with_strip = room >= 2 * reserve;
     fit_row(view, with_strip ? room - reserve : room);
 
@@ -284,11 +288,10 @@ static void show_band(View *view, const SharedState *state, guint length, guint 
     put_ruler(view, view->first, view->end);
     screen_line(screen, ROLE_DIM, view->end < length ? "…" : " ");
     for (guint row = first_row; row < end_row; row++) {
-        Word label = facts->rank < 2 ? word_printf("%u + ", row * length)
-                     : facts->rank == 2
-                         ? word_printf("row %u ", row)
-                         : word_printf("%u,%u ", row / (guint)facts->extent[1],
-                                       row % (guint)facts->extent[1]);
+        Word label = facts->rank < 2    ? word_printf("%u + ", row * length)
+                     : facts->rank == 2 ? word_printf("row %u ", row)
+                                        : word_printf("%u,%u ", row / (guint)facts->extent[1],
+                                                      row % (guint)facts->extent[1]);
         put_cell(screen, ROLE_DIM, view->left, label.text);
         guint start = row * length;
         for (guint at = start + view->first; at < MIN(start + view->end, view->array->used); at++)
@@ -354,7 +357,8 @@ static void put_last_write(const View *view, const SharedState *state) {
     screen_put(screen, ROLE_PLAIN, " Last: thread %s",
                place_text(view->subject->block, cell->writer).text);
     guint reads = state->read_count <= SHARED_READS_KEPT ? state->read_count : 0;
-    guint order[SHARED_READS_KEPT] = {0}; /* by element: the compiler chose the order of the reads */
+    guint order[SHARED_READS_KEPT] = {
+        0}; /* by element: the compiler chose the order of the reads */
     for (guint i = 0; i < reads; i++) {
         guint rank = 0;
         for (guint other = 0; other < reads; other++)
@@ -474,9 +478,9 @@ void shared_to_json(json_t *object, const SharedHistory *history, const SharedCh
         json_t *arrays = json_array();
         for (guint index = 0; index < history->arrays->len; index++)
             if (choice->array == NOT_CHOSEN || choice->array == index)
-                json_array_append_new(arrays,
-                                      state_json(&g_array_index(history->arrays, SharedArray, index),
-                                                 &moment->states[index]));
+                json_array_append_new(
+                    arrays, state_json(&g_array_index(history->arrays, SharedArray, index),
+                                       &moment->states[index]));
         json_t *entry = json_pack("{sI ss so}", "number", (json_int_t)moment->number, "kind",
                                   kinds[moment->kind], "arrays", arrays);
         place_to_json(entry, moment->place);

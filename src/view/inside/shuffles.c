@@ -98,7 +98,7 @@ static Word result_text(const ShuffleStage *stage, guint lane) {
 static LaneMask fullest_lanes(const ShuffleRound *round) {
     LaneMask fullest = 0;
     int most = 2;
-    FOR_EACH_LANE(lane, lanes_with_result(last_stage(round)) & ~round->repeats) {
+    FOR_EACH_LANE (lane, lanes_with_result(last_stage(round)) & ~round->repeats) {
         int count = LANE_COUNT(round->gathered[lane]);
         fullest = count > most ? LANE_BIT(lane) : fullest | (LaneMask)(count == most) << lane;
         most = MAX(most, count);
@@ -108,7 +108,7 @@ static LaneMask fullest_lanes(const ShuffleRound *round) {
 
 static gboolean is_scan(const ShuffleRound *round) {
     const ShuffleStage *last = last_stage(round);
-    FOR_EACH_LANE(lane, last->active) {
+    FOR_EACH_LANE (lane, last->active) {
         guint start = lane / last->width * last->width;
         if (round->gathered[lane] != lane_range(start, lane - start + 1))
             return FALSE;
@@ -120,10 +120,11 @@ static char *combined_outcome(const ShuffleRound *round, LaneMask fullest) {
     const ShuffleStage *last = last_stage(round);
     const char *noun = combine_noun(round->combine);
     if (is_scan(round))
-        return g_strdup_printf("each lane ends with the %s of the lanes up to itself: a scan", noun);
+        return g_strdup_printf("each lane ends with the %s of the lanes up to itself: a scan",
+                               noun);
     guint first = FIRST_LANE(fullest);
     LaneMask alike = 0;
-    FOR_EACH_LANE(lane, fullest)
+    FOR_EACH_LANE (lane, fullest)
         if (round->gathered[lane] == round->gathered[first] &&
             g_str_equal(result_text(last, lane).text, result_text(last, first).text))
             alike |= LANE_BIT(lane);
@@ -142,7 +143,7 @@ static char *round_outcome(const ShuffleRound *round) {
         return combined_outcome(round, fullest);
     guint first = FIRST_LANE(last->active);
     gboolean broadcast = round->stages->len == 1 && last->has_received == last->active;
-    FOR_EACH_LANE(lane, last->active)
+    FOR_EACH_LANE (lane, last->active)
         broadcast &= last->source[lane] == last->source[first];
     if (!broadcast)
         return NULL;
@@ -188,7 +189,7 @@ static void show_funnel_outcome(Screen *screen, const ShuffleRound *round) {
 
 static LaneMask lanes_reading_absent(const ShuffleStage *stage) {
     LaneMask blind = 0;
-    FOR_EACH_LANE(lane, stage->active)
+    FOR_EACH_LANE (lane, stage->active)
         blind |= (LaneMask) !(stage->active & stage->mask & LANE_BIT(stage->source[lane])) << lane;
     return blind;
 }
@@ -227,9 +228,9 @@ static void show_stages(View *view, const ShuffleRound *round, guint first, guin
 }
 
 static void show_round(View *view, const ShuffleRound *round) {
-    guint room = !view->choice->all                      ? MOST_DRAWN_STAGES
+    guint room = !view->choice->all                     ? MOST_DRAWN_STAGES
                  : view->drawn + 1 < MOST_STAGES_OF_ALL ? MOST_STAGES_OF_ALL - view->drawn
-                                                         : 1;
+                                                        : 1;
     guint count = MIN(round->stages->len, room);
     show_stages(view, round, 0, count);
     if (count == round->stages->len)
@@ -283,11 +284,10 @@ static void show_legend(const View *view) {
     if (view->blind) {
         guint lane = FIRST_LANE(lanes_reading_absent(view->blind));
         guint source = view->blind->source[lane];
-        screen_paragraph(screen, ROLE_WARNING, 2,
-                         "? is undefined: in %s, lane %u read lane %u, which %s.",
-                         stage_name(view->blind).text, lane, source,
-                         view->blind->mask & LANE_BIT(source) ? "was not running"
-                                                              : "is outside the mask");
+        screen_paragraph(
+            screen, ROLE_WARNING, 2, "? is undefined: in %s, lane %u read lane %u, which %s.",
+            stage_name(view->blind).text, lane, source,
+            view->blind->mask & LANE_BIT(source) ? "was not running" : "is outside the mask");
     } else if (view->canvas.undefined) {
         screen_paragraph(screen, ROLE_WARNING, 2, "? is undefined: nothing had set it.");
     }
@@ -325,7 +325,8 @@ static void suggest_next(const View *view, guint next_round, GString *next) {
 
 void shuffles_show(Screen *screen, const Subject *subject, const Shuffles *shuffles,
                    const ShufflesChoice *choice, GString *next) {
-    View view = {.canvas.screen = screen, .subject = subject, .shuffles = shuffles, .choice = choice};
+    View view = {
+        .canvas.screen = screen, .subject = subject, .shuffles = shuffles, .choice = choice};
     guint end = shuffles->rounds->len;
     if (choice->stage != NOT_CHOSEN) {
         const ShuffleStage *stage = g_ptr_array_index(shuffles->stages, choice->stage);
@@ -355,12 +356,12 @@ static json_t *row_json(const ShuffleStage *stage, StageRow row) {
 }
 
 static json_t *stage_json(const ShuffleStage *stage) {
-    json_t *object = json_pack(
-        "{ss sI sI si si ss so so so so}", "op", sync_kind_word(stage->kind), "mask",
-        (json_int_t)stage->mask, "active", (json_int_t)stage->active, "width", stage->width,
-        "round", stage->round + 1, "type", scalar_type_name(stage->type), "sent",
-        row_json(stage, ROW_SENT), "source", row_json(stage, ROW_SOURCE), "received",
-        row_json(stage, ROW_RECEIVED), "holds", row_json(stage, ROW_HOLDS));
+    json_t *object =
+        json_pack("{ss sI sI si si ss so so so so}", "op", sync_kind_word(stage->kind), "mask",
+                  (json_int_t)stage->mask, "active", (json_int_t)stage->active, "width",
+                  stage->width, "round", stage->round + 1, "type", scalar_type_name(stage->type),
+                  "sent", row_json(stage, ROW_SENT), "source", row_json(stage, ROW_SOURCE),
+                  "received", row_json(stage, ROW_RECEIVED), "holds", row_json(stage, ROW_HOLDS));
     place_to_json(object, stage->place);
     return object;
 }

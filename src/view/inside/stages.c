@@ -16,7 +16,7 @@ Word stage_cell(Canvas *canvas, const ShuffleStage *stage, StageRow row, guint l
 Word stage_name(const ShuffleStage *stage) {
     guint32 argument = stage->argument[FIRST_LANE(stage->active)];
     gboolean uniform = stage_is_shuffle(stage);
-    FOR_EACH_LANE(lane, stage->active)
+    FOR_EACH_LANE (lane, stage->active)
         uniform &= stage->argument[lane] == argument;
     const char *word = sync_kind_word(stage->kind);
     return uniform ? word_printf("%s %d", word, (gint32)argument) : word_printf("%s", word);
@@ -29,7 +29,7 @@ typedef struct {
 } TableRow;
 
 static gboolean sends_what_was_held(const ShuffleStage *stage, const ShuffleStage *before) {
-    FOR_EACH_LANE(lane, stage->has_sent)
+    FOR_EACH_LANE (lane, stage->has_sent)
         if (stage->sent[lane] != before->holds[lane])
             return FALSE;
     return before->was_combined;
@@ -87,7 +87,7 @@ static void draw_rows(Canvas *canvas, const GArray *rows, guint lanes) {
         const TableRow *row = &g_array_index(rows, TableRow, i);
         left = MAX(left, 3 + text_width(row->label.text) + text_width(row->sign.text));
         active |= row->stage->active;
-        FOR_EACH_LANE(lane, row->stage->active & lane_range(0, lanes))
+        FOR_EACH_LANE (lane, row->stage->active & lane_range(0, lanes))
             width = MAX(width, 1 + text_width(stage_cell(canvas, row->stage, row->row, lane).text));
     }
     guint band = WARP_SIZE;
@@ -115,7 +115,7 @@ static void draw_side(Screen *screen, const char *label, Role role, LaneMask sid
 
 static void draw_ballot(Screen *screen, const ShuffleStage *stage) {
     LaneMask yes = 0;
-    FOR_EACH_LANE(lane, stage->active)
+    FOR_EACH_LANE (lane, stage->active)
         yes |= (LaneMask)(stage->sent[lane] != 0) << lane;
     LaneMask no = stage->active & ~yes;
     screen_put(screen, ROLE_DIM, "  lane");
@@ -142,7 +142,7 @@ static void draw_matches(Canvas *canvas, const ShuffleStage *stage) {
     for (LaneMask rest = stage->active, group; rest; rest &= ~group) {
         guint first = FIRST_LANE(rest);
         group = 0;
-        FOR_EACH_LANE(lane, rest)
+        FOR_EACH_LANE (lane, rest)
             group |= (LaneMask)(stage->received[lane] == stage->received[first]) << lane;
         g_autofree char *lanes = lanes_text(group);
         screen_row(screen, "gets", "0x%08x in %s (%d)", (guint32)stage->received[first], lanes,

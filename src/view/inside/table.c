@@ -60,7 +60,8 @@ static int *column_widths(const Table *table, int room) {
         guint column = i % table->columns;
         int width = text_width(cell_at(table, i)->text);
         if (width > 0)
-            widths[column] = MAX(widths[column], MAX(width, text_width(cell_at(table, column)->text)));
+            widths[column] =
+                MAX(widths[column], MAX(width, text_width(cell_at(table, column)->text)));
     }
     int *text = &widths[table->text_column], least = MIN(*text, LEAST_TEXT_WIDTH);
     room -= GUTTER + least;

@@ -128,7 +128,8 @@ static gboolean skips_thread(const GArray *columns, guint index) {
 }
 
 static Group group_after(const View *view, const GArray *columns, Group before) {
-    Group group = {.first = before.end, .start = before.end ? before.start + before.width + 1 : view->left};
+    Group group = {.first = before.end,
+                   .start = before.end ? before.start + before.width + 1 : view->left};
     if (group.first == columns->len)
         return group;
     guint64 block = column_at(columns, group.first).block;
@@ -149,14 +150,14 @@ static Group group_after(const View *view, const GArray *columns, Group before) 
 
 static gboolean fits(const View *view, const GArray *columns) {
     int end = 0;
-    FOR_EACH_GROUP(group, view, columns)
+    FOR_EACH_GROUP (group, view, columns)
         end = group.start + group.width;
     return end <= screen_width(view->screen) || columns->len == 1;
 }
 
 static void show_brackets(const View *view, const GArray *columns) {
     Screen *screen = view->screen;
-    FOR_EACH_GROUP(group, view, columns) {
+    FOR_EACH_GROUP (group, view, columns) {
         Word title = block_title(view, column_at(columns, group.first).block);
         int dashes = group.width - 2 - text_width(title.text);
         if (group.first > 0 && group.start > screen_column(screen) + 1)
@@ -174,7 +175,7 @@ static void show_brackets(const View *view, const GArray *columns) {
 /* A pass's elements, or with NOT_CHOSEN the threads' numbers. */
 static void put_cells(View *view, const GArray *columns, gint64 pass) {
     Screen *screen = view->screen;
-    FOR_EACH_GROUP(group, view, columns) {
+    FOR_EACH_GROUP (group, view, columns) {
         screen_pad_to(screen, group.start + group.padding / 2 - 1);
         for (guint i = group.first; i < group.end; i++) {
             Column column = column_at(columns, i);
@@ -285,7 +286,8 @@ static void show_plane(View *view, guint64 block) {
                                    thread < 0 ? NOT_CHOSEN : thread / size.x);
     screen_put(screen, ROLE_PLAIN, " %s", block_title(view, block).text);
     screen_line(screen, ROLE_DIM, "· threadIdx.x across, .y%s down%s", size.z > 1 ? ",z" : "",
-                view->pattern->most_passes > 1 ? word_printf(" · pass %s", COUNT(pass + 1)).text : "");
+                view->pattern->most_passes > 1 ? word_printf(" · pass %s", COUNT(pass + 1)).text
+                                               : "");
     screen_pad_to(screen, view->left);
     for (guint x = 0; x < xs->len; x++)
         put_ruler_cell(screen, view->cell + skips_before(xs, x) * GAP_WIDTH,

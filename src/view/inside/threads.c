@@ -87,7 +87,8 @@ static char *worked_text(const Subject *subject, const IndexFormula *formula, co
         names[term] = word_printf("%u", values[term]);
     GString *text = spell(formula, names);
     if (touch->pass > 0)
-        append_term(text, touch->pass > 1 ? word_printf("%" G_GUINT64_FORMAT, touch->pass).text : "",
+        append_term(text,
+                    touch->pass > 1 ? word_printf("%" G_GUINT64_FORMAT, touch->pass).text : "",
                     formula->factors[TERM_PASS]);
     return g_string_free(text, FALSE);
 }
@@ -219,8 +220,8 @@ static void show_trail(const View *view) {
     const ThreadsChoice *choice = view->choice;
     const ThreadTrail *trail = thread_table_trail(view->table, choice->block, choice->thread);
     screen_gap(screen);
-    screen_put(screen, ROLE_STRONG, "  block %s, thread %s: ",
-               place_text(view->subject->grid, choice->block).text,
+    screen_put(screen, ROLE_STRONG,
+               "  block %s, thread %s: ", place_text(view->subject->grid, choice->block).text,
                place_text(view->subject->block, choice->thread).text);
     screen_wrap(screen, 4);
     guint64 shown = MIN(trail->passes, view->table->kept);
@@ -265,8 +266,9 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
     if (choice->element == NOT_CHOSEN && choice->thread == NOT_CHOSEN &&
         find_example(&view, &example)) {
         g_autofree char *element = element_text(&pattern->array, example.element);
-        screen_put(screen, ROLE_PLAIN, "%s%s: ",
-                   screen_column(screen) > screen_width(screen) / 3 ? "\n" : " ", element);
+        screen_put(screen, ROLE_PLAIN,
+                   "%s%s: ", screen_column(screen) > screen_width(screen) / 3 ? "\n" : " ",
+                   element);
         put_toucher(&view, pattern, &example);
         screen_put(screen, ROLE_PLAIN, ".");
         g_autofree char *highest = element_text(&pattern->array, pattern->highest);
@@ -309,11 +311,11 @@ static json_t *touches_json(const Subject *subject, const ThreadMap *map) {
     for (guint i = 0; i < map->touches->len; i++) {
         const Touch *touch = &g_array_index(map->touches, Touch, i);
         const ThreadPattern *pattern = thread_map_pattern(map, touch->pattern);
-        json_t *object = json_pack(
-            "{ss sI si so so sI}", "op", access_kind_word(pattern->kind), "block",
-            (json_int_t)touch->block, "thread", touch->thread, "blockIdx",
-            place_json(subject->grid, touch->block), "threadIdx",
-            place_json(subject->block, touch->thread), "pass", (json_int_t)touch->pass + 1);
+        json_t *object = json_pack("{ss sI si so so sI}", "op", access_kind_word(pattern->kind),
+                                   "block", (json_int_t)touch->block, "thread", touch->thread,
+                                   "blockIdx", place_json(subject->grid, touch->block), "threadIdx",
+                                   place_json(subject->block, touch->thread), "pass",
+                                   (json_int_t)touch->pass + 1);
         place_to_json(object, pattern->place);
         json_array_append_new(touches, object);
     }
