@@ -17,11 +17,10 @@ gboolean choose_place(const char *what, Dim3 size, const gint64 *numbers, int co
     }
     if (!inside) {
         guint64 volume = dim3_volume(size);
-        Word last = place_text(size, volume - 1);
         return fail(error, CUTOR_ERROR_INPUT,
-                    "there is no %s %s: the %s has %s %s%s, numbered %s to %s\ntry: %s=%s", what,
-                    typed->str, g_str_equal(what, "block") ? "grid" : "block", COUNT(volume), what,
-                    PLURAL(volume), place_text(size, 0).text, last.text, what, last.text);
+                    "there is no %s %s: the %s has %s %s%s, numbered %s to %s", what, typed->str,
+                    g_str_equal(what, "block") ? "grid" : "block", COUNT(volume), what,
+                    PLURAL(volume), place_text(size, 0).text, place_text(size, volume - 1).text);
     }
     gint64 flat = 0;
     for (int axis = count - 1; axis >= 0; axis--)
@@ -30,26 +29,46 @@ gboolean choose_place(const char *what, Dim3 size, const gint64 *numbers, int co
     return TRUE;
 }
 
+/* Adds the command with a value that would do to the error. Returns FALSE. */
+static gboolean suggest_instead(const Options *options, const char *key, Word value,
+                                GError **error) {
+    g_autoptr(GError) cause = g_steal_pointer(error);
+    return fail(error, CUTOR_ERROR_INPUT, "%s\ntry: %s %s=%s", cause->message,
+                options->call->command->name, key, value.text);
+}
+
 gboolean options_place(const Options *options, const char *what, Dim3 size, gint64 *index,
                        GError **error) {
     gint64 numbers[3];
     int count = 0;
     return options_integers(options, what, numbers, &count, error) &&
-           (count == 0 || choose_place(what, size, numbers, count, index, error));
+           (count == 0 || choose_place(what, size, numbers, count, index, error) ||
+            suggest_instead(options, what, place_text(size, dim3_volume(size) - 1), error));
 }
 
 gboolean choose_numbered(const char *what, gint64 number, gint64 first, guint64 count,
                          const char *owner, GError **error) {
     if (number >= first && (guint64)(number - first) < count)
         return TRUE;
-    if (count == 0)
-        return fail(error, CUTOR_ERROR_INPUT, "there is no %s %" G_GINT64_FORMAT ": %s has none",
-                    what, number, owner);
-    gint64 last = first + (gint64)count - 1;
-    return fail(error, CUTOR_ERROR_INPUT,
-                "there is no %s %" G_GINT64_FORMAT ": %s has %s, numbered from %d\n"
-                "try: %s=%" G_GINT64_FORMAT,
-                what, number, owner, COUNT(count), (int)first, what, number < first ? first : last);
+    Word has = count ? word_printf("%s, numbered from %d", COUNT(count), (int)first)
+                     : word_printf("none");
+    return fail(error, CUTOR_ERROR_INPUT, "there is no %s %" G_GINT64_FORMAT ": %s has %s", what,
+                number, owner, has.text);
+}
+
+gboolean options_numbered(const Options *options, const char *what, gint64 first, guint64 count,
+                          const char *owner, gint64 *index, GError **error) {
+    gint64 number = first;
+    if (!options_text(options, what))
+        return TRUE;
+    if (!options_integer(options, what, G_MININT64, G_MAXINT64, &number, error))
+        return FALSE;
+    if (!choose_numbered(what, number, first, count, owner, error)) {
+        gint64 nearest = number < first ? first : first + (gint64)count - 1;
+        return suggest_instead(options, what, word_printf("%" G_GINT64_FORMAT, nearest), error);
+    }
+    *index = number - first;
+    return TRUE;
 }
 
 char *options_other_words(const Options *options) {

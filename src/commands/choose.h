@@ -15,6 +15,9 @@ gboolean options_place(const Options *options, const char *what, Dim3 size, gint
 /* `what` is numbered from `first`, and `owner` ("this warp") has `count` of them. */
 gboolean choose_numbered(const char *what, gint64 number, gint64 first, guint64 count,
                          const char *owner, GError **error);
+/* The option of that name, as an index from 0. It leaves *index alone if there is none. */
+gboolean options_numbered(const Options *options, const char *what, gint64 first, guint64 count,
+                          const char *owner, gint64 *index, GError **error);
 
 /* The words that the command's row does not list, joined; NULL if there are none. To g_free. */
 char *options_other_words(const Options *options);

@@ -107,19 +107,6 @@ static void explain_no_shuffles(const Look *look, const Shuffles *shuffles, gint
     }
 }
 
-/* An option that counts from `first`; *index counts from 0. */
-static gboolean options_numbered(const Options *options, const char *key, gint64 first,
-                                 guint64 count, const char *owner, gint64 *index, GError **error) {
-    gint64 number = first;
-    if (!options_text(options, key))
-        return TRUE;
-    if (!options_integer(options, key, G_MININT64, G_MAXINT64, &number, error) ||
-        !choose_numbered(key, number, first, count, owner, error))
-        return FALSE;
-    *index = number - first;
-    return TRUE;
-}
-
 static gboolean cmd_shuffles(Call *call, GError **error) {
     g_auto(Look) look;
     gint64 warp = NOT_CHOSEN;
@@ -177,9 +164,9 @@ static gboolean choose_in_history(const Look *look, const SharedHistory *history
         !options_integer(look->options, "from", 0, longest - 1, &from, error))
         return FALSE;
     choice->from = from;
-    return !options_text(look->options, "barrier") ||
-           choose_numbered("barrier", choice->moment, 1, history->moment_count, "this block",
-                           error);
+    gint64 barrier;
+    return options_numbered(look->options, "barrier", 1, history->moment_count, "this block",
+                            &barrier, error);
 }
 
 static gboolean cmd_shared(Call *call, GError **error) {

@@ -100,10 +100,10 @@ __global__ void transpose(const float *in, float *out, int width) {
 }
 
 __global__ void warp_tail(const float *in, float *out) {
-    __shared__ float s[64], unused[4];
+    __shared__ float s[64], spare[4];
     int t = threadIdx.x;
     s[t] = in[t];
-    unused[1] = 7;
+    spare[1] = 7;
     __syncthreads();
     for (int half = 32; half > 0 && t < 32; half /= 2) {
         if (t < half)
@@ -111,7 +111,7 @@ __global__ void warp_tail(const float *in, float *out) {
         __syncwarp();
     }
     if (t == 0)
-        *out = s[0];
+        *out = s[0] + spare[1];
 }
 
 __global__ void mirror(const int *in, int *out, int n) {

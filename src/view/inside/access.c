@@ -72,8 +72,8 @@ static void show_table(Screen *screen, const GArray *sites, PtxSpace space) {
         add_traffic(table, &total, space);
     }
     if (rows > 0) {
-        screen_gap(screen);
         table_show(table, screen);
+        screen_gap(screen);
     }
 }
 

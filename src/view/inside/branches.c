@@ -58,12 +58,11 @@ static void show_table(Screen *screen, const Subject *subject, const Counts *cou
 }
 
 static void show_side(Screen *screen, const BranchSite *site, Role role, int line, LaneMask lanes) {
-    if (line == 0)
-        screen_put(screen, ROLE_DIM, "  the end");
+    if (line == 0 || line == site->place.line)
+        screen_put(screen, ROLE_DIM, line == 0 ? "  → the end" : "  same line");
     else
-        screen_put(screen, ROLE_DIM, line == site->place.line ? "  in line %d" : "  to line %d",
-                   line);
-    put_lane_marks(screen, LABEL_WIDTH + 1, role, lanes, site->active);
+        screen_put(screen, ROLE_DIM, "  → line %d", line);
+    put_lane_marks(screen, LABEL_WIDTH, role, lanes, site->active);
     screen_line(screen, ROLE_STRONG, " %2d", LANE_COUNT(lanes));
 }
 
@@ -74,7 +73,7 @@ static void show_picture(Screen *screen, const Subject *subject, const BranchSit
     screen_put(screen, ROLE_DIM, " · ");
     show_code(screen, subject, site->place);
     screen_put(screen, ROLE_DIM, "  lane");
-    put_lane_ruler(screen, LABEL_WIDTH + 1);
+    put_lane_ruler(screen, LABEL_WIDTH);
     screen_end(screen);
     LaneMask other = site->active & ~site->taken;
     gboolean taken_first =

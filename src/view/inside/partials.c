@@ -42,10 +42,18 @@ static guint64 divide_up(guint64 a, guint64 b) {
     return (a + b - 1) / b;
 }
 
+/* A power of two, so that the groups of a usual grid are all alike. */
+static guint64 group_size(guint64 count, guint64 room) {
+    guint64 size = 1;
+    while (divide_up(count, size) > room)
+        size *= 2;
+    return size;
+}
+
 static Chart chart_new(const PartialOutput *output, Dim3 grid, int room) {
     guint64 height = (guint64)grid.y * grid.z;
-    Chart chart = {.across = divide_up(grid.x, room),
-                   .down = divide_up(height, MOST_MAP_ROWS),
+    Chart chart = {.across = group_size(grid.x, room),
+                   .down = group_size(height, MOST_MAP_ROWS),
                    .least = INFINITY,
                    .greatest = -INFINITY};
     chart.columns = divide_up(grid.x, chart.across);

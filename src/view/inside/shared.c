@@ -431,7 +431,8 @@ void shared_show(Screen *screen, const Subject *subject, const SharedHistory *hi
     gboolean whole = choice->all || choice->moment != NOT_CHOSEN, in_rows = FALSE;
     for (view.index = first; view.index < end; view.index++) {
         view.array = &g_array_index(history->arrays, SharedArray, view.index);
-        screen_gap(screen);
+        if (view.index > first)
+            screen_gap(screen);
         in_rows = !whole && (view.array->facts.rank < 2 || !was_written(&view));
         if (in_rows)
             show_rows(&view);

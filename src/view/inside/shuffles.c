@@ -42,7 +42,8 @@ static guint stage_number(const Shuffles *shuffles, const ShuffleStage *stage) {
 static void show_heading(View *view, const ShuffleStage *stage) {
     Screen *screen = view->canvas.screen;
     const Shuffles *shuffles = view->shuffles;
-    screen_gap(screen);
+    if (view->drawn > 0)
+        screen_gap(screen);
     if (view->drawn > 0 || view->choice->stage != NOT_CHOSEN || stage->round > 0) {
         if (view->drawn == 0)
             screen_line(screen, ROLE_STRONG, "  block %s, warp %u",
@@ -180,7 +181,7 @@ static void show_funnel_outcome(Screen *screen, const ShuffleRound *round) {
         screen_end(screen);
     else if (last->kind == SYNC_XOR && fullest_lanes(round) == last->active &&
              round->gathered[0] == last->active)
-        screen_line(screen, ROLE_PLAIN, " The rest %s, and each ends with the whole %s.", verb,
+        screen_line(screen, ROLE_PLAIN, " The rest %s; all end with the %s.", verb,
                     combine_noun(round->combine));
     else
         screen_line(screen, ROLE_PLAIN, " The rest %s; lane %u ends with %s.", verb, top,
