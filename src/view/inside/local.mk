@@ -1,6 +1,7 @@
 libcutor_a_SOURCES += \
 	src/view/inside/access.c \
 	src/view/inside/branches.c \
+	src/view/inside/formula.c src/view/inside/formula.h \
 	src/view/inside/funnel.c \
 	src/view/inside/inspect.h \
 	src/view/inside/partials.c \

@@ -419,6 +419,10 @@ static void suggest_next(const View *view, GString *next) {
         suggest(next, "%s from=%u", command, view->end);
     if (view->clipped)
         suggest(next, "%s all", command);
+    else if (history->block + 1 < dim3_volume(view->subject->grid))
+        suggest(next, "shared block=%s", place_text(view->subject->grid, history->block + 1).text);
+    else
+        suggest(next, "access");
 }
 
 void shared_show(Screen *screen, const Subject *subject, const SharedHistory *history,

@@ -18,6 +18,7 @@ typedef struct {
     guint drawn;                  /* stages */
     const ShuffleStage *left_out; /* the first that a drawn round had no room for */
     const ShuffleStage *blind;    /* the first drawn one that read a lane not taking part */
+    const ShuffleStage *choosy;   /* the first in a table of which a lane left out what it got */
     gboolean funnelled;
 } View;
 
@@ -195,6 +196,17 @@ static LaneMask lanes_reading_absent(const ShuffleStage *stage) {
     return blind;
 }
 
+/* Those for which the table's sum does not add up, as an `if` kept them out of it. */
+static LaneMask lanes_leaving_out(const ShuffleStage *stage) {
+    LaneMask lanes = 0;
+    FOR_EACH_LANE(lane, stage->has_holds & ~stage->combined) {
+        Scalar sent = {stage->type, stage->sent[lane]}, got = {stage->type, stage->received[lane]};
+        if (stage->combine != COMBINE_NONE && scalar_combine(stage->combine, sent, got).bits != sent.bits)
+            lanes |= LANE_BIT(lane);
+    }
+    return lanes;
+}
+
 static void show_shuffles(View *view, const ShuffleRound *round, guint first, guint count) {
     Screen *screen = view->canvas.screen;
     const ShuffleStage *const *stages = (const ShuffleStage *const *)round->stages->pdata + first;
@@ -208,6 +220,8 @@ static void show_shuffles(View *view, const ShuffleRound *round, guint first, gu
         view->funnelled = TRUE;
     } else {
         stages_draw_table(&view->canvas, stages, count, WARP_SIZE);
+        for (guint i = 0; i < count && !view->choosy; i++)
+            view->choosy = lanes_leaving_out(stages[i]) ? stages[i] : NULL;
         if (whole)
             show_outcome(screen, round);
     }
@@ -280,6 +294,24 @@ static void list_rounds(const View *view, guint first) {
         screen_row(view->canvas.screen, "", "and so on, to round %s", COUNT(count));
 }
 
+static void show_key(const View *view) {
+    const Canvas *canvas = &view->canvas;
+    g_autoptr(GString) key = g_string_new(NULL);
+    if (canvas->sources)
+        g_string_append_printf(key, " ← is the lane that it reads%s.",
+                               canvas->own ? ": its own, if the other would be out of range" : "");
+    if (view->choosy)
+        g_string_append_printf(key, " Not all use what they get: see lane %d in %s.",
+                               FIRST_LANE(lanes_leaving_out(view->choosy)),
+                               stage_name(view->choosy).text);
+    if (canvas->inactive)
+        g_string_append(key, " ·\u00a0took no part.");
+    if (canvas->rounded)
+        g_string_append(key, " Fractions are rounded to fit.");
+    if (key->len > 0)
+        screen_paragraph(canvas->screen, ROLE_DIM, 2, "%s", key->str + 1);
+}
+
 static void show_legend(const View *view) {
     Screen *screen = view->canvas.screen;
     if (view->blind) {
@@ -292,10 +324,7 @@ static void show_legend(const View *view) {
     } else if (view->canvas.undefined) {
         screen_paragraph(screen, ROLE_WARNING, 2, "? is undefined: nothing had set it.");
     }
-    if (view->canvas.inactive)
-        screen_paragraph(screen, ROLE_DIM, 2, "· is a lane that took no part.");
-    if (view->canvas.rounded)
-        screen_paragraph(screen, ROLE_DIM, 2, "Fractions are rounded to fit.");
+    show_key(view);
     if (view->shuffles->cut_short)
         screen_paragraph(screen, ROLE_DIM, 2, "Only this warp's first %s stages were followed.",
                          COUNT(SHUFFLES_MOST_STAGES));
@@ -322,6 +351,8 @@ static void suggest_next(const View *view, guint next_round, GString *next) {
                 place_text(view->subject->grid, shuffles->block).text, warp);
     if (view->blind)
         suggest(next, "explain undefined-lane");
+    else if (next->len == 0)
+        suggest(next, "partials");
 }
 
 void shuffles_show(Screen *screen, const Subject *subject, const Shuffles *shuffles,

@@ -8,8 +8,10 @@ Word stage_cell(Canvas *canvas, const ShuffleStage *stage, StageRow row, guint l
         *(active ? &canvas->undefined : &canvas->inactive) = TRUE;
         return word_printf(active ? "?" : "·");
     }
-    if (row == ROW_SOURCE && value.bits == lane && stage->kind != SYNC_INDEX)
+    if (row == ROW_SOURCE && value.bits == lane && stage->kind != SYNC_INDEX) {
+        canvas->own = TRUE;
         return word_printf("own");
+    }
     return scalar_cell(value, canvas->screen, &canvas->rounded);
 }
 
@@ -29,10 +31,11 @@ typedef struct {
 } TableRow;
 
 static gboolean sends_what_was_held(const ShuffleStage *stage, const ShuffleStage *before) {
-    FOR_EACH_LANE (lane, stage->has_sent)
-        if (stage->sent[lane] != before->holds[lane])
+    Scalar held;
+    FOR_EACH_LANE(lane, stage->has_sent)
+        if (stage_value(before, ROW_HOLDS, lane, &held) && held.bits != stage->sent[lane])
             return FALSE;
-    return before->was_combined;
+    return TRUE;
 }
 
 static void add_row(GArray *rows, const ShuffleStage *stage, StageRow row, const char *label,
@@ -101,6 +104,7 @@ static void draw_rows(Canvas *canvas, const GArray *rows, guint lanes) {
 void stages_draw_table(Canvas *canvas, const ShuffleStage *const *stages, guint count,
                        guint lanes) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TableRow));
+    canvas->sources = TRUE;
     for (guint i = 0; i < count; i++)
         add_stage_rows(rows, stages[i], i > 0 ? stages[i - 1] : NULL);
     draw_rows(canvas, rows, lanes);

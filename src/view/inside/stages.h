@@ -10,7 +10,7 @@ enum {
 /* Where stages are drawn, and what the cells so far need explained. */
 typedef struct {
     Screen *screen;
-    gboolean rounded, undefined, inactive;
+    gboolean rounded, undefined, inactive, sources, own;
 } Canvas;
 
 /* A number; "·" for an inactive lane, "?" for an undefined value. */

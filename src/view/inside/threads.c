@@ -1,12 +1,12 @@
 /* threads.c - which thread touched which element: the formula, the table, and the way back from an
  * element to its thread. */
+#include "view/inside/formula.h"
 #include "view/inside/text.h"
 #include "view/inside/thread_table.h"
 
 #include <string.h>
 
 enum {
-    AXES = 3,
     MOST_TOUCHES_SHOWN = 6,
     MOST_OTHERS = 3,
 };
@@ -22,75 +22,6 @@ typedef struct {
 
 static const char *participle(AccessKind kind) {
     return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
-}
-
-static void append_term(GString *text, const char *name, gint64 factor) {
-    if (factor == 0)
-        return;
-    g_string_append(text, factor < 0 ? (text->len ? " - " : "-") : text->len ? " + " : "");
-    g_string_append(text, name);
-    if (!*name || ABS(factor) != 1)
-        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, *name ? " * " : "", ABS(factor));
-}
-
-/* As a student writes it: "(blockIdx.y * 16 + threadIdx.y) * 64". */
-static void append_axis(GString *text, const IndexFormula *formula, int axis, const Word *names) {
-    gint64 of_block = formula->factors[TERM_BLOCK_X + axis];
-    gint64 of_thread = formula->factors[TERM_THREAD_X + axis];
-    gboolean factored = ABS(of_thread) > 1 && of_block != 0 && of_block % of_thread == 0;
-    g_autoptr(GString) inner = g_string_new(NULL);
-    append_term(factored ? inner : text, names[TERM_BLOCK_X + axis].text,
-                factored ? of_block / of_thread : of_block);
-    append_term(factored ? inner : text, names[TERM_THREAD_X + axis].text,
-                factored ? 1 : of_thread);
-    if (factored)
-        append_term(text, g_string_append_c(g_string_prepend_c(inner, '('), ')')->str, of_thread);
-}
-
-static gint64 axis_weight(const IndexFormula *formula, int axis) {
-    gint64 of_thread = formula->factors[TERM_THREAD_X + axis];
-    return ABS(of_thread ? of_thread : formula->factors[TERM_BLOCK_X + axis]);
-}
-
-/* A thread's first element, with `names` for the terms. The axis that moves furthest leads. */
-static GString *spell(const IndexFormula *formula, const Word *names) {
-    GString *text = g_string_new(NULL);
-    gboolean counts_down = FALSE;
-    for (Term term = 0; term < TERM_PASS; term++)
-        counts_down |= formula->factors[term] < 0;
-    append_term(text, "", counts_down ? formula->constant : 0);
-    for (guint left = (1 << AXES) - 1; left;) {
-        int heaviest = g_bit_nth_lsf(left, -1);
-        for (int axis = heaviest; axis < AXES; axis++)
-            if (left >> axis & 1 && axis_weight(formula, axis) >= axis_weight(formula, heaviest))
-                heaviest = axis;
-        append_axis(text, formula, heaviest, names);
-        left &= ~(1u << heaviest);
-    }
-    append_term(text, "", counts_down ? 0 : formula->constant);
-    return text->len ? text : g_string_append_c(text, '0');
-}
-
-static char *formula_text(const IndexFormula *formula) {
-    static const Word names[] = {{"blockIdx.x"},  {"blockIdx.y"},  {"blockIdx.z"},
-                                 {"threadIdx.x"}, {"threadIdx.y"}, {"threadIdx.z"}};
-    return g_string_free(spell(formula, names), FALSE);
-}
-
-/* The same with one thread's numbers filled in: "1 * 4 + 1 + 8". */
-static char *worked_text(const Subject *subject, const IndexFormula *formula, const Touch *touch) {
-    Dim3 block = dim3_at(subject->grid, touch->block);
-    Dim3 thread = dim3_at(subject->block, touch->thread);
-    const guint32 values[] = {block.x, block.y, block.z, thread.x, thread.y, thread.z};
-    Word names[TERM_PASS];
-    for (Term term = 0; term < TERM_PASS; term++)
-        names[term] = word_printf("%u", values[term]);
-    GString *text = spell(formula, names);
-    if (touch->pass > 0)
-        append_term(text,
-                    touch->pass > 1 ? word_printf("%" G_GUINT64_FORMAT, touch->pass).text : "",
-                    formula->factors[TERM_PASS]);
-    return g_string_free(text, FALSE);
 }
 
 static void put_stride(const View *view) {
@@ -166,7 +97,8 @@ static void put_toucher(const View *view, const ThreadPattern *pattern, const To
     if (pattern->most_passes > 1)
         screen_put(view->screen, ROLE_PLAIN, ", pass %s", COUNT(touch->pass + 1));
     if (formula->start_holds && (formula->stride_holds || touch->pass == 0)) {
-        g_autofree char *worked = worked_text(view->subject, formula, touch);
+        g_autofree char *worked = formula_worked(formula, dim3_at(view->subject->grid, touch->block),
+ dim3_at(view->subject->block, touch->thread), touch->pass);
         if (strchr(worked, ' '))
             screen_put(view->screen, ROLE_PLAIN, " (%s)", worked);
     }
@@ -182,7 +114,7 @@ static gboolean find_example(const View *view, Touch *example) {
         guint64 block = table->blocks[i / table->threads];
         guint thread = i % table->threads;
         int terms = 1 + (block > 0) + (thread % size.x > 0) + (thread >= size.x) +
-                    (trail->passes > 1) + AXES * ((gint64)block == view->choice->block);
+                    (trail->passes > 1) + TERM_COUNT * ((gint64)block == view->choice->block);
         if (trail->passes > 0 && terms > best) {
             best = terms;
             guint64 pass = trail->passes > 1;
