@@ -12,3 +12,6 @@ libcutor_a_SOURCES += \
 	src/sim/run/groups.c src/sim/run/sync.c src/sim/run/split.c src/sim/run/local.c \
 	src/sim/run/atomic.c src/sim/run/call.c src/sim/run/builtin.c src/sim/run/undefined.c \
 	src/sim/run/shadow.c src/sim/run/inspect.c
+
+TESTS += tests/sim/run.sh
+BENCHES += bench/peers.sh bench/shapes.sh

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Sourced by the simulator's benchmarks: a scratch folder, and the timing of a launch.
+set -euo pipefail
+export LC_ALL=C
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+median() { sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+
+# launch_times RUNS SCRIPT [OPTION...]: the ms of each run of the launch that ends SCRIPT.
+# Fails if a launch has a finding or an expect line is false.
+launch_times() {
+    { echo "$2" && for ((run = 1; run < $1; run++)); do echo again; done && echo "${verify:-}"; } >timed.cutor
+    "$CUTOR" --device sim --json "${@:3}" timed.cutor >timed.json || {
+        grep '"ok": *false' timed.json >&2
+        return 1
+    }
+    grep -o '"ms": *[0-9.e+-]*' timed.json | cut -d : -f 2
+}
+
+launch_ms() { launch_times "$@" | median; }
+
+calculate() { awk "BEGIN { printf \"$1\", $2 }"; }

@@ -1,0 +1,48 @@
+#!/bin/bash
+# The simulator on awkward launches, on more cores, and on more elements.
+# shellcheck source=bench/lib.sh
+source "$SRCDIR/bench/lib.sh"
+
+# shape TITLE TARGET SCRIPT CHECK
+shape() {
+    local script="load \"$SRCDIR/bench/shapes.cu\"; $3" verify="expect $4" checked unchecked
+    checked=$(launch_ms 3 "$script")
+    unchecked=$(launch_ms 3 "$script" --no-check)
+    printf '%-44s %9.1f %11.1f   %s\n' "$1" "$checked" "$unchecked" "$2"
+}
+
+printf '%-44s %9s %11s   %s\n' ms checked --no-check target
+shape 'one thread walking 32M elements' '3000 checked' \
+    'alloc in int[32M] = i % 2; alloc total int[1]; walk<<<1, 1>>>(in, total, 32M)' 'total == 16M'
+shape 'a million blocks of one thread' '3000 checked' \
+    'alloc in int[1M] = i; alloc out int[1M]; lonely<<<1M, 1>>>(in, out)' 'out == in + 1'
+shape 'a histogram of 16M atomics' '' \
+    'alloc in int[16M] = randint(0, 256); alloc bins int[256] = 0; launch histogram' 'sum(bins) == 16M'
+shape 'divergent loops: Collatz, 256K threads' '' \
+    'alloc rounds int[256K]; launch collatz' 'rounds[26] == 111'
+
+# The speed-up of a matrix product; its output must not depend on the cores.
+cores=$(nproc)
+side=$((cores > 4 ? 1024 : 512))
+product="load \"$SRCDIR/bench/peers/kernels.cu\"
+alloc a float[$side, $side] = rand(); alloc b float[$side, $side] = rand(); alloc c float[$side, $side]
+launch peer_matmul grid=$((side / 16)),$((side / 16)) block=16,16 n=$side"
+for mode in checked --no-check; do
+    options=()
+    [ "$mode" = checked ] || options=("$mode")
+    one=$(verify='save c "one.npy"' launch_ms 3 "$product" --jobs 1 "${options[@]}")
+    for jobs in $(printf '2\n%s\n' "$cores" | sort -nu); do
+        many=$(verify='save c "many.npy"' launch_ms 3 "$product" --jobs "$jobs" "${options[@]}")
+        cmp one.npy many.npy
+        printf 'matrix product of %d, %s: %.0f ms on 1 core, %.0f on %d: %s times, same output\n' \
+            "$side" "$mode" "$one" "$many" "$jobs" "$(calculate %.2f "$one / $many")"
+    done
+done
+
+peak_kib() { command time -f %M "$CUTOR" --device sim -c "$1" 2>&1 >/dev/null | tail -n 1; }
+for kernel in vecadd blocksum; do
+    small="launch $kernel n=2M verify=off" large="launch $kernel n=20M verify=off"
+    slower=$(calculate %.1f "$(launch_ms 7 "$large") / $(launch_ms 15 "$small")")
+    larger=$(calculate %.1f "$(peak_kib "$large") / $(peak_kib "$small")")
+    echo "$kernel, checked, 20M elements against 2M: $slower times the time, $larger times the memory (target 11)"
+done

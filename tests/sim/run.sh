@@ -1,0 +1,48 @@
+#!/bin/bash
+# The simulator's control flow, memory, scheduling and endings, on tests/sim/kernels.cu.
+# shellcheck source=tests/lib.sh
+source "$SRCDIR/tests/lib.sh"
+cp "$SRCDIR"/tests/sim/{kernels.cu,results.cutor} .
+sim() { "$CUTOR" --device sim "$@"; }
+sim -c 'load kernels.cu' >/dev/null 2>&1 || skip "these kernels need NVIDIA's compiler"
+
+# last FILTER COMMANDS [OPTION...]: a field of the last command's JSON.
+last() { sim --json "${@:3}" -c "load kernels.cu; $2" | tail -n 1 | jq -rc "$1"; }
+failures_of() { sim --json "$@" results.cutor | jq -c 'select(.ok | not)'; }
+
+for vectors in best portable; do
+    export CUTOR_VECTORS=$vectors
+    same "results with $vectors vectors, checked" "" "$(failures_of)"
+    same "results with $vectors vectors, optimised" "" "$(failures_of --no-check)"
+done
+unset CUTOR_VECTORS
+same "every line of the script ran" "$(grep -c '^[a-z]' results.cutor)" "$(sim --json results.cutor | wc -l)"
+
+same "lanes meet again after a loop" 32 \
+    "$(last .value 'alloc o int[64]; alloc m int[64]; loops<<<1, 64>>>(o, m); print min(m)')"
+
+# Added to 2^24 a float 1 is lost, so this sum tells whether the last block came last.
+ordered='alloc in float[256K] = i == 256K - 1 ? 16777216 : 1; alloc total float[1] = 0
+    float_total<<<1024, 256>>>(in, total); print total[0] - 16777216'
+spoken=$(seq -s ' ' 0 199)
+for options in '--jobs 1' '--jobs 7' '--jobs 7 --no-check'; do
+    read -r -a words <<<"$options"
+    same "float atomics are added in block order, $options" 262144 "$(last .value "$ordered" "${words[@]}")"
+    same "printf comes in block order, $options" "$spoken " "$(last .output 'say<<<200, 1>>>(2000)' "${words[@]}")"
+done
+
+overrun='alloc values int[200000] = i; alloc count int[1] = 5; increment<<<782, 256>>>(values, count)'
+same "a trial that fails late is taken back whole" '[0,200197]' \
+    "$(last .value "$overrun; alloc both int[2] = i ? count[0] : sum(values != i + 1); print both" --jobs 4)"
+
+ending() { last '.findings[0] | .kind + ": " + .message' "alloc out int[64]; $1"; }
+endless=$(ending 'stuck<<<2, 64>>>(out, 64)')
+has "a repeating state is a hang" hang: "$endless"
+lacks "and is certain" "may be" "$endless"
+has "a loop past the budget may be endless" "may be endless" \
+    "$(ending 'launch far_too_long grid=1 block=1 budget=1000000')"
+has "recursion without end is named" recurs "$(ending 'bottomless<<<1, 1>>>(out)')"
+has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
+has "textures are refused by name" "does not support textures" \
+    "$(last .error 'alloc out float[1]; textured<<<1, 1>>>(0, out)')"
+finish
