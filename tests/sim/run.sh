@@ -41,7 +41,7 @@ has "a repeating state is a hang" hang: "$endless"
 lacks "and is certain" "may be" "$endless"
 has "a loop past the budget may be endless" "may be endless" \
     "$(ending 'launch far_too_long grid=1 block=1 budget=1000000')"
-has "recursion without end is named" recurs "$(ending 'bottomless<<<1, 1>>>(out)')"
+has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1, 1>>>(out)')"
 has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
 has "textures are refused by name" "does not support textures" \
     "$(last .error 'alloc out float[1]; textured<<<1, 1>>>(0, out)')"
