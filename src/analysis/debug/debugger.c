@@ -10,6 +10,7 @@ static void breakpoint_clear(void *breakpoint) {
 Debugger *debugger_new(Debuggee debuggee, GError **error) {
     g_autoptr(Debugger) debugger = g_new(Debugger, 1);
     debuggee.stacks = g_ptr_array_new_with_free_func(g_free);
+    debuggee.callers = callers_new();
     *debugger = (Debugger){debuggee, .lane = -1,
                            .breakpoints = g_array_new(FALSE, FALSE, sizeof(Breakpoint))};
     g_array_set_clear_func(debugger->breakpoints, breakpoint_clear);
@@ -18,6 +19,7 @@ Debugger *debugger_new(Debuggee debuggee, GError **error) {
 
 void debugger_free(Debugger *debugger) {
     g_ptr_array_unref(debugger->debuggee.stacks);
+    g_hash_table_unref(debugger->debuggee.callers);
     g_array_unref(debugger->breakpoints);
     g_free(debugger);
 }

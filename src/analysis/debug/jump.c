@@ -6,7 +6,6 @@
 
 typedef struct {
     Walk walk;
-    LaneMask focus;
     const char *file;
     int line;      /* 0: the first of any */
     guint64 visit; /* the one wanted, from 1; 0 while counting, or waiting for a mistake */
@@ -24,7 +23,7 @@ static gboolean is_on_line(const Jump *jump, const Instant *instant) {
 static void visit(Walk *walk, const Scene *scene) {
     Jump *jump = (Jump *)walk;
     const Instant *instant = scene->instant;
-    if (instant->arriving & jump->focus) {
+    if (instant->arriving & jump->walk.focus) {
         if (!jump->start.time)
             jump->start = *instant;
         if (is_on_line(jump, instant)) {
@@ -39,7 +38,7 @@ static void visit(Walk *walk, const Scene *scene) {
 
 static void on_mistake(Walk *walk, const Instant *instant, LaneMask lanes) {
     Jump *jump = (Jump *)walk;
-    if (lanes & jump->focus && is_on_line(jump, instant)) {
+    if (lanes & jump->walk.focus && is_on_line(jump, instant)) {
         jump->latest = *instant;
         jump->mistaken = lanes & instant->active;
         walk_end(walk);
@@ -47,9 +46,11 @@ static void on_mistake(Walk *walk, const Instant *instant, LaneMask lanes) {
 }
 
 static Jump jump_new(const Debugger *debugger, guint64 block, guint warp, int lane) {
-    return (Jump){
-        {.debuggee = &debugger->debuggee, .block = block, .warp = (int)warp, .visit = visit},
-        .focus = lane < 0 ? ALL_LANES : LANE_BIT(lane)};
+    return (Jump){.walk = {.debuggee = &debugger->debuggee,
+                           .block = block,
+                           .warp = (int)warp,
+                           .visit = visit,
+                           .focus = lane < 0 ? ALL_LANES : LANE_BIT(lane)}};
 }
 
 static gboolean land(Debugger *debugger, Jump *jump, int lane, GError **error) {

@@ -14,7 +14,6 @@ typedef struct {
     Walk walk;
     const Debugger *debugger;
     const Instant *from;
-    LaneMask focus;
     Goal goal;
     int count;        /* forwards: goals still to pass */
     Watched *watched; /* by breakpoint */
@@ -25,15 +24,16 @@ typedef struct {
 } Motion;
 
 static gboolean fits(const Motion *motion, const Instant *instant) {
-    const Stack *from = motion->from->stack, *stack = instant->stack;
-    gboolean arrives = (instant->arriving & motion->focus) != 0;
+    const Stack *stack = instant->stack;
+    gboolean arrives = (instant->arriving & motion->walk.focus) != 0;
     switch (motion->goal) {
     case GOAL_STEP:
         return arrives;
     case GOAL_NEXT:
-        return arrives && stack->level <= from->level;
+        return arrives && instant_level(instant) <= instant_level(motion->from);
     case GOAL_FINISH:
-        return stack->level + motion->debugger->frame < from->level && !stack->in_prologue;
+        return instant_level(instant) + motion->debugger->frame < instant_level(motion->from) &&
+               !stack->in_prologue;
     case GOAL_BARRIER:
         return stack->meeting == MEETING_BARRIER;
     case GOAL_SHUFFLE:
@@ -46,7 +46,7 @@ static gboolean fits(const Motion *motion, const Instant *instant) {
 /* The arriving lanes that a breakpoint stops. A condition without a value does not hold. */
 static LaneMask lanes_stopped(Motion *motion, const Scene *scene, const Breakpoint *breakpoint) {
     const Frame *frame = &scene->instant->stack->frames[0];
-    LaneMask lanes = scene->instant->arriving & motion->focus;
+    LaneMask lanes = scene->instant->arriving & motion->walk.focus;
     if (breakpoint->line != frame->line || g_strcmp0(breakpoint->file, frame->file) != 0)
         return 0;
     FOR_EACH_LANE (lane, breakpoint->expr ? lanes : 0) {
@@ -102,7 +102,7 @@ static gboolean watch_changed(const Motion *motion, const Scene *scene, const Br
             change->before.cells[lane].state = LANE_UNSET;
         if (now->state == LANE_KNOWN &&
             (old->state != LANE_KNOWN || old->number.bits != now->number.bits))
-            change->lanes |= LANE_BIT(lane) & motion->focus;
+            change->lanes |= LANE_BIT(lane) & motion->walk.focus;
         *old = *now;
     }
     return change->lanes && before.time;
@@ -126,7 +126,7 @@ static gboolean meet_watch(Motion *motion, const Scene *scene, gboolean counts) 
 static void visit_forwards(Walk *walk, const Scene *scene) {
     Motion *motion = (Motion *)walk;
     const Instant *instant = scene->instant;
-    if (!(instant->active & motion->focus) || instant->time < motion->from->time)
+    if (!(instant->active & motion->walk.focus) || instant->time < motion->from->time)
         return;
     motion->edge = *instant;
     gboolean is_later = instant->time > motion->from->time;
@@ -144,7 +144,7 @@ static void visit_backwards(Walk *walk, const Scene *scene) {
     Motion *motion = (Motion *)walk;
     const Instant *instant = scene->instant;
     gboolean is_now = instant->time == motion->from->time;
-    if (!(instant->active & motion->focus))
+    if (!(instant->active & motion->walk.focus))
         return;
     if (!motion->edge.time && (instant->arriving || is_now))
         motion->edge = *instant;
@@ -186,6 +186,7 @@ static gboolean search_other_warps(Motion *motion, GError **error) {
     motion->walk = (Walk){.debuggee = &debugger->debuggee,
                           .block = motion->goals ? 0 : here,
                           .warp = -1,
+                          .focus = ALL_LANES,
                           .last_block = motion->goals ? here : last,
                           .visit = visit_other_warps};
     return walk_run(&motion->walk, error);
@@ -199,10 +200,10 @@ static gboolean move_from(Debugger *debugger, const Instant *from, Goal goal, in
     Motion motion = {{.debuggee = &debugger->debuggee,
                       .block = from->block,
                       .warp = (int)from->warp,
+                      .focus = debugger_focus(debugger),
                       .visit = goals ? visit_backwards : visit_forwards},
                      debugger,
                      from,
-                     debugger_focus(debugger),
                      goal,
                      count,
                      watched,

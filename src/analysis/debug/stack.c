@@ -61,16 +61,20 @@ static Meeting meeting_of(const PtxInstruction *instruction) {
 
 Stack *stack_new(const PtxModule *module, const Site *site) {
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
-    const Site *outermost = site;
+
     guint calls_up = 0, at = site->instruction - site->function->instructions;
     for (const Site *each = site; each; each = each->caller)
-        add_frames(frames, module, outermost = each, calls_up++);
-    gboolean is_own = is_students(site->instruction->location),
-             cut = !outermost->function->is_kernel;
-    Stack head = {meeting_of(site->instruction),
-                  frames->len == 0 || (is_own && in_prologue(site->function, at)), cut,
-                  MIN(frames->len + (cut ? STACK_LEVELS / 2 : 0), STACK_LEVELS - 1),
-                  MAX(frames->len, 1)};
+        add_frames(frames, module, each, calls_up++);
+    gboolean is_own = is_students(site->instruction->location);
+    gboolean is_root = !site->caller && !site->function->is_kernel;
+    const char *opcode = site->instruction->opcode;
+    Stack head = {.meeting = meeting_of(site->instruction),
+                  .in_prologue = frames->len == 0 || (is_own && in_prologue(site->function, at)),
+                  .calls = g_str_equal(opcode, "call"),
+                  .enters = is_root && at == 0,
+                  .leaves = is_root && g_str_equal(opcode, "ret") && site->instruction->guard < 0,
+                  .level = MIN(frames->len, STACK_LEVELS - 1),
+                  .count = MAX(frames->len, 1)};
     if (frames->len == 0)
         g_array_append_vals(frames, &(Frame){site->function, NULL, at, 0, "", 0}, 1);
     Stack *stack = g_malloc(sizeof(Stack) + frames->len * sizeof(Frame));

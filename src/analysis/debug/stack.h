@@ -27,10 +27,13 @@ typedef enum {
 typedef struct {
     Meeting meeting;
     gboolean in_prologue; /* where a function fetches its parameters */
-    gboolean cut;         /* reached by recursion or a pointer: the callers are not known */
-    guint level;          /* below STACK_LEVELS; greater in a callee */
-    guint count;          /* at least 1 */
-    Frame frames[];       /* innermost first */
+    gboolean calls;       /* the instruction is a call */
+    /* It is the first instruction, or a return, of a function that is reached by recursion or a
+     * pointer. The frames end there, and a walk keeps the callers. */
+    gboolean enters, leaves;
+    guint level;    /* below STACK_LEVELS; greater in a callee */
+    guint count;    /* at least 1 */
+    Frame frames[]; /* innermost first */
 } Stack;
 
 Stack *stack_new(const PtxModule *module, const Site *site); /* g_free it */

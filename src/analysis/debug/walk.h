@@ -13,8 +13,18 @@ typedef struct {
     /* A literal replay, in which the observer sees `block`, or every block if that is NULL. */
     gboolean (*replay)(void *data, Observer *observer, const guint64 *block, GError **error);
     void *data;
-    GPtrArray *stacks; /* by site, made as they are met; the debugger's own */
+    GPtrArray *stacks;   /* by site, made as they are met; the debugger's own */
+    GHashTable *callers; /* the set of Callers, likewise */
 } Debuggee;
+
+/* Where a function was called by recursion or through a pointer. */
+typedef struct Caller {
+    const Stack *stack;
+    const struct Caller *outer;
+    guint level; /* of all these stacks together */
+} Caller;
+
+GHashTable *callers_new(void);
 
 /* A warp, just before an instruction. */
 typedef struct {
@@ -24,7 +34,15 @@ typedef struct {
     LaneMask active, live;
     LaneMask arriving; /* the active lanes that start a line of source here */
     const Stack *stack;
+    const Caller *caller; /* of the first lane that is followed; or NULL */
 } Instant;
+
+static inline guint instant_level(const Instant *instant) {
+    return instant->stack->level + (instant->caller ? instant->caller->level : 0);
+}
+
+/* Frame `number` from the innermost, callers included; NULL after the last. */
+const Frame *instant_frame(const Instant *instant, guint number);
 
 /* An instant as it passes, when its variables can be read. */
 typedef struct {
@@ -42,6 +60,7 @@ struct Walk {
     guint64 block;
     int warp; /* with -1, every warp of the blocks from `block` to `last_block` */
     guint64 last_block;
+    LaneMask focus; /* the lanes that are followed */
     void (*visit)(Walk *walk, const Scene *scene);
     /* Optional: these lanes made a mistake with the instruction that the warp was last at. */
     void (*mistake)(Walk *walk, const Instant *instant, LaneMask lanes);

@@ -48,8 +48,7 @@ gboolean word_move(Prompt *prompt, GError **error) {
     int count = 1;
     if (!prompt_number(prompt, 1, MOST_REPEATS, &count, error))
         return FALSE;
-    const Stack *stack = debugger->stop.at.stack;
-    if (goal == GOAL_FINISH && debugger->frame + 1 == stack->count && !stack->cut)
+    if (goal == GOAL_FINISH && !instant_frame(&debugger->stop.at, debugger->frame + 1))
         return fail(error, CUTOR_ERROR_INPUT,
                     "this is the kernel itself, which nothing calls. Try continue");
     return arrive(prompt, debugger_move(debugger, goal, count * prompt->word->direction, error));
@@ -175,9 +174,13 @@ gboolean word_frame(Prompt *prompt, GError **error) {
     if (!prompt_number(prompt, 0, STACK_LEVELS, &number, error))
         return FALSE;
     int frame = direction ? (int)debugger->frame + direction * number : number;
-    if (frame < 0 || frame >= (int)debugger->stop.at.stack->count)
+    if (frame < 0 || !instant_frame(&debugger->stop.at, frame))
         return fail(error, CUTOR_ERROR_INPUT, "there is no frame #%d. `backtrace` lists them",
                     frame);
+    if (frame >= (int)debugger->stop.at.stack->count)
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the variables behind a call by recursion or through a pointer are put away. "
+                    "`back finish` goes to just before the call");
     debugger->frame = frame;
     debugger->stop = (Stop){.at = debugger->stop.at};
     return arrive(prompt, TRUE);

@@ -88,10 +88,10 @@ void stop_add_json(json_t *object, const Debugger *debugger) {
 }
 
 json_t *backtrace_to_json(const Debugger *debugger) {
-    const Stack *stack = debugger->stop.at.stack;
+    const Instant *at = &debugger->stop.at;
     json_t *list = json_array();
-    for (guint k = 0; k < stack->count; k++)
-        json_array_append_new(list, frame_to_json(&stack->frames[k]));
+    for (guint k = 0; instant_frame(at, k); k++)
+        json_array_append_new(list, frame_to_json(instant_frame(at, k)));
     return list;
 }
 

@@ -7,6 +7,7 @@
 enum {
     INDENT = 2,
     LONGEST_LABEL = 18,
+    LONGEST_REAL = 12, /* characters; a longer one is rounded in a row of lanes */
 };
 
 static const struct {
@@ -19,7 +20,7 @@ static const struct {
     [LANE_KNOWN] = {.role = ROLE_PLAIN},
 };
 
-static Word cell_text(const LaneCell *cell, gboolean hexadecimal) {
+static Word exact_text(const LaneCell *cell, gboolean hexadecimal) {
     Word word = cell->text;
     gint64 integer = cell->number.integer;
     if (cell->state != LANE_KNOWN)
@@ -28,6 +29,15 @@ static Word cell_text(const LaneCell *cell, gboolean hexadecimal) {
         g_snprintf(word.text, sizeof word.text, "0x%" G_GINT64_MODIFIER "x",
                    integer >= G_MININT32 && integer < 0 ? (guint32)integer : (guint64)integer);
     return word;
+}
+
+static gboolean is_rounded(const LaneCell *cell) {
+    return cell->state == LANE_KNOWN && cell->number.kind == NUMBER_REAL &&
+           strlen(cell->text.text) > LONGEST_REAL;
+}
+
+static Word cell_text(const LaneCell *cell, gboolean hexadecimal) {
+    return is_rounded(cell) ? number_plain(cell->number.real) : exact_text(cell, hexadecimal);
 }
 
 typedef struct {
@@ -77,18 +87,18 @@ static void put_lane(Screen *screen, const Layout *layout, const LaneCell *cell,
              layout->cell, text);
 }
 
-static guint states_among(const LaneRow *rows, guint count, LaneMask lanes) {
-    guint seen = 0;
+static void put_legend(Screen *screen, const LaneRow *rows, guint count) {
+    gboolean seen[G_N_ELEMENTS(states)] = {0}, rounded = FALSE;
     for (const LaneRow *row = rows; row < rows + count; row++)
-        FOR_EACH_LANE (lane, lanes)
-            seen |= 1u << row->cells[lane].state;
-    return seen;
-}
-
-static void put_legend(Screen *screen, guint seen) {
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            seen[row->cells[lane].state] = TRUE;
+            rounded |= is_rounded(&row->cells[lane]);
+        }
     for (LaneState state = 0; state < LANE_KNOWN; state++)
-        if (seen & 1u << state)
+        if (seen[state])
             screen_put(screen, ROLE_DIM, "  %s %s ", states[state].mark, states[state].meaning);
+    if (rounded)
+        screen_put(screen, ROLE_DIM, "  rounded to 7 digits");
     if (screen_column(screen) > 0)
         screen_end(screen);
 }
@@ -104,21 +114,21 @@ void view_lane_rows(Screen *screen, const LaneRow *rows, guint count, LaneStyle 
             screen_end(screen);
         }
     }
-    put_legend(screen, states_among(rows, count, ALL_LANES));
+    put_legend(screen, rows, count);
 }
 
 /* Whether the lanes, of which there is at least one, all show the same. */
 static gboolean is_uniform(const LaneRow *row, LaneMask lanes) {
-    Word first = cell_text(&row->cells[FIRST_LANE(lanes)], FALSE);
+    Word first = exact_text(&row->cells[FIRST_LANE(lanes)], FALSE);
     FOR_EACH_LANE (lane, lanes)
-        if (!g_str_equal(first.text, cell_text(&row->cells[lane], FALSE).text))
+        if (!g_str_equal(first.text, exact_text(&row->cells[lane], FALSE).text))
             return FALSE;
     return TRUE;
 }
 
 static void put_one_value(Screen *screen, const LaneCell *cell, gboolean hexadecimal) {
     if (cell->state == LANE_KNOWN)
-        screen_put(screen, ROLE_STRONG, "%s", cell_text(cell, hexadecimal).text);
+        screen_put(screen, ROLE_STRONG, "%s", exact_text(cell, hexadecimal).text);
     else
         screen_put(screen, states[cell->state].role, "%s", states[cell->state].meaning);
 }

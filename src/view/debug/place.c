@@ -156,9 +156,8 @@ void view_stop(Screen *screen, const Debugger *debugger, const Subject *subject)
 }
 
 void view_backtrace(Screen *screen, const Debugger *debugger, const Subject *subject) {
-    const Stack *stack = debugger->stop.at.stack;
-    for (guint k = 0; k < stack->count; k++) {
-        const Frame *frame = &stack->frames[k];
+    const Frame *frame;
+    for (guint k = 0; (frame = instant_frame(&debugger->stop.at, k)); k++) {
         g_autofree char *text = source_line(subject, frame->file, frame->line);
         screen_put(screen, ROLE_ACCENT, " %s", k == debugger->frame ? "▶" : " ");
         screen_put(screen, ROLE_DIM, "#%u  ", k);
@@ -168,10 +167,6 @@ void view_backtrace(Screen *screen, const Debugger *debugger, const Subject *sub
                            text ? g_strchug(text) : "");
         screen_end(screen);
     }
-    if (stack->cut)
-        screen_paragraph(screen, ROLE_DIM, INDENT,
-                         "The callers of a function that is recursive, or called through a "
-                         "pointer, are not shown.");
 }
 
 void view_breakpoint(Screen *screen, const Breakpoint *breakpoint) {

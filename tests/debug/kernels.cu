@@ -1,0 +1,61 @@
+struct Pair {
+    int key;
+    float weight;
+};
+
+__device__ int square(int x) {
+    int product = x * x; // SQUARE
+    return product;
+}
+
+// Each thread's values follow from its index, so the test can work them out for itself.
+__global__ void tour(int *out) {
+    __shared__ int tile[2][32];
+    int t = threadIdx.x; // FIRST
+    int id = blockIdx.x * 64 + t;
+    int unset;
+    Pair pair = {id, t * 0.5f};
+    int own[3] = {t, t + 1, t + 2};
+    int sum = 0; // ZERO
+    for (int k = 0; k < 3; k++)
+        sum += square(own[k]); // CALL
+    if (t % 2 == 0)            // BRANCH
+        sum = -sum;            // EVEN
+    else
+        sum = sum + 1000;       // ODD
+    tile[t / 32][t % 32] = sum; // JOIN
+    __syncthreads();            // BARRIER
+    int *mine = &out[id];
+    int other = __shfl_xor_sync(~0u, sum, 1); // SHUFFLE
+    unset = other + pair.key;
+    *mine = unset; // STORE
+}
+
+__global__ void overrun(int *out) {
+    for (int i = threadIdx.x; i < 100; i += 32)
+        out[i] = i; // OVERRUN
+}
+
+__global__ void plane(int *out) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= 7)
+        return;
+    out[y * 7 + x] = 1; // PLANE
+}
+
+__global__ void endless(volatile int *out) {
+    while (out[0] == 0) // SPIN
+        ;
+}
+
+__device__ int factorial(int n) {
+    if (n <= 1)
+        return 1; // BASE
+    int below = factorial(n - 1);
+    return n * below;
+}
+
+__global__ void recurse(int *out) {
+    int product = factorial(4);
+    out[0] = product;
+}
