@@ -24,7 +24,7 @@ function sectorPicture({lanes, size}) {
   const sectors = [...new Set(lanes.map(({address}) => Math.floor(address / SECTOR)))].sort((a, b) => a - b);
   const slot = ACCESS_WIDTH / Math.max(sectors.length, 4), top = 74, height = 22;
   const apart = sectors.some((sector, k) => k > 0 && sector !== sectors[k - 1] + 1);
-  const width = slot - (apart ? 12 : 4), byte = width / SECTOR;
+  const width = slot - (apart ? 12 : 6), byte = width / SECTOR;
   const parts = [caption(0, 14, "soft", "lane"), caption(0, top + 16, "soft", "sectors")];
   sectors.forEach((sector, k) => parts.push(box(MARGIN + k * slot, top, width, height, "box"),
     caption(MARGIN + k * slot - 6, top + 16, "soft middle", k > 0 && sector !== sectors[k - 1] + 1 ? "⋮" : "")));

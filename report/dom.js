@@ -81,10 +81,11 @@ function heatScale(values) {
  * @param {string} style
  * @param {string} columns  as CSS's grid-template-columns
  * @param {HTMLElement[]} cells
+ * @param {number} [glyphs]  in a row, for the style "fitted"
  * @returns {HTMLElement}
  */
-function cellGrid(style, columns, cells) {
-  const grid = filled(html("div"), {class: `cells ${style}`, style: `grid-template-columns: ${columns}`}, cells);
+function cellGrid(style, columns, cells, glyphs = 1) {
+  const grid = filled(html("div"), {class: `cells ${style}`, style: `grid-template-columns: ${columns}; --glyphs: ${glyphs}`}, cells);
   const told = aside("Point at a cell to read it.");
   grid.addEventListener("pointerover", ({target}) => {
     if (target instanceof HTMLElement && target.title) told.textContent = target.title;

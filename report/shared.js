@@ -14,7 +14,7 @@ const elementName = ({name, columns}, element) =>
 /** @type {(array: SharedArray, state: SharedState, width: number) => HTMLElement} */
 function sharedGrid(array, {values, writes}, width) {
   const across = array.columns || ([32, 16, 8].find((count) => count * width <= ROW_GLYPHS) ?? 4);
-  const labelled = across * width <= 1.5 * ROW_GLYPHS, heat = heatScale(values);
+  const labelled = across * width <= 1.3 * ROW_GLYPHS, heat = heatScale(values);
   const written = new Map(writes.map(([element, ...how]) => [element, how]));
   const read = new Set(writes.map((write) => write[2]));
   const cells = values.flatMap((value, element) => {
@@ -27,7 +27,7 @@ function sharedGrid(array, {values, writes}, width) {
     const index = labelled && `[${array.columns ? element / across : element}]`;
     return element % across ? [cell] : [html("div", {class: "index"}, index), cell];
   });
-  return cellGrid(labelled ? "" : "tiny", `max-content repeat(${across}, minmax(${labelled ? `${width}ch` : "5px"}, 1fr))`, cells);
+  return cellGrid(labelled ? "fitted" : "tiny", `max-content repeat(${across}, minmax(${labelled ? `${width}ch` : "5px"}, 1fr))`, cells, across * width);
 }
 
 /** @type {(about: string, arrays: SharedArray[], moments: Moment[]) => HTMLElement} */

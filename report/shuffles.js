@@ -15,7 +15,7 @@
  * @property {number} combined  the lanes that applied it
  */
 
-const LANE_ROW = 16, LANE_TOP = 44, GLYPH = 8, WIRE_SPAN = 64, DIAGRAM_WIDTH = 1300;
+const LANE_ROW = 16, LANE_TOP = 44, GLYPH = 8, SHORTEST_WIRE = 56, LONGEST_WIRE = 160, DIAGRAM_WIDTH = 1100;
 
 /** @type {(lane: number) => number} */
 const laneY = (lane) => LANE_TOP + LANE_ROW * (lane + 0.5);
@@ -36,7 +36,9 @@ function contributors(round, lane) {
 
 /** Draws columns from left to right. */
 class Diagram {
-  constructor() {
+  /** @param {number} span  of the wires */
+  constructor(span) {
+    this.span = span;
     this.x = 0;
     /** @type {SVGElement[]} */
     this.parts = [];
@@ -44,7 +46,7 @@ class Diagram {
 
   /** @type {(heading: string, values: Values, style: (lane: number) => string, width?: number) => void} */
   column(heading, values, style, width = longest(values)) {
-    this.x += GLYPH * (Math.max(width, heading.length - 1) + 1);
+    this.x += GLYPH * (Math.max(width, heading.length) + 1);
     this.parts.push(caption(this.x, LANE_TOP - 6, "soft small right", heading));
     values.forEach((value, lane) =>
       this.parts.push(caption(this.x, laneY(lane) + 4, `right ${value === "?" ? "bad" : style(lane)}`, value ?? "")));
@@ -52,7 +54,7 @@ class Diagram {
 
   /** @type {(stage: Stage, counts: Set<number>) => void} */
   wires({source, active, received}, counts) {
-    const left = this.x + 6, right = left + WIRE_SPAN, middle = (left + right) / 2;
+    const left = this.x + 6, right = left + this.span, middle = (left + right) / 2;
     const lanes = range(LANES).filter((lane) => source && hasLane(active, lane));
     for (const lane of lanes.sort((a, b) => Number(counts.has(a)) - Number(counts.has(b)))) {
       const from = laneY(source?.[lane] ?? lane), to = laneY(lane);
@@ -86,8 +88,10 @@ function drawStage(diagram, stage, before, counts, when) {
 /** @type {(round: Stage[], present: number, lane: number, choose: (lane: number) => void) => SVGElement} */
 function roundDiagram(round, present, lane, choose) {
   const digits = Math.max(...round.map(({sent, received, holds}) => longest([...sent, ...received, ...(holds ?? [])])), 4);
-  const fitting = Math.max(1, Math.floor(DIAGRAM_WIDTH / (WIRE_SPAN + 2 * GLYPH * (digits + 1))));
-  const first = present - (present % fitting), counts = contributors(round, lane), diagram = new Diagram();
+  const numbers = 2 * GLYPH * (digits + 1);
+  const fitting = Math.min(Math.ceil(DIAGRAM_WIDTH / (SHORTEST_WIRE + numbers)), round.length);
+  const span = Math.max(SHORTEST_WIRE, Math.min(DIAGRAM_WIDTH / fitting - numbers, LONGEST_WIRE));
+  const first = present - (present % fitting), counts = contributors(round, lane), diagram = new Diagram(span);
   diagram.column("lane", range(LANES).map(String), () => "soft");
   for (let k = first; k < Math.min(first + fitting, round.length); k++)
     drawStage(diagram, round[k], k > first ? round[k - 1] : undefined, counts[k], k - present);

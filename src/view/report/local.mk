@@ -6,3 +6,8 @@ nobase_dist_cutor_DATA += report/page.html report/page.css report/access.js repo
 	report/dom.js report/main.js report/shared.js report/shuffles.js report/source.js \
 	report/stepper.js
 
+TESTS += tests/report/report.sh
+
+pictures: all
+	CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' bash $(srcdir)/docs/pictures.sh
+.PHONY: pictures
