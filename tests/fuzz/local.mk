@@ -1,9 +1,11 @@
 fuzz_targets = tests/fuzz/targets.c tests/fuzz/targets.h \
+	tests/fuzz/command.c \
 	tests/fuzz/datafile.c \
 	tests/fuzz/dwarf.c \
 	tests/fuzz/expression.c \
 	tests/fuzz/lesson.c \
-	tests/fuzz/ptx.c
+	tests/fuzz/ptx.c \
+	tests/fuzz/simulator.c
 
 check_PROGRAMS += tests/fuzz/replay
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(fuzz_targets)

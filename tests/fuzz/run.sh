@@ -11,6 +11,7 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 top=$here/../..
+built=${BUILDDIR:-$top/build} # an ordinary build, for the PTX of the built-in kernels
 
 compile() {
     mkdir -p "$1"
@@ -21,18 +22,18 @@ compile() {
     make -s tests/fuzz/fuzzer
 }
 
-# The PTX of the built-in kernels comes from an ordinary build, as cutor compiles it.
 gather_seeds() {
-    local corpus=$1 built=${BUILDDIR:-$top/build} from ptx
-    mkdir -p "$corpus/simulator"
+    local corpus=$1 from ptx
+    mkdir -p "$corpus"
     for from in "$here"/seeds/* "$here"/cases/*; do
         [ ! -d "$from" ] || cp -r "$from" "$corpus"
     done
     for ptx in "$built"/kernels/*.ptx; do
         case $ptx in
-        *'*'* | */vecadd.[iu]*) ;;
-        *.optimised.ptx) cp "$ptx" "$corpus/ptx" && cp "$ptx" "$corpus/simulator" ;;
-        *) cp "$ptx" "$corpus/dwarf" ;;
+        */vecadd.[iu]*) ;;
+        *.optimised.ptx) cp "$ptx" "$corpus/ptx" ;;&
+        *) cp "$ptx" "$corpus/simulator" ;;&
+        *.faithful.ptx) cp "$ptx" "$corpus/dwarf" ;;
         esac
     done
     cp "$top"/lessons/*.md "$corpus/lesson"
@@ -42,6 +43,9 @@ build() {
     local objects=${FUZZ_BUILD:-$top/build-fuzz}/objects
     (compile "$objects")
     gather_seeds "$1/corpus"
+    mkdir -p "$1/lib/cutor/kernels"
+    cp "$top"/kernels/*.cu "$built"/kernels/*.ptx "$1/lib/cutor/kernels"
+    cp -r "$top/report" "$top/lessons" "$1/lib/cutor"
     cp "$objects/tests/fuzz/fuzzer" "$here/run.sh" "$1"
 }
 
@@ -50,7 +54,7 @@ fuzz() {
     local name=$1 seconds=$2 status=0
     shift 2
     mkdir -p "found/$name"
-    FUZZ_TARGET=$name G_SLICE=always-malloc G_DEBUG=fatal-criticals \
+    FUZZ_TARGET=$name CUTOR=$PWD/bin/cutor G_SLICE=always-malloc G_DEBUG=fatal-criticals \
         ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=128:quarantine_size_mb=64 \
         ./fuzzer -max_total_time="$seconds" -timeout=20 -max_len=40000 -print_final_stats=1 \
         -artifact_prefix="found/$name/" "$@" "corpus/$name" >"found/$name.log" 2>&1 || status=$?

@@ -9,7 +9,9 @@
     X(datafile)                                                                                    \
     X(ptx)                                                                                         \
     X(dwarf)                                                                                       \
-    X(lesson)
+    X(lesson)                                                                                      \
+    X(simulator)                                                                                   \
+    X(command)
 
 /* A NUL follows the `size` bytes of `text`. */
 typedef void FuzzTarget(const char *text, size_t size);
