@@ -147,7 +147,7 @@ static gboolean may_be_named(const Job *job, const char *file) {
 /* Copies the PTX, giving the main source the name it was asked for by. */
 static char *name_files(const Job *job, const char *ptx, GError **error) {
     g_autoptr(GRegex) directive =
-        g_regex_new("\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\"\\n]*)\"(?=[,\\n])",
+        g_regex_new("\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\\n]*)\"(?=[, \\d]*\\n)",
                     G_REGEX_RAW, 0, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *found; (found = strstr(ptx, ".file"));) {

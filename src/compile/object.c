@@ -128,6 +128,16 @@ static gboolean add_readable(Builder *builder, GPtrArray *command, const char *s
     return g_file_set_contents(copy, named->str, -1, error);
 }
 
+/* nvcc's host compile includes files that nvcc has just written itself. */
+static void forget_temporary_headers(Builder *builder) {
+    g_autofree char *prefix = g_strconcat(builder->process.scratch, "/tmpxft_", NULL);
+    GPtrArray *own = builder->inputs.own;
+    for (guint i = own->len; i-- > 0;)
+        if (g_str_has_prefix(own->pdata[i], prefix) &&
+            !strchr((char *)own->pdata[i] + strlen(prefix), '/'))
+            g_ptr_array_remove_index(own, i);
+}
+
 static gboolean run_compiler(Builder *builder, GPtrArray *command, const char *source,
                              const char *output, GError **error) {
     GString *log = g_string_truncate(builder->process.log, 0);
@@ -138,6 +148,7 @@ static gboolean run_compiler(Builder *builder, GPtrArray *command, const char *s
         !process_run(&builder->process, command, error))
         return FALSE;
     log_take_headers(log, builder->toolchain, &builder->inputs);
+    forget_temporary_headers(builder);
     if (!log_check_confined(&builder->inputs, confine, source, error))
         return FALSE;
     /* nvcc only warns that an extern __device__ variable has become a second, separate one. */

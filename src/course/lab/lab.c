@@ -436,7 +436,7 @@ Lab *lab_read(const char *folder, GError **error) {
     Reader reader = {.lab = lab};
     if (!read_file(&reader, LAB_CHECKS, error))
         return NULL;
-    reader = (Reader){.lab = lab, .hidden = TRUE, .cases = reader.cases};
+    reader = (Reader){.lab = lab, .hidden = TRUE, .has_format = TRUE, .cases = reader.cases};
     g_autofree char *hidden = lab_path(lab, LAB_HIDDEN);
     if (g_file_test(hidden, G_FILE_TEST_EXISTS) && !read_file(&reader, LAB_HIDDEN, error))
         return NULL;
