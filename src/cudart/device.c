@@ -16,7 +16,7 @@ static const int attributes[LAST_ATTRIBUTE + 1] = {
 #include "../../include/clang/__cutor_attributes.def"
 };
 
-/* Kept so that they read back. None changes what the simulator does. */
+/* Kept so that they read back. Only the heap's size changes what the simulator does. */
 typedef struct {
     size_t limits[LIMIT_KINDS];
     unsigned flags;
@@ -27,8 +27,8 @@ typedef struct {
     { .limits = {1024, 8650752, 8 << 20, 2, 2048, 64, 0}, .flags = cudaDeviceMapHost }
 static Preferences preferences = DEFAULT_PREFERENCES;
 
-int device_attribute(cudaDeviceAttr attribute) {
-    return attributes[attribute];
+size_t device_limit(cudaLimit limit) {
+    return preferences.limits[limit];
 }
 
 cudaError_t device_check(int device) {

@@ -91,6 +91,7 @@ static SimLaunch shape_of(const ProgramLaunch *launch) {
                        .cooperative = launch->cooperative,
                        .jobs = runtime.jobs,
                        .budget = runtime.budget,
+                       .heap_size = device_limit(cudaLimitMallocHeapSize),
                        .unchecked = !runtime.check || !kernel->ptx->is_debug};
 }
 

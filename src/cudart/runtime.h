@@ -73,4 +73,4 @@ cudaError_t runtime_wait(void);
 G_GNUC_NORETURN void runtime_stop(int status);
 
 cudaError_t device_check(int device);
-int device_attribute(cudaDeviceAttr attribute);
+size_t device_limit(cudaLimit limit);

@@ -9,10 +9,10 @@ printf from 0: 1099511627776 0.50"
 
 for compiler in nvcc clang++; do
     command -v $compiler >/dev/null || continue
-    for checks in "" --no-check; do
-        got=$(CUTOR_COMPILER=$compiler "$CUTOR" run --device sim $checks \
+    for option in "" --no-check; do
+        got=$(CUTOR_COMPILER=$compiler "$CUTOR" run --device sim $option \
             "$SRCDIR/tests/program/course.cu" 2>&1)
-        same "$compiler ${checks:-with the checks}" "0 $wanted" "$? $got"
+        same "$compiler ${option:-with the checks}" "0 $wanted" "$? $got"
     done
 done
 

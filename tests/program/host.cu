@@ -114,15 +114,15 @@ int main(int argc, char **argv) {
         cudaMemcpy(host, d_out, sizeof host, cudaMemcpyDeviceToHost);
     }
     PART("direction") {
-        cudaMemcpy(host, d_out, 4, cudaMemcpyHostToDevice);
-    } // wrong way
+        cudaMemcpy(host, d_out, 4, cudaMemcpyHostToDevice); // wrong way
+    }
     PART("repeated") {
         for (int i = 0; i < 3; i++)
             cudaMemset(d_out, 0, 1600); // too long
     }
     PART("device-pointer") {
-        printf("%d\n", d_out[3]);
-    } // host read
+        printf("%d\n", d_out[3]); // host read
+    }
     PART("unwaited") {
         managed(false);
     }
@@ -130,8 +130,8 @@ int main(int argc, char **argv) {
         managed(true);
     }
     PART("lost") {
-        say<<<1, 1>>>();
-    } // unheard
+        say<<<1, 1>>>(); // unheard
+    }
     PART("hang") {
         cudaMemset(d_out, 0, 4);
         spin<<<1, 1>>>(d_out);

@@ -5,10 +5,10 @@
 needs_compiler
 recorded=$SRCDIR/tests/program/runtime.h100.txt
 
-for checks in "" --no-check; do
+for option in "" --no-check; do
     answers=$(sed -n 's/^--- //p' "$recorded" | while read -r part; do
-        "$CUTOR" run --device sim $checks "$SRCDIR/tests/program/runtime.cu" -- "$part" 2>stderr </dev/null
+        "$CUTOR" run --device sim $option "$SRCDIR/tests/program/runtime.cu" -- "$part" 2>stderr </dev/null
     done)
-    same "every answer ${checks:-with the checks}" "$(cat "$recorded")" "$answers"
+    same "every answer ${option:-with the checks}" "$(cat "$recorded")" "$answers"
 done
 finish
