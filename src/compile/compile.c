@@ -68,6 +68,8 @@ static GPtrArray *nvrtc_command(const Job *job, const char *helper, const char *
     command_add(command, job->toolchain->nvrtc, job->source, job->output, instance ? instance : "",
                 NULL);
     g_ptr_array_add(command, g_strconcat("--pre-include=", prelude, NULL));
+    if (strstr(job->text, "<cooperative_groups"))
+        command_add(command, "-D__CUTOR_WITH_CCCL", NULL);
     add_common_flags(job, command);
     g_ptr_array_add(command, g_strdup_printf("-I%s/include", job->toolchain->root));
     g_ptr_array_add(command, g_strdup_printf("-I%s/include/cccl", job->toolchain->root));

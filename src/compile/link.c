@@ -76,8 +76,11 @@ static GString *refusals_for(const char *log) {
         if (!strstr(text->str, line))
             g_string_append(text, line);
     }
-    return text->len ? g_string_prepend(text, "extern \"C\" void cutorRefuse(const char *);\n")
-                     : text;
+    return text->len
+               ? g_string_prepend(text,
+                                  "#line 1 \"__cutor_refusals\"\n" /* no line of the student's */
+                                  "extern \"C\" void cutorRefuse(const char *);\n")
+               : text;
 }
 
 static gboolean link_with_refusals(Builder *builder, const GPtrArray *objects, const char *output,

@@ -12,7 +12,7 @@
 #include "cudart/profile.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
-#include "cudart/unwritten.h"
+
 #include "view/finding/finding.h"
 #include "view/numbers.h"
 #include "view/progress.h"
@@ -92,7 +92,7 @@ static SimLaunch shape_of(const ProgramLaunch *launch) {
                        .jobs = runtime.jobs,
                        .budget = runtime.budget,
                        .heap_size = device_limit(cudaLimitMallocHeapSize),
-                       .unchecked = !runtime.check || !kernel->ptx->is_debug};
+                       .unchecked = !runtime.check};
 }
 
 static const char *advice_on_shape(const ProgramLaunch *launch) {
@@ -241,7 +241,8 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
     if (runtime.profile)
         observers[run.observer_count++] = profile_observer(launch->kernel);
     run.observers = observers;
-    Progress progress = {name_of(launch), !run.unchecked, g_get_monotonic_time(), FALSE};
+    run.unchecked &= !counter; /* or the counters would hear nothing */
+    Progress progress = {name_of(launch), runtime.check, g_get_monotonic_time(), FALSE};
     run.progress = show_progress;
     run.progress_data = &progress;
 
@@ -258,8 +259,6 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
     }
     runtime.pending_fault =
         outcome->result.end == SIM_FAULTED ? error_of_fault(outcome->result.fault) : verdict.error;
-    if (run.unchecked)
-        unwritten_give_up();
 }
 
 static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome,
@@ -288,6 +287,9 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
     if (runtime.pending_fault) /* a GPU runs nothing that follows a fault */
         return cudaSuccess;
     launch->number = ++launches;
+    /* Optimised code cannot be checked, and nothing can be after it: it leaves no record of what it
+     * wrote. */
+    runtime.check &= launch->kernel->ptx->is_debug;
     SimLaunch shape = shape_of(launch);
     g_autoptr(Findings) findings = findings_new();
     Outcome outcome = {0};

@@ -82,8 +82,10 @@ static void report_device_pointer(const Allocation *allocation, const Place *pla
                     allocation_name(allocation));
     place_add_to(place, finding, "");
     allocation_add_places(allocation, finding);
-    finding_set(&finding->cause, "The host can pass a device pointer on, but not read, write or "
-                                 "free() through it. With a GPU this is a segmentation fault too.");
+    finding_set(
+        &finding->cause,
+        "The host can pass a device pointer on, but not read, write or "
+        "free() through it. With a GPU this is a segmentation fault; the program stops here too.");
     finding_set(&finding->advice, "cudaMemcpy to or from a host array; or allocate with "
                                   "cudaMallocManaged, which both sides can use");
     report_finding(finding);
@@ -143,9 +145,11 @@ static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
     allocation =
         info->si_code == SI_KERNEL ? in_registers(context) : device_allocation(info->si_addr);
     const Place *place = place_of_fault(program_counter(context));
-    if (allocation)
+    if (allocation) {
         report_device_pointer(allocation, place);
-    else if (call.is_outermost || copy_role) /* any other crash inside the runtime is cutor's own */
+        runtime_stop(1);
+    }
+    if (call.is_outermost || copy_role) /* any other crash inside the runtime is cutor's own */
         report_crash(info->si_addr, place);
     snapshot_save();
     raise(number);

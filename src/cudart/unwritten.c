@@ -9,12 +9,6 @@ enum {
     UNKNOWN_ELEMENT_SIZE = 16 /* no struct's padding is that long */
 };
 
-static gboolean given_up;
-
-void unwritten_give_up(void) {
-    given_up = TRUE;
-}
-
 static gboolean knows_element(const Allocation *allocation) {
     return allocation->element && allocation->element->size > 0;
 }
@@ -54,7 +48,7 @@ static void count_bytes(Unwritten *unwritten, guint64 start, guint64 end) {
 void unwritten_count(Unwritten *unwritten, guint64 offset, guint64 size) {
     const Allocation *allocation = unwritten->allocation;
     guint64 pitch = allocation->pitch, end = offset + size;
-    if (!runtime.check || given_up || !allocation->region->defined)
+    if (!runtime.check || !allocation->region->defined)
         return;
     if (!pitch)
         count_bytes(unwritten, offset, end);

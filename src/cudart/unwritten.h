@@ -10,6 +10,3 @@ typedef struct {
 
 void unwritten_count(Unwritten *unwritten, guint64 offset, guint64 size);
 void unwritten_report(const Unwritten *unwritten);
-
-/* A launch without the checks does not record what it writes, so nothing can be said after one. */
-void unwritten_give_up(void);

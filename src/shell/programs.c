@@ -27,6 +27,13 @@ int shell_program(Session *session, char **words) {
     if (!launch)
         return call.status;
     *workspace_settings(session->workspace) = call.settings;
+    for (guint i = 0; i < launch->arguments->len; i++) {
+        const Argument *argument = launch_argument(launch, i);
+        if (argument->pointers->len == 0 &&
+            argument->bytes->len == element_size(argument->value.type))
+            workspace_set(session->workspace,
+                          &(Entry){.name = argument->name, .value = argument->value});
+    }
     session_inspect(session, launch);
     input_run(session);
     return session->status;

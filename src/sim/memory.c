@@ -7,6 +7,7 @@
 /* The first slots are addresses that a 64-bit host leaves unmapped, with ASan too, so that a
  * program that reads through a device pointer faults at an address that can be explained. */
 enum {
+    HUGE_ARRAY = 1 << 28,
     FIRST_SLOT = 160,
     END_OF_UNMAPPED_SLOTS = 640,
     FIRST_SLOT_BEYOND_HOST = 2048,
@@ -104,14 +105,13 @@ Region *sim_memory_borrow(SimMemory *memory, const char *name, const void *bytes
 
 void region_copy_lent(Region *region) {
     enum {
-        PIECE = 1 << 16,
-        HUGE = 1 << 28
+        PIECE = 1 << 16
     };
     const Allocation *allocation = (Allocation *)region;
     /* Of a huge array, pieces that are still zeros stay untouched. */
     for (guint64 at = 0; at < region->size; at += PIECE) {
         gsize size = MIN(PIECE, region->size - at);
-        if (region->size < HUGE ||
+        if (region->size < HUGE_ARRAY ||
             memcmp(region->bytes + at, allocation->lent_bytes + at, size) != 0)
             memcpy(region->bytes + at, allocation->lent_bytes + at, size);
     }
@@ -205,6 +205,9 @@ void sim_memory_release(SimMemory *memory, Region *region) {
 }
 
 void region_define(Region *region, guint64 offset, guint64 size) {
+    /* Filling the bitmap of a huge array would cost an eighth of its size, touched or not. */
+    if (size == region->size && size >= HUGE_ARRAY && ((Allocation *)region)->owns_bytes)
+        g_clear_pointer(&region->defined, g_free);
     if (size == region->size && ((Allocation *)region)->owns_bytes)
         g_clear_pointer(&region->defined, g_free);
     else if (region->defined && size > 0)

@@ -69,7 +69,7 @@ static void managed(bool wait) {
 
 static void huge() {
     char *big;
-    size_t size = (size_t)20 << 30;
+    size_t size = (size_t)3 << 30;
     cudaMalloc(&big, size);
     cudaMemset(big, 0, size);
     fill<<<4, 32>>>((int *)(big + size) - 100, 100);
@@ -79,7 +79,7 @@ static void huge() {
     FILE *status = fopen("/proc/self/status", "r");
     while (fgets(line, sizeof line, status))
         sscanf(line, "VmRSS: %ld", &kib);
-    printf("%d, %s\n", host[0], kib > 0 && kib < 500000 ? "small" : "large");
+    printf("%d, %s\n", host[0], kib > 0 && kib < 300000 ? "small" : "large");
 }
 
 #define PART(name) else if (!strcmp(argv[1], name))

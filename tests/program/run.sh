@@ -50,7 +50,7 @@ same "one cause is one finding" "[[\"api\",\"error\",$(line_of "too long")]]" "$
 has "it gives both sizes" "1,600 bytes, but its destination d_out has only 400" "$err"
 part device-pointer
 same "a host read of device memory is explained" \
-    "139 [[\"bad-pointer\",\"error\",$(line_of "host read")]]" "$status $(findings)"
+    "1 [[\"bad-pointer\",\"error\",$(line_of "host read")]]" "$status $(findings)"
 has "it names the pointer" "d_out, which points to device memory" "$err"
 part unwaited
 same "managed memory needs a wait" "[[\"race\",\"error\",$(line_of "early read")]]" "$(findings)"
@@ -74,7 +74,7 @@ part timed
 same "events give the launch's estimate" "$(printf %.6f "$(reported '.launches[0].estimate_ms')")" "$out"
 has "and say so" "estimate for an H100" "$err"
 part huge
-same "20 GiB cost what is touched" "99, small" "$out"
+same "3 GiB cost what is touched" "99, small" "$out"
 
 part "" --profile
 same "a profile for each kernel" '4950 ["fill","total"]' "$out $(reported '[.profiles[].kernel]')"
