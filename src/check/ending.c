@@ -59,7 +59,7 @@ static GArray *group_threads(const HangEvent *event) {
 }
 
 static Finding *describe_waiting(const Scene *scene, const HangEvent *event, Phrase block) {
-    const char *name = name_array(scene, event->polled, 0, 1).name;
+    const char *name = name_array(scene, NULL, event->polled, 0, 1).name;
     Finding *finding = finding_new(
         FINDING_HANG, "%s waits for %s to change, and nothing changes it", block.text, name);
     if (event->unstarted_blocks > 0 && event->polled->space != PTX_SHARED)

@@ -68,7 +68,7 @@ static gboolean same_slip(const Fault *a, const Fault *b) {
 }
 
 static ArrayName fault_array(const Scene *scene, const Fault *fault) {
-    return name_array(scene, fault->region, fault->offset, fault->size);
+    return name_array(scene, fault->cause.site, fault->region, fault->offset, fault->size);
 }
 
 static Phrase say_deed(const Scene *scene, const Fault *fault) {

@@ -48,6 +48,32 @@ static gboolean is_jump(const PtxInstruction *instruction) {
            instruction->operands[0].kind == PTX_OPERAND_LABEL;
 }
 
+/* An address is a pointer plus an offset, and the pointer is the first source of each sum. */
+const SourceVariable *site_pointer(const PtxModule *module, const Site *site) {
+    const PtxFile *file = site->instruction->location->file;
+    if (!file || file->is_system)
+        return NULL;
+    const PtxInstruction *at = site->instruction;
+    const PtxOperand *source = NULL;
+    for (guint i = 0; i < at->operand_count; i++)
+        if (at->operands[i].kind == PTX_OPERAND_ADDRESS)
+            source = at->operands[i].items;
+    while (source && source->kind == PTX_OPERAND_REGISTER) {
+        const SourceVariable *variable =
+            ptx_register_variable(module, site->function, source->index);
+        if (variable && variable->type->kind == CTYPE_POINTER)
+            return variable->type->is_reference ? NULL : variable;
+        do {
+            if (at == site->function->instructions)
+                return NULL;
+            at--;
+        } while (at->operand_count < 2 || at->operands->kind != PTX_OPERAND_REGISTER ||
+                 at->operands->index != source->index);
+        source = is(at, "add") || is(at, "mov") ? &at->operands[1] : NULL;
+    }
+    return NULL;
+}
+
 /* A variable is one cell; behind a register, each offset is. */
 static gboolean same_cell(const PtxOperand *a, const PtxOperand *b) {
     const PtxOperand *base_a = a->item_count ? a->items : a, *base_b = b->item_count ? b->items : b;

@@ -78,7 +78,7 @@ void left_over_report(const LeftOver *left_over, Findings *findings) {
         const Total *total = &left_over->totals[i];
         if (!total->added_size || total->stored)
             continue;
-        ArrayName array = name_array(scene, total->region, total->offset, total->added_size);
+        ArrayName array = name_array(scene, NULL, total->region, total->offset, total->added_size);
         findings_add_note(findings,
                           "%s adds atomically onto %s, which still holds the result of its last "
                           "launch. For a fresh total, zero it first%s.",

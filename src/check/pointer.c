@@ -1,6 +1,7 @@
 /* pointer.c - accesses that are wrong whatever their index: a misaligned, null, host or freed
  * pointer, or one into memory that does not allow the operation. */
 #include "check/faults.h"
+#include "check/flow.h"
 
 #define NEAR (G_GINT64_CONSTANT(1) << 32) /* how far an index may have led from a pointer */
 
@@ -68,18 +69,20 @@ static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
                              name),
                       phrase("pass the pointer that cudaMalloc gave (not its address), after "
                              "copying the data there with cudaMemcpy"));
+    const SourceVariable *variable = site_pointer(scene->launch->module, fault->cause.site);
+    Phrase through = variable ? phrase("%s through %s, which is", access, variable->name)
+                              : phrase("%s through", access);
     if (fault->offset >= 0 && fault->offset < 1 << 24)
-        return advise(finding_new(FINDING_BAD_POINTER, "%s through a null pointer", access),
+        return advise(finding_new(FINDING_BAD_POINTER, "%s a null pointer", through.text),
                       phrase("The pointer was never given an array, or the malloc that should "
                              "have set it returned NULL."),
                       phrase("find where the pointer is set, and test it before you use it"));
-    return advise(
-        finding_new(FINDING_BAD_POINTER, "%s at an address that is in no device array", access),
-        phrase("A pointer inside a struct or a table of rows still points to the host "
-               "after cudaMemcpy, which copies only the pointer. Or else an index is "
-               "wildly wrong."),
-        phrase("give each inner pointer a cudaMalloc and a copy of its own, or use one "
-               "flat array"));
+    return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through.text),
+                  phrase("A pointer inside a struct or a table of rows still points to the host "
+                         "after cudaMemcpy, which copies only the pointer. Or else an index is "
+                         "wildly wrong."),
+                  phrase("give each inner pointer a cudaMalloc and a copy of its own, or use one "
+                         "flat array"));
 }
 
 Finding *describe_pointer(const Scene *scene, const Fault *fault, const ArrayName *array) {

@@ -1,6 +1,8 @@
 /* scene.c - threads and arrays in the student's own names. */
 #include "check/scene.h"
 
+#include "check/flow.h"
+
 #include <string.h>
 
 enum {
@@ -148,14 +150,26 @@ static void name_by_declaration(const Scene *scene, ArrayName *array) {
         array->element = ctype_element(array->type);
 }
 
-ArrayName name_array(const Scene *scene, const Region *region, gint64 offset, guint size) {
+/* For memory that no parameter leads to, such as a row of a table or a block from malloc. */
+static void name_by_pointer(const Scene *scene, const Site *site, ArrayName *array) {
+    const SourceVariable *pointer = site_pointer(scene->launch->module, site);
+    if (pointer && !array->name)
+        array->name = pointer->name;
+    if (pointer && !array->element)
+        array->element = pointer->type->target;
+}
+
+ArrayName name_array(const Scene *scene, const Site *site, const Region *region, gint64 offset,
+                     guint size) {
     ArrayName array = {.region = region, .name = region->name};
     if (region->variable)
         name_by_declaration(scene, &array);
     else
         name_by_parameter(scene, offset, &array);
+    if (site && !(array.name && array.element))
+        name_by_pointer(scene, site, &array);
     if (!array.name)
-        array.name = region->kind == REGION_HEAP ? "(malloc's block)" : "(an unnamed array)";
+        array.name = region->space == PTX_LOCAL ? "(a temporary)" : "(an unnamed array)";
     if (array.element && array.element->size == 0)
         array.element = NULL;
     array.element_size = array.element ? array.element->size : MAX(size, 1);

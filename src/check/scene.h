@@ -48,8 +48,9 @@ typedef struct {
     guint element_size;
 } ArrayName;
 
-/* The best name for the `size` bytes at `offset` in a region. */
-ArrayName name_array(const Scene *scene, const Region *region, gint64 offset, guint size);
+/* The best name for the `size` bytes at `offset` in a region. `site` reaches them, or is NULL. */
+ArrayName name_array(const Scene *scene, const Site *site, const Region *region, gint64 offset,
+                     guint size);
 gint64 array_index(const ArrayName *array, gint64 offset);
 gint64 array_length(const ArrayName *array);
 Phrase say_element(const ArrayName *array, gint64 offset, guint size); /* "tile[3][17].x" */

@@ -52,7 +52,7 @@ static Phrase say_use(const Scene *scene, const Undefined *undefined) {
         if (!undefined->target)
             return phrase("reaches memory");
         gint64 offset = (gint64)undefined->target_offset;
-        ArrayName array = name_array(scene, undefined->target, offset, 1);
+        ArrayName array = name_array(scene, undefined->cause.site, undefined->target, offset, 1);
         return phrase("reaches %s", say_element(&array, offset, array.element_size).text);
     }
 }
@@ -67,7 +67,7 @@ static Finding *advise_global(const Scene *scene, Finding *finding, const ArrayN
         return advise(finding,
                       phrase("An array allocated with no value holds whatever was there before, "
                              "as after cudaMalloc."),
-                      phrase("give %s a value when you alloc it, such as = 0", name));
+                      phrase("alloc %s with a value, such as = 0", name));
     if (adds)
         return advise(finding,
                       phrase("cudaMalloc does not clear memory, so %s starts from whatever was "
@@ -182,7 +182,8 @@ static Finding *describe(const Scene *scene, const Undefined *undefined) {
     ArrayName array = {0};
     Finding *finding;
     if (origin->kind == ORIGIN_MEMORY) {
-        array = name_array(scene, origin->region, (gint64)origin->offset, origin->size);
+        array =
+            name_array(scene, origin->site, origin->region, (gint64)origin->offset, origin->size);
         finding = describe_memory(scene, undefined, &array);
     } else if (origin->kind == ORIGIN_VARIABLE) {
         variable = find_variable(scene, origin);
@@ -196,8 +197,9 @@ static Finding *describe(const Scene *scene, const Undefined *undefined) {
         finding_add_place(finding, cause->site->file, cause->site->line, "%s", users.text);
     } else {
         finding_add_place(finding, origin->site->file, origin->site->line,
-                          "the undefined value starts here");
-        finding_add_place(finding, cause->site->file, cause->site->line, "and %s, in %s",
+                          origin->kind == ORIGIN_SHUFFLE ? "the value is fetched here"
+                                                         : "the value is read here");
+        finding_add_place(finding, cause->site->file, cause->site->line, "it %s: %s",
                           say_use(scene, undefined).text, users.text);
     }
     if (variable)

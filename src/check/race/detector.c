@@ -286,11 +286,18 @@ static gboolean reads_own_value(const Probe *probe, const Record *records, guint
     return visited == 2;
 }
 
+/* Whoever learns from a counter that all others have been there may then use it freely. */
+static gboolean is_last_in(const Probe *probe, const Record *old) {
+    return old->place->kind == ACCESS_ATOMIC && place_use(old->place) >= VALUE_IS_TESTED &&
+           signals_counted(&probe->watch->order, probe->array->region, probe->offset);
+}
+
 /* For two accesses that nothing orders. TRUE if they race. */
 static gboolean judge(Probe *probe, const Record *old) {
     Place *place = probe->place;
     Distance distance = distance_between(old->moment, probe_moment(probe));
-    if (are_signals(old->place, place, distance) ||
+    place->collides |= old->place == place;
+    if (are_signals(old->place, place, distance) || is_last_in(probe, old) ||
         (old->place->strong && place->strong &&
          signals_awaited(&probe->watch->order, probe->thread, probe->array->region, probe->offset)))
         return FALSE;

@@ -9,7 +9,7 @@ static const Conflict *conflict_at(const Contest *contest, guint index) {
 }
 
 static gboolean is_lost_update(const Place *a, const Place *b) {
-    return a->updates == b || b->updates == a;
+    return (a->updates == b && a->collides) || (b->updates == a && b->collides);
 }
 
 static gboolean is_test_and_set(Place *load, const Place *store) {
@@ -50,6 +50,10 @@ static Race understand(const Contest *contest, const Conflict *conflict) {
     const Site *lower = (swap ? race.first : race.second).place->site;
     race.wraps = conflict->distance != OTHER_BLOCK && conflict->barrier &&
                  site_precedes(upper, conflict->barrier) && site_precedes(conflict->barrier, lower);
+    /* In a loop with no barrier, it is the next round that reads what this one wrote. */
+    const Place *last = (swap ? race.first : race.second).place;
+    if (race.kind != RACE_LOST_UPDATE && last->repeats && upper->line == lower->line)
+        swap = !swap;
     if (race.kind != RACE_NO_FENCE && swap != race.wraps) {
         race.first = conflict->later;
         race.second = conflict->earlier;
@@ -89,7 +93,7 @@ static gboolean same_cure(const Race *a, const Race *b) {
 
 static void add_joined(const Scene *scene, Finding *finding, const Race *race) {
     const Site *site = race->second.place->site;
-    ArrayName array = name_array(scene, race->contest->region, (gint64)race->conflict->offset,
+    ArrayName array = name_array(scene, site, race->contest->region, (gint64)race->conflict->offset,
                                  race->second.place->size);
     finding_add_note(finding, "The same goes for %s (line %d).", array.name, site->line);
 }

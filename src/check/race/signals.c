@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct BlockSignals {
     ValueUse use;
+    guint64 counted;
     guint64 horizon, latest; /* what all threads know, and what any does */
     Fenced block, warps[WARP_SIZE];
     ThreadSignals threads[];
@@ -234,6 +235,9 @@ void signals_access(BlockOrder *order, const AccessEvent *event, ValueUse use) {
     block->use = MAX(block->use, use);
     FOR_EACH_LANE (lane, event->at.active)
         signal_lane(order, event, lane);
+    if (event->kind == ACCESS_ATOMIC && use != VALUE_IS_DATA)
+        block->counted =
+            word_address(order, event->region, access_offset(event, FIRST_LANE(event->at.active)));
 }
 
 static gboolean covers(const Published *published, guint32 clock, gboolean strong,
@@ -244,17 +248,27 @@ static gboolean covers(const Published *published, guint32 clock, gboolean stron
            (clock < published->clock && published->time <= horizon);
 }
 
-gboolean signals_order(const BlockOrder *order, Moment earlier, gboolean strong, guint thread) {
-    const BlockSignals *block = order->threads;
-    guint64 horizon = block ? MAX(block->horizon, block->threads[thread].horizon) : 0;
+static gboolean is_known(const BlockOrder *order, Moment earlier, gboolean strong,
+                         guint64 horizon) {
     guint narrowest = earlier.block == order->index ? SCOPE_BLOCK : SCOPE_DEVICE;
     for (int publisher = OF_BLOCK; horizon && publisher >= OF_THREAD; publisher--)
-        for (guint scope = narrowest; scope < SCOPES; scope++)
-            if (covers(find_published(order->signals, publisher_key(earlier.block, earlier.thread,
-                                                                    publisher, scope)),
-                       earlier.clock, strong && publisher == OF_THREAD, horizon))
+        for (guint scope = narrowest; scope < SCOPES; scope++) {
+            guint64 key = publisher_key(earlier.block, earlier.thread, publisher, scope);
+            if (covers(find_published(order->signals, key), earlier.clock,
+                       strong && publisher == OF_THREAD, horizon))
                 return TRUE;
+        }
     return FALSE;
+}
+
+gboolean signals_order(const BlockOrder *order, Moment earlier, gboolean strong, guint thread) {
+    const BlockSignals *block = order->threads;
+    return block &&
+           is_known(order, earlier, strong, MAX(block->horizon, block->threads[thread].horizon));
+}
+
+gboolean signals_fenced(const BlockOrder *order, Moment earlier) {
+    return is_known(order, earlier, FALSE, G_MAXUINT64);
 }
 
 ValueUse signals_use(const BlockOrder *order) {
@@ -267,12 +281,6 @@ gboolean signals_awaited(const BlockOrder *order, guint thread, const Region *re
            order->threads->threads[thread].watched == word_address(order, region, offset);
 }
 
-gboolean signals_fenced(const BlockOrder *order, Moment earlier) {
-    for (Publisher publisher = OF_THREAD; publisher <= OF_BLOCK; publisher++) {
-        const Published *published = find_published(
-            order->signals, publisher_key(earlier.block, earlier.thread, publisher, SCOPE_DEVICE));
-        if (published && (published->clock > 0 || earlier.block == order->index))
-            return TRUE;
-    }
-    return FALSE;
+gboolean signals_counted(const BlockOrder *order, const Region *region, guint64 offset) {
+    return order->threads && order->threads->counted == word_address(order, region, offset);
 }

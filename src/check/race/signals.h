@@ -24,5 +24,7 @@ ValueUse signals_use(const BlockOrder *order);
 /* Is this the word that `thread` has waited for? */
 gboolean signals_awaited(const BlockOrder *order, guint thread, const Region *region,
                          guint64 offset);
-/* Is there a fence before any signal from the thread of `earlier`, wide enough to reach here? */
+/* Is this the word whose atomic's result a thread of the block has tested last? */
+gboolean signals_counted(const BlockOrder *order, const Region *region, guint64 offset);
+/* Has a signal been sent after `earlier`, behind a fence that is wide enough to reach here? */
 gboolean signals_fenced(const BlockOrder *order, Moment earlier);

@@ -76,14 +76,17 @@ static void advise_across_blocks(const Telling *telling) {
     if (telling->first->kind == ACCESS_STORE && telling->second->kind == ACCESS_ATOMIC)
         advise(telling->finding, cause,
                phrase("set %s before the launch, not in it", telling->name));
+    else if (telling->first->kind == ACCESS_LOAD && telling->second->kind == ACCESS_ATOMIC)
+        advise(telling->finding, cause,
+               phrase("use the value that the atomic returns, which is the one that it replaced"));
     else if (telling->first->kind == ACCESS_LOAD)
         advise(telling->finding, cause,
                phrase("read from one array and write to another, and swap them between launches"));
     else
         advise(telling->finding, cause,
-               phrase("split the kernel between lines %d and %d: a second launch starts only when "
+               phrase("split the kernel before the %s on line %d: a second launch starts only when "
                       "all blocks of the first have ended",
-                      telling->first->site->line, telling->second->site->line));
+                      say_access(telling->second->kind), telling->second->site->line));
 }
 
 static void advise_in_block(const Telling *telling) {
@@ -126,8 +129,9 @@ static void advise_race(const Telling *telling) {
             advise(finding,
                    phrase("An update is a read and then a write. Two threads can both read before "
                           "either writes, and then one update is lost."),
-                   phrase("make it one step: atomicAdd(&%s[...], value), or atomicMax and the like",
-                          telling->name));
+                   phrase("make it one step: atomicAdd(&%s, value), or atomicMax and the like",
+                          contest->elements.count > 1 ? phrase("%s[...]", telling->name).text
+                                                      : element));
         break;
     case RACE_LOCKSTEP:
         advise(finding,
@@ -179,7 +183,8 @@ Finding *describe_race(const Scene *scene, const Race *race) {
     const Contest *contest = race->contest;
     const Conflict *conflict = race->conflict;
     guint size = conflict->later.place->size;
-    ArrayName array = name_array(scene, contest->region, (gint64)conflict->offset, size);
+    ArrayName array = name_array(scene, conflict->later.place->site, contest->region,
+                                 (gint64)conflict->offset, size);
     Telling telling = {scene,
                        race,
                        array.name,

@@ -115,8 +115,8 @@ __global__ void vector_tail(const float *a, float *b) {
 
 // run: odd_vector<<<1, 32>>>(in, out)
 __global__ void odd_vector(const float *a, float *b) {
-    float2 pair = *(const float2 *)(a + threadIdx.x); // BUG misaligned: a[1]
-    b[threadIdx.x] = pair.x + pair.y;
+    float4 four = *(const float4 *)(a + threadIdx.x); // BUG misaligned: a[1]
+    b[threadIdx.x] = four.x + four.w;
 }
 
 // run: carved_shared<<<1, 3, 64>>>(out)
@@ -129,7 +129,7 @@ __global__ void carved_shared(float *b) {
 // run: null_pointer<<<1, 32>>>(out)
 __global__ void null_pointer(float *b) {
     float *p = threadIdx.x < 16 ? b : nullptr;
-    p[threadIdx.x] = 1; // BUG bad-pointer: null
+    p[threadIdx.x] = 1; // BUG bad-pointer: p, which is a null pointer
 }
 
 // run: after_free<<<1, 2>>>(count)
@@ -137,7 +137,7 @@ __global__ void after_free(int *b) {
     int *p = (int *)malloc(16);
     p[0] = 1;
     free(p);
-    b[threadIdx.x] = p[0]; // BUG bad-pointer: freed
+    b[threadIdx.x] = p[0]; // BUG bad-pointer: p[0] after it was freed
 }
 
 // run: malloc_in_elements<<<1, 2>>>(16)

@@ -259,3 +259,19 @@ __global__ void first_one_in(int *seen) {
         atomicAdd(seen + 1, 1);
     }
 }
+
+// run: normalises_in_place<<<1, 64>>>(in)
+__global__ void normalises_in_place(float *row) {
+    float sum = 0;
+    for (int k = 0; k < 64; k++) sum += row[k]; // BUG race: __syncthreads(); between
+    row[threadIdx.x] /= sum;
+}
+
+// run: count_read_too_soon<<<1, 64>>>(ints, count)
+__global__ void count_read_too_soon(const int *a, int *b) {
+    __shared__ int used;
+    if (threadIdx.x == 0) used = 0;
+    __syncthreads();
+    if (a[threadIdx.x] > 2 && atomicAdd(&used, 1) < 100) b[1 + threadIdx.x] = 1; // BUG race: __syncthreads(); between
+    if (threadIdx.x == 0) b[0] = used;
+}

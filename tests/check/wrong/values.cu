@@ -16,8 +16,7 @@ __global__ void set_on_one_path(const float *a, float *b) {
 
 // run: never_set<<<1, 32>>>(in, out)
 __global__ void never_set(const float *a, float *b) {
-    int offset;
-    b[threadIdx.x] = a[threadIdx.x + offset]; // BUG uninitialised: offset is used
+    for (int k; k < 4; k++) b[k] = a[k]; // BUG uninitialised: int k = 0;
 }
 
 // run: unset_best<<<1, 32>>>(in, out)
