@@ -7,7 +7,11 @@
 #define DRAM_SHARE 0.9     /* copy, against the maker's peak */
 #define L2_SHARE 0.8       /* read 40 MiB is the largest at L2's speed, of 50 */
 #define DRAM_PIECE 64      /* bytes: DRAM load, 32 lines takes twice as long as 32 sectors */
-#define ATOMIC_CYCLES 3.5  /* atomic, 1 address, per lane */
+
+#define ATOMIC_FLOAT_TURN 3.5    /* atomic, 1 address, per lane */
+#define ATOMIC_INTEGER_TURN 1.45 /* int atomic, 1 address */
+#define ATOMIC_SECTOR 1.25       /* atomic, 1 line, per sector */
+#define ATOMIC_STRETCH 512       /* bytes: atomic, 8 lines is only twice as fast as 1 line */
 
 #define L2_LOAD_SECTOR 1.15 /* read 16 MiB */
 #define L2_LOAD_LINE 2.0    /* L2 load, 32 lines */

@@ -22,6 +22,13 @@ double estimate_copy_gbps(const GpuModel *gpu) {
     return DRAM_SHARE * gpu->dram_gbps;
 }
 
+/* Orderly accesses bring each piece once. A scattered one finds its piece in L2 only by chance. */
+static double dram_traffic(const Workload *workload, const GpuModel *gpu) {
+    double cached = L2_SHARE * gpu->l2_mib * (1 << 20) / workload->footprint;
+    return workload->dram_bytes +
+           workload->mean.scattered * (double)workload->blocks * (1 - cached);
+}
+
 static double chain_cycles(Chain chain, gboolean in_cache) {
     return chain.cycles + chain.misses * (in_cache ? L2_LATENCY : DRAM_LATENCY);
 }
@@ -42,12 +49,12 @@ Estimate estimate_time(const Workload *workload, const GpuModel *gpu) {
     double sm_ms = ceil((double)workload->blocks / gpu->sm_count) * cycle_ms;
     double *ms = estimate.limit_ms;
     if (!estimate.in_cache)
-        ms[LIMIT_DRAM] = workload->dram_bytes / (estimate_copy_gbps(gpu) * 1e6);
+        ms[LIMIT_DRAM] = dram_traffic(workload, gpu) / (estimate_copy_gbps(gpu) * 1e6);
     ms[LIMIT_L2] = block->l2 * sm_ms;
     ms[LIMIT_L1] = block->l1 * sm_ms;
     ms[LIMIT_INSTRUCTIONS] =
         MAX(block->instructions, block->doubles * WARP_SIZE / gpu->double_lanes) * sm_ms;
-    ms[LIMIT_ATOMICS] = workload->hottest_atomics * ATOMIC_CYCLES * cycle_ms;
+    ms[LIMIT_ATOMICS] = workload->atomic_queue * cycle_ms;
     ms[LIMIT_WAITING] = MAX(chain_cycles(workload->longest, estimate.in_cache),
                             chain_cycles(block->chain, estimate.in_cache) * estimate.waves) *
                         cycle_ms;

@@ -18,8 +18,6 @@ typedef struct {
     guint64 array, array_size;
     const double *weight;
     guint32 bytes[2][SECTORS]; /* read and written: a bit for each */
-    guint32 turns;             /* of atomics */
-    guint32 samples;           /* once merged: how many made atomics here */
 } Line;
 
 struct Footprint {
@@ -51,17 +49,8 @@ static Line *find_line(Footprint *footprint, const Line *like) {
     return line;
 }
 
-static guint most_at_one_address(const Request *request, LaneMask lanes) {
-    guint8 counts[LINE_SIZE] = {0}, most = 0;
-    FOR_EACH_LANE (lane, lanes) {
-        guint8 count = ++counts[request->addresses[lane] % LINE_SIZE];
-        most = MAX(most, count);
-    }
-    return most;
-}
-
 Fetch footprint_add(Footprint *footprint, const Region *region, const Request *request,
-                    gboolean combined, const double *weight) {
+                    const double *weight) {
     Fetch fetch = {0};
     guint32 run = G_MAXUINT32 >> (SECTOR_SIZE - MIN(request->size, SECTOR_SIZE));
     for (LaneMask left = request->active, here; left; left &= ~here) {
@@ -85,8 +74,6 @@ Fetch footprint_add(Footprint *footprint, const Region *region, const Request *r
             sectors += bytes[sector] && (request->kind != ACCESS_LOAD || !known[sector]);
             known[sector] |= bytes[sector];
         }
-        if (request->kind == ACCESS_ATOMIC)
-            line->turns += combined ? 1 : most_at_one_address(request, here);
         fetch.lines_asked++;
         fetch.lines += sectors > 0;
         fetch.sectors += sectors;
@@ -99,7 +86,7 @@ enum {
     BYTES_WRITTEN,
     PIECES_READ,
     PIECES_WRITTEN,
-    SECTORS_HELD,
+    PIECES_HELD,
     MEASURES
 };
 
@@ -111,17 +98,17 @@ typedef struct {
 
 static void measure_line(const Line *line, double *measures) {
     const guint per_piece = DRAM_PIECE / SECTOR_SIZE;
-    for (guint way = READ; way <= WRITTEN; way++)
-        for (guint start = 0; start < SECTORS; start += per_piece) {
-            guint bytes = 0;
+    double piece = DRAM_PIECE * *line->weight;
+    for (guint start = 0; start < SECTORS; start += per_piece) {
+        guint bytes[2] = {0};
+        for (guint way = READ; way <= WRITTEN; way++) {
             for (guint sector = start; sector < start + per_piece; sector++)
-                bytes += __builtin_popcount(line->bytes[way][sector]);
-            measures[BYTES_READ + way] += bytes * *line->weight;
-            measures[PIECES_READ + way] += bytes ? DRAM_PIECE * *line->weight : 0;
+                bytes[way] += __builtin_popcount(line->bytes[way][sector]);
+            measures[BYTES_READ + way] += bytes[way] * *line->weight;
+            measures[PIECES_READ + way] += bytes[way] ? piece : 0;
         }
-    for (guint sector = 0; sector < SECTORS; sector++)
-        if (line->bytes[READ][sector] | line->bytes[WRITTEN][sector])
-            measures[SECTORS_HELD] += SECTOR_SIZE * *line->weight;
+        measures[PIECES_HELD] += bytes[READ] || bytes[WRITTEN] ? piece : 0;
+    }
 }
 
 static void measure(const Footprint *footprint, GHashTable *grounds, gboolean merged) {
@@ -147,19 +134,7 @@ static void merge(Footprint *all, const Footprint *sample) {
             sum->bytes[READ][sector] |= line->bytes[READ][sector];
             sum->bytes[WRITTEN][sector] |= line->bytes[WRITTEN][sector];
         }
-        sum->turns += line->turns;
-        sum->samples += line->turns > 0;
     }
-}
-
-/* A line that only one sample went to is taken to be that block's own. */
-static double hottest(const Footprint *all, double scale) {
-    double most = 0;
-    GHashTableIter lines;
-    g_hash_table_iter_init(&lines, all->lines);
-    for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);)
-        most = MAX(most, line->turns * *line->weight * (line->samples > 1 ? scale : 1));
-    return most;
 }
 
 void footprints_scale(Footprint *const *samples, Workload *workload) {
@@ -171,7 +146,6 @@ void footprints_scale(Footprint *const *samples, Workload *workload) {
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     measure(samples[0], grounds, FALSE);
     measure(all, grounds, TRUE);
-    workload->hottest_atomics = hottest(all, (double)workload->blocks / count);
     footprint_free(all);
 
     double total[MEASURES] = {0}, scale = count > 1 ? (workload->blocks - 1.0) / (count - 1) : 0;
@@ -184,5 +158,5 @@ void footprints_scale(Footprint *const *samples, Workload *workload) {
         }
     workload->bytes = total[BYTES_READ] + total[BYTES_WRITTEN];
     workload->dram_bytes = total[PIECES_READ] + total[PIECES_WRITTEN];
-    workload->footprint = total[SECTORS_HELD];
+    workload->footprint = total[PIECES_HELD];
 }

@@ -15,11 +15,10 @@ typedef struct {
     guint lines, sectors;
 } Fetch;
 
-/* With `combined`, lanes that share an address take one turn at it and not one each. A line
- * that is new stands for *weight lines, which is read only by footprints_scale. */
+/* A line that is new stands for *weight lines, which is read only by footprints_scale. */
 Fetch footprint_add(Footprint *footprint, const Region *region, const Request *request,
-                    gboolean combined, const double *weight);
+                    const double *weight);
 
-/* Fills in the workload's bytes, dram_bytes, footprint and hottest_atomics from the footprints of
+/* Fills in the workload's bytes, dram_bytes and footprint from the footprints of
  * its samples, the first of which is block 0's. */
 void footprints_scale(Footprint *const *samples, Workload *workload);

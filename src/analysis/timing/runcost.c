@@ -5,6 +5,10 @@
 
 #include "analysis/timing/costs.h"
 
+enum {
+    UNROLLED = 4 /* how many rounds of a simple counted loop ptxas joins into one */
+};
+
 typedef struct {
     double throughput, latency;
 } Cost;
@@ -98,11 +102,40 @@ static gboolean is_awaited(const PtxInstruction *instruction) {
     return !IS(instruction, "atom");
 }
 
+/* How many instructions before the run's start its last one jumps to; negative if it goes on. */
+static gint64 jump_back(const RunEvent *run) {
+    const Site *first = run->sites[0], *last = run->sites[run->site_count - 1];
+    if (!IS(last->instruction, "bra") || first->function != last->function)
+        return -1;
+    return first->instruction - &last->function->instructions[last->instruction->operands[0].index];
+}
+
+static gboolean is_stepped_by_constant(const RunEvent *run, const PtxOperand *counter) {
+    for (guint index = 0; counter->kind == PTX_OPERAND_REGISTER && index < run->site_count;
+         index++) {
+        const PtxInstruction *step = run->sites[index]->instruction;
+        if (IS(step, "add") && step->operands[0].index == counter->index &&
+            step->operands[2].kind == PTX_OPERAND_INTEGER)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_counted_loop(const RunEvent *run) {
+    for (guint index = 0; jump_back(run) == 0 && index < run->site_count; index++) {
+        const PtxInstruction *test = run->sites[index]->instruction;
+        if (IS(test, "setp") && is_stepped_by_constant(run, &test->operands[1]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 RunCost run_cost(const RunEvent *run) {
     g_autoptr(GHashTable) ready = g_hash_table_new(NULL, NULL);
     g_autofree Moment *done = g_new(Moment, run->site_count);
     Moment end = {0, 0}, barrier = {0, 0}, store = {0, 0};
     RunCost total = {0};
+    gboolean uses_load = FALSE;
     for (guint index = 0; index < run->site_count; index++) {
         const PtxInstruction *instruction = run->sites[index]->instruction;
         Registers registers = {ready, run->sites[index]->function};
@@ -111,6 +144,9 @@ RunCost run_cost(const RunEvent *run) {
         Cost cost = instruction_cost(instruction);
 
         Moment start = later(barrier, inputs_ready(&registers, instruction));
+        uses_load |= start.loads > 0;
+        total.orders |= IS(instruction, "bar", "barrier") ||
+                        (is_global && IS(instruction, "st", "atom", "red"));
         if (IS(instruction, "bar", "barrier"))
             start = barrier = end;
         else if (loads && !ptx_has_modifier(instruction, "nc"))
@@ -129,6 +165,9 @@ RunCost run_cost(const RunEvent *run) {
     }
     /* One warp has a quarter of the SM's issue to itself. */
     total.cycles = MAX(end.cycles, 4 * total.instructions);
-    total.loads = end.loads;
+    total.loads =
+        end.loads == 1 && !total.orders && is_counted_loop(run) ? 1.0 / UNROLLED : end.loads;
+    total.only_fetches = end.loads > 0 && !uses_load;
+    total.orders |= jump_back(run) >= 0;
     return total;
 }

@@ -7,6 +7,8 @@ typedef struct {
     double doubles, shuffles;
     double cycles; /* along the longest chain of dependent instructions, if L1 holds everything */
     double loads;  /* global loads along the chain with the most */
+    gboolean only_fetches; /* it loads and uses nothing loaded, as in `inside ? in[i] : 0` */
+    gboolean orders;       /* no later load can be moved before it */
 } RunCost;
 
 RunCost run_cost(const RunEvent *run);

@@ -6,7 +6,9 @@
 
 #include "analysis/timing/costs.h"
 #include "analysis/timing/footprint.h"
+#include "analysis/timing/queues.h"
 #include "analysis/timing/runcost.h"
+#include "analysis/timing/uniform.h"
 
 #include <math.h>
 
@@ -24,7 +26,7 @@ typedef struct {
 } KnownRun;
 
 typedef struct {
-    double l1, l2;
+    double l1, l2, scattered;
     double misses; /* 1 if a warp has to wait for L2 or device memory */
 } AccessCost;
 
@@ -32,18 +34,21 @@ typedef struct {
     AccessCost total;
     double times, studied;
     double weight; /* times / studied, once the block has ended */
+    gboolean combined;
 } KnownAccess;
 
 typedef struct {
     gboolean ran;
     BlockWork work;
     Footprint *footprint;
+    Queues *queues;
     KnownRun *runs;        /* by the index of their first site */
     KnownAccess *accesses; /* by site */
     guint site_count;
     guint64 studied_lines;
     Chain chains[MOST_WARPS];
     double loads_ahead[MOST_WARPS]; /* the waits that the warp's present run has, if it misses L1 */
+    gboolean fetching[MOST_WARPS];  /* it has a guarded load under way, which others can join */
 } Sample;
 
 struct WorkloadCounter {
@@ -63,7 +68,8 @@ const guint64 *workload_choose(WorkloadCounter *counter, guint64 blocks, guint *
     for (guint part = 0; part < parts; part++) {
         guint64 start = (guint64)((double)others * part / (double)parts);
         guint64 end = (guint64)((double)others * (part + 1) / (double)parts);
-        chosen[part + 1] = 1 + start + (guint64)((double)(end - start) * fmod((part + 1) * GOLDEN, 1));
+        chosen[part + 1] =
+            1 + start + (guint64)((double)(end - start) * fmod((part + 1) * GOLDEN, 1));
     }
     return chosen;
 }
@@ -71,6 +77,7 @@ const guint64 *workload_choose(WorkloadCounter *counter, guint64 blocks, guint *
 static void forget(WorkloadCounter *counter) {
     for (guint index = 0; index < counter->shape.sampled_blocks; index++) {
         footprint_free(counter->samples[index].footprint);
+        g_clear_pointer(&counter->samples[index].queues, g_hash_table_unref);
         g_free(counter->samples[index].runs);
         g_free(counter->samples[index].accesses);
     }
@@ -97,6 +104,7 @@ static void *on_block_begin(Observer *self, const BlockEvent *block) {
         if (counter->blocks[index] == block->index) {
             counter->samples[index] = (Sample){.ran = TRUE,
                                                .footprint = footprint_new(),
+                                               .queues = queues_new(),
                                                .runs = g_new0(KnownRun, counter->site_count),
                                                .accesses = g_new0(KnownAccess, counter->site_count),
                                                .site_count = counter->site_count};
@@ -144,7 +152,10 @@ static void on_run(void *state, const RunEvent *event) {
     sample->work.doubles += run->cost.doubles;
     sample->work.l1 += run->cost.shuffles;
     sample->chains[event->warp].cycles += run->cost.cycles;
-    sample->loads_ahead[event->warp] = run->cost.loads;
+    gboolean *fetching = &sample->fetching[event->warp];
+    if (run->cost.loads > 0 && !(run->cost.only_fetches && *fetching))
+        sample->loads_ahead[event->warp] = run->cost.loads;
+    *fetching = (*fetching || run->cost.only_fetches) && !run->cost.orders;
 }
 
 /* Lanes of a shared atomic take turns at their bank, even at one address. */
@@ -157,19 +168,44 @@ static double shared_atomic_cycles(const AccessEvent *event, const Request *requ
     return most * (ptx_type_is_float(event->type) ? SHARED_FLOAT_ATOMIC : 1);
 }
 
+/* Lanes that go to many lines, and not by equal steps as along a column. */
+static gboolean is_scattered(const Request *request, Fetch fetch) {
+    const guint64 *at = request->addresses;
+    return fetch.lines > WARP_SIZE / 2 && (request->active & 7) == 7 &&
+           at[1] - at[0] != at[2] - at[1];
+}
+
+static void count_atomic(Sample *sample, KnownAccess *known, const AccessEvent *event,
+                         const Request *request) {
+    /* The compiler adds up a warp's integers before the atomic, if it can see that they are for one
+     * address. It leaves floats alone. */
+    gboolean one_address = !event->deltas && event->step == 0;
+    if (known->studied == 0)
+        known->combined = !ptx_type_is_float(event->type) && address_is_uniform(event->at.site);
+    queues_add(sample->queues, request, event->type, known->combined && one_address,
+               &known->weight);
+}
+
 static AccessCost global_cost(Sample *sample, const AccessEvent *event, const Request *request) {
-    /* The compiler adds up a warp's integers for one address before the atomic; not its floats. */
-    gboolean combined = !ptx_type_is_float(event->type) && !event->deltas && event->step == 0;
-    Fetch fetch = footprint_add(sample->footprint, event->region, request, combined,
-                                &sample->accesses[event->at.site->index].weight);
+    KnownAccess *known = &sample->accesses[event->at.site->index];
+    if (event->kind == ACCESS_ATOMIC)
+        count_atomic(sample, known, event, request);
+    Fetch fetch = footprint_add(sample->footprint, event->region, request, &known->weight);
     sample->studied_lines += fetch.lines_asked;
     double banks = request_shared_cost(request).wavefronts; /* L1 has shared memory's banks */
-    return (AccessCost){.l1 = MAX(MAX(L1_REQUEST, banks), fetch.lines_asked * L1_LINE),
-                        .l2 =
-                            event->kind == ACCESS_LOAD
-                                ? MAX(fetch.sectors * L2_LOAD_SECTOR, fetch.lines * L2_LOAD_LINE)
-                                : MAX(fetch.sectors * L2_STORE_SECTOR, fetch.lines * L2_STORE_LINE),
-                        .misses = fetch.sectors > 0 && event->kind != ACCESS_STORE};
+    gboolean reads = event->kind == ACCESS_LOAD;
+    AccessCost cost = {.l1 = MAX(MAX(L1_REQUEST, banks), fetch.lines_asked * L1_LINE),
+                       .misses = fetch.sectors > 0 && event->kind != ACCESS_STORE};
+    cost.l2 = reads ? MAX(fetch.sectors * L2_LOAD_SECTOR, fetch.lines * L2_LOAD_LINE)
+                    : MAX(fetch.sectors * L2_STORE_SECTOR, fetch.lines * L2_STORE_LINE);
+    if (is_scattered(request, fetch)) /* a piece that is partly written must be read first */
+        cost.scattered = fetch.lines * DRAM_PIECE * (reads ? 1 : 2);
+    return cost;
+}
+
+static AccessCost add_costs(AccessCost sum, AccessCost cost, double weight) {
+    return (AccessCost){sum.l1 + cost.l1 * weight, sum.l2 + cost.l2 * weight,
+                        sum.scattered + cost.scattered * weight, sum.misses + cost.misses * weight};
 }
 
 static AccessCost study(Sample *sample, const AccessEvent *event) {
@@ -185,14 +221,11 @@ static AccessCost study(Sample *sample, const AccessEvent *event) {
 
 static AccessCost access_cost(Sample *sample, const AccessEvent *event) {
     KnownAccess *known = &sample->accesses[event->at.site->index];
-    AccessCost *total = &known->total;
     known->times++;
-    if (sample->studied_lines >= STUDIED_LINES && known->studied >= STUDIED_TIMES) {
-        double share = 1 / known->studied;
-        return (AccessCost){total->l1 * share, total->l2 * share, total->misses * share};
-    }
+    if (sample->studied_lines >= STUDIED_LINES && known->studied >= STUDIED_TIMES)
+        return add_costs((AccessCost){0}, known->total, 1 / known->studied);
     AccessCost cost = study(sample, event);
-    *total = (AccessCost){total->l1 + cost.l1, total->l2 + cost.l2, total->misses + cost.misses};
+    known->total = add_costs(known->total, cost, 1);
     known->studied++;
     return cost;
 }
@@ -204,7 +237,8 @@ static void on_access(void *state, const AccessEvent *event) {
     AccessCost cost = access_cost(sample, event);
     sample->work.l1 += cost.l1;
     sample->work.l2 += cost.l2;
-    double waits = cost.misses * sample->loads_ahead[event->at.warp];
+    sample->work.scattered += cost.scattered;
+    double waits = cost.misses * MIN(sample->loads_ahead[event->at.warp], 1);
     sample->chains[event->at.warp].misses += waits;
     sample->loads_ahead[event->at.warp] -= waits;
 }
@@ -241,6 +275,7 @@ static void add_work(BlockWork *sum, const BlockWork *work, double weight) {
     sum->l2 += work->l2 * weight;
     sum->l1 += work->l1 * weight;
     sum->instructions += work->instructions * weight;
+    sum->scattered += work->scattered * weight;
     sum->doubles += work->doubles * weight;
     sum->chain.cycles += work->chain.cycles * weight;
     sum->chain.misses += work->chain.misses * weight;
@@ -256,6 +291,7 @@ Workload workload_counted(const WorkloadCounter *counter) {
     if (count == 0)
         return workload;
     Footprint *footprints[WORKLOAD_MOST_SAMPLES];
+    Queues *queues[WORKLOAD_MOST_SAMPLES];
     double least = INFINITY, most = 0;
     for (guint index = 0; index < count; index++) {
         const Sample *sample = &counter->samples[index];
@@ -263,10 +299,12 @@ Workload workload_counted(const WorkloadCounter *counter) {
         add_work(&workload.mean, &sample->work, stands_for / workload.blocks);
         workload.longest = longer(workload.longest, sample->work.chain);
         footprints[index] = sample->footprint;
+        queues[index] = sample->queues;
         least = MIN(least, sample->work.instructions + sample->work.l2);
         most = MAX(most, sample->work.instructions + sample->work.l2);
     }
     workload.uneven = count < workload.blocks && most > UNEVEN * least;
+    workload.atomic_queue = queues_longest(queues, count, (double)workload.blocks / count);
     footprints_scale(footprints, &workload);
     return workload;
 }

@@ -17,7 +17,8 @@ typedef struct {
 /* What keeps each part of an SM busy, in its cycles. */
 typedef struct {
     double l2, l1, instructions;
-    double doubles; /* warp instructions on doubles, whose cost depends on the GPU */
+    double doubles;   /* warp instructions on doubles, whose cost depends on the GPU */
+    double scattered; /* bytes of device memory that its scattered accesses move if they miss L2 */
     Chain chain;
 } BlockWork;
 
@@ -28,10 +29,10 @@ typedef struct {
     Chain longest;
     gboolean uneven; /* the samples differ so much that more of them would help */
 
-    double bytes;           /* of global memory read plus written, each once: the B of GB/s */
-    double dram_bytes;      /* the same in the whole pieces that device memory moves */
-    double footprint;       /* what the caches would have to hold */
-    double hottest_atomics; /* turns taken at the busiest line of global memory */
+    double bytes;        /* of global memory read plus written, each once: the B of GB/s */
+    double dram_bytes;   /* the same in the whole pieces that device memory moves */
+    double footprint;    /* what the caches would have to hold */
+    double atomic_queue; /* cycles of atomics at the busiest stretch of global memory */
 } Workload;
 
 /* An observer that counts. It picks its blocks itself, so it can watch any launch, trials too. */
