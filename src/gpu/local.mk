@@ -23,4 +23,4 @@ cutor_gpu_LDFLAGS =
 cutor_gpu_LDADD = $(CUDA_LIBS) -lcudart_static -ldl -lpthread -lrt
 endif
 
-#include tests/gpu/local.mk
+include tests/gpu/local.mk
