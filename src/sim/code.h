@@ -23,6 +23,10 @@ enum {
     MAX_RESULTS = 4,
 };
 
+static inline gboolean bank_is_uniform(Bank bank) {
+    return bank == BANK_LAUNCH || bank == BANK_BLOCK;
+}
+
 static inline guint register_size(guint width) {
     return width ? width * WARP_SIZE : PREDICATE_SIZE;
 }
@@ -96,17 +100,17 @@ enum {
     FIRST_DATA
 };
 
-/* The address is base + index * scale + offset. With an index (32 bits), the base is the same in
- * all lanes. */
+/* The address is base + index * scale + offset. The index, of 32 bits, may be left out. */
 typedef struct {
     gint64 offset;
     guint32 scale;
+    guint32 number; /* among the accesses of the code */
     guint8 index_signed;
-    guint8 uniform;    /* all lanes have one address */
-    guint8 kind;       /* AccessKind */
-    guint8 spaces;     /* bit per PtxSpace that it may reach */
-    guint8 type, size; /* of one component */
-    guint8 count;
+
+    guint8 kind;         /* AccessKind */
+    guint8 spaces;       /* bit per PtxSpace that it may reach */
+    guint8 type, size;   /* of one component */
+    guint8 count, total; /* of the components, and their size together */
     guint8 order, scope;
     guint8 polls;       /* the value may come from a thread that this one waits for */
     guint8 copies;      /* is part of copying a struct, padding and all */
@@ -169,6 +173,10 @@ typedef struct Step {
     const Site *site;
 } Step;
 
+static inline gboolean step_is_access(const Step *step) {
+    return step->kind >= STEP_LOAD && step->kind <= STEP_ATOMIC;
+}
+
 /* The kernel, or a function that is really called: a recursive one, or one behind a pointer. */
 struct Routine {
     const PtxFunction *function;
@@ -201,7 +209,8 @@ typedef struct {
     CodeStyle style;
     GArray *steps;
     const Step *end; /* one past the last step */
-    GArray *values;  /* ValueInfo */
+    guint access_count;
+    GArray *values; /* ValueInfo */
     GPtrArray *routines, *instances, *sites;
 
     /* For each of the first three banks: the values that come from outside, and the steps that

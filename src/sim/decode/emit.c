@@ -138,6 +138,10 @@ void emit(Decoder *decoder) {
     guint cost = 0;
     for (Step *step = (Step *)code->steps->data; step < code->end; step++) {
         fill_places(code, step);
+        if (step_is_access(step)) {
+            step->access.number = code->access_count++;
+            step->access.total = step->access.size * step->access.count;
+        }
         step->cost = cost += step->kind != STEP_RUN && step->kind != STEP_INSTRUCTION;
         if (counts_steps(step))
             cost = 0;

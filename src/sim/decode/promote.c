@@ -118,7 +118,7 @@ static void follow_step(Promoter *promoter, const Step *step) {
     const ValueInfo *second = code_value(promoter->decoder->code, step->sources[1]);
     gboolean moves_on = (step->row == ROW_add64 || step->row == ROW_or64) && first != ANYTHING &&
                         second->kind == VALUE_CONSTANT && second->bits < 1 << 20;
-    if (step->kind == STEP_LOAD || step->kind == STEP_STORE || step->kind == STEP_ATOMIC) {
+    if (step_is_access(step)) {
         follow_access(promoter, step);
     } else if (step->kind == STEP_MOVE || (moves_on && first == NOTHING)) {
         join(promoter, result, first);
@@ -183,8 +183,7 @@ static gboolean is_promoted(Promoter *promoter, const Step *step, const Local *l
 }
 
 static const Local *promoted_local(Promoter *promoter, const Step *step) {
-    const Local *local =
-        step->kind == STEP_LOAD || step->kind == STEP_STORE ? accessed_local(promoter, step) : NULL;
+    const Local *local = step_is_access(step) ? accessed_local(promoter, step) : NULL;
     return local && is_promoted(promoter, step, local) ? local : NULL;
 }
 

@@ -63,7 +63,7 @@ static gboolean spread(const Code *code, const Step *step, Targets *targets) {
 static void note_effects(Code *code, const Step *step, const Targets *targets) {
     code->waits |= step->kind == STEP_MALLOC || step->kind == STEP_FREE;
     code->synchronises |= step->kind == STEP_FENCE;
-    if (step->kind != STEP_LOAD && step->kind != STEP_STORE && step->kind != STEP_ATOMIC)
+    if (!step_is_access(step))
         return;
     const Access *access = &step->access;
     MemoryOrder weakest = step->kind == STEP_ATOMIC ? ORDER_RELAXED : ORDER_PLAIN;

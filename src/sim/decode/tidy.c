@@ -116,13 +116,17 @@ static void see_through_moves(Tidier *tidier, Step *step) {
     }
 }
 
-static void hoist(Tidier *tidier, Step *step) {
-    guint bank = BANK_LAUNCH;
-    for (Value *source = step->sources; source < step->sources + MAX_SOURCES; source++) {
+static void replace_repeats(const Tidier *tidier, Step *step) {
+    for (Value *source = step->sources; source < step->sources + MAX_SOURCES; source++)
         if (tidier->uses[*source].same)
             *source = tidier->uses[*source].same;
-        bank |= bank_of(tidier, *source);
-    }
+}
+
+/* Moves the step to a prologue, if all its sources come from there. */
+static void hoist(Tidier *tidier, Step *step) {
+    guint bank = BANK_LAUNCH;
+    for (guint i = 0; i < MAX_SOURCES; i++)
+        bank |= bank_of(tidier, step->sources[i]);
     Value result = step->results[0];
     if (step->kind != STEP_ALU || bank >= BANK_FRAME || !written_once(tidier, result))
         return;
@@ -139,8 +143,29 @@ static void hoist(Tidier *tidier, Step *step) {
     code_value(tidier->code, result)->place.bank = bank;
 }
 
-static gboolean is_uniform(const Tidier *tidier, Value value) {
-    return bank_of(tidier, value) == BANK_LAUNCH || bank_of(tidier, value) == BANK_BLOCK;
+/* (a + x) + b becomes (a + b) + x where a + b can be done once, as in tile[k][threadIdx.x]. The
+ * inner sum's step is free for that if nothing else reads it. */
+static void regroup_sum(Tidier *tidier, Step *step) {
+    Value inner = step->sources[0], b = step->sources[1];
+    Value a = operand_of(tidier, inner, ROW_add64, 0), x = operand_of(tidier, inner, ROW_add64, 1);
+    if (!a || !x || tidier->code->prologues[BANK_THREAD]->len >= MAX_SHORT_PROLOGUE ||
+        (bank_of(tidier, a) | bank_of(tidier, b)) >= BANK_FRAME ||
+        bank_of(tidier, inner) < BANK_FRAME || !written_once(tidier, inner) ||
+        tidier->uses[inner].reads != 1)
+        return;
+    Step *sum = tidier->uses[inner].writer;
+    sum->sources[1] = b;
+    step->sources[1] = x;
+    hoist(tidier, sum);
+}
+
+static void do_once(Tidier *tidier, Step *step) {
+    replace_repeats(tidier, step);
+    if (step->row == ROW_add64) {
+        regroup_sum(tidier, step);
+        replace_repeats(tidier, step);
+    }
+    hoist(tidier, step);
 }
 
 /* The small constant that is the second source of the `row` that wrote `value`; else 0. */
@@ -176,18 +201,16 @@ static void absorb_address(Tidier *tidier, Step *step) {
         Access access = step->access;
         Value base = operand_of(tidier, address, ROW_add64, side);
         Value index = find_index(tidier, operand_of(tidier, address, ROW_add64, !side), &access);
-        if (base && index && is_uniform(tidier, base) && bank_of(tidier, address) == BANK_FRAME) {
+        if (base && index && bank_of(tidier, address) == BANK_FRAME) {
             step->access = access;
             step->sources[ADDRESS_BASE] = base;
             step->sources[ADDRESS_INDEX] = index;
         }
     }
-    step->access.uniform = is_uniform(tidier, step->sources[ADDRESS_BASE]) &&
-                           is_uniform(tidier, step->sources[ADDRESS_INDEX]);
 }
 
 static void absorb(Tidier *tidier, Step *step) {
-    if (step->kind == STEP_LOAD || step->kind == STEP_STORE || step->kind == STEP_ATOMIC)
+    if (step_is_access(step))
         absorb_address(tidier, step);
     Value opposite;
     while (step->kind == STEP_BRANCH &&
@@ -257,7 +280,7 @@ static void remove_dead_steps(Tidier *tidier) {
 }
 
 void tidy(Decoder *decoder) {
-    static const Rewrite rewrites[] = {see_through_moves, hoist, absorb, write_directly};
+    static const Rewrite rewrites[] = {see_through_moves, do_once, absorb, write_directly};
     Code *code = decoder->code;
     g_autofree Use *uses = g_new(Use, code->values->len);
     g_autoptr(GHashTable) hoisted =

@@ -50,7 +50,7 @@ static void defer(Warp *warp, const Step *step, const Reach *reach) {
     each->lanes = reach->lanes;
     LaneValues operands = warp_values(warp, step->sources[FIRST_DATA]);
     FOR_EACH_LANE (lane, reach->lanes) {
-        each->deltas[lane] = (gint32)(reach_offset(reach, lane) - reach->start);
+        each->deltas[lane] = (gint32)reach_delta(reach, lane);
         each->operands[lane] = lane_value(&operands, lane);
     }
     worker->changed = TRUE;

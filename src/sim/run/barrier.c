@@ -21,7 +21,7 @@ const Step *barrier_arrive(Warp *warp, const Step *step) {
         arrival.votes = *(const LaneMask *)warp_register(warp, step->from[2]) & warp->active;
     if (barrier->arrivals->len < SIM_THREADS_PER_BLOCK)
         g_array_append_val(barrier->arrivals, arrival);
-    barrier->threads += LANE_COUNT(warp->active);
+    barrier->threads += lane_count(warp->active);
     barrier->expected = step->sources[1] ? warp_read(warp, step->sources[1], first) : 0;
     block->pending_barriers |= 1u << number;
     gboolean waits = step->barrier.kind != BARRIER_ARRIVE;

@@ -83,6 +83,7 @@ static Block *block_new(Worker *worker) {
         warp->banks[BANK_BLOCK] = block->bank;
         warp->banks[BANK_SCRATCH] = worker->scratch;
         warp->end = code->end;
+        warp->patterns = worker->patterns;
         warp->block = block;
         warp->index = i;
     }

@@ -124,6 +124,7 @@ const Step *run_builtin(Warp *warp, const Step *step) {
     case STEP_FREE:
         FOR_EACH_LANE (lane, warp->active)
             release(warp, step, lane);
+        worker_forget_patterns(warp->block->worker);
         break;
     default:
         FOR_EACH_LANE (lane, warp->active)

@@ -77,7 +77,7 @@ static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
     }
 }
 
-static inline __attribute__((always_inline)) const Step *execute(Warp *warp, const Step *step) {
+static ALWAYS_INLINE const Step *execute(Warp *warp, const Step *step) {
     if (G_LIKELY(step->kind <= STEP_MOVE)) {
         void *result = warp_register(warp, step->to[0]);
         if (G_UNLIKELY(!may_overwrite(warp, step->to[0], warp->active)))

@@ -84,7 +84,7 @@ const Step *warp_loop_back(Warp *warp, const Step *to) {
 
 void warp_exit(Warp *warp, LaneMask lanes) {
     warp->live &= ~lanes;
-    warp->block->live_threads -= LANE_COUNT(lanes);
+    warp->block->live_threads -= lane_count(lanes);
     if (warp->group_count > 0)
         sync_retry(warp);
 }

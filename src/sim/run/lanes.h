@@ -3,11 +3,52 @@
 #include "sim/alu/handler.h"
 #include "sim/run/machine.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define EACH_LANE(lane) for (int lane = 0; lane < WARP_SIZE; lane++)
+
+_Alignas(32) static const guint32 no_lanes[WARP_SIZE];
 
 static inline guint32 lane_is_in(LaneMask mask, int lane) {
     return -(guint32)((mask & lane_bits[lane]) != 0);
 }
+
+static inline void fill_words(guint32 *to, guint32 word, guint count) {
+#pragma GCC unroll 8
+    for (gsize i = 0; i < count * sizeof word / sizeof(Chunk); i++)
+        ((Chunk *)to)[i] = (Chunk){0} + word;
+}
+
+static inline gboolean chunk_is_zero(Chunk chunk) {
+#ifdef __AVX2__
+    return _mm256_testz_si256((__m256i)chunk, (__m256i)chunk);
+#else
+    return !(chunk[0] | chunk[1] | chunk[2] | chunk[3]);
+#endif
+}
+
+/* Whether each active lane is its `expected` more than lane `first`, for lanes of 4 and 8 bytes. */
+#define DEFINE_DIFFER_AS(width, T)                                                                 \
+    static inline gboolean differ_as_##width(const T *lanes, guint first, const T *expected,       \
+                                             LaneMask active) {                                    \
+        typedef T Lanes __attribute__((vector_size(sizeof(Chunk)), may_alias));                    \
+        Lanes wrong = {0};                                                                         \
+        T own = lanes[first], some_wrong = 0;                                                      \
+        if (G_UNLIKELY(active != ALL_LANES)) {                                                     \
+            EACH_LANE (lane)                                                                       \
+                some_wrong |=                                                                      \
+                    ((lanes[lane] - own) ^ expected[lane]) & (T)(gint32)lane_is_in(active, lane);  \
+            return !some_wrong;                                                                    \
+        }                                                                                          \
+        _Pragma("GCC unroll 16") for (gsize i = 0; i < WARP_SIZE * sizeof(T) / sizeof(Lanes); i++) \
+            wrong |= (((const Lanes *)expected)[i] + own) ^ ((const Lanes *)lanes)[i];             \
+        return chunk_is_zero((Chunk)wrong);                                                        \
+    }
+DEFINE_DIFFER_AS(4, guint32)
+DEFINE_DIFFER_AS(8, guint64)
 
 static inline void copy_register(void *to, const void *from, guint width) {
     if (width == 4)

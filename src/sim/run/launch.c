@@ -185,8 +185,7 @@ static CodeStyle survey_observers(const SimLaunch *launch, Wanted *wanted) {
     gboolean counts = FALSE;
     for (guint i = 0; i < launch->observer_count && !launch->unchecked; i++) {
         const Observer *observer = launch->observers[i];
-        wanted->access |= observer->access != NULL;
-        wanted->other_access |= observer->other_access != NULL;
+        wanted->access |= observer->access || observer->other_access;
         wanted->branch |= observer->branch != NULL;
         wanted->step |= observer->step != NULL;
         wanted->undefined |= observer->undefined != NULL;

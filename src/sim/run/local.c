@@ -18,7 +18,7 @@ static guint8 *local_byte(const Warp *warp, gsize place, guint lane) {
 }
 
 void local_forget(Warp *warp, const Step *step) {
-    static const guint32 zeros[WARP_SIZE];
+
     const Storage *storage = warp->storage;
     for (LaneMask left = warp->active, lanes; left; left &= ~lanes) {
         guint depth = storage->depths[FIRST_LANE(left)];
@@ -31,7 +31,7 @@ void local_forget(Warp *warp, const Step *step) {
             memset(local_words(warp, first), 0, (end - first) * WARP_SIZE);
         else
             for (gsize place = first; place < end; place += 4)
-                blend_register(local_words(warp, place), zeros, 4, lanes);
+                blend_register(local_words(warp, place), no_lanes, 4, lanes);
         for (gsize place = first; warp->block->wanted.undefined && place < end; place++)
             storage->local_taints[place] =
                 (ByteTaint){storage->local_taints[place].lanes | lanes, 0, 0xff};

@@ -32,7 +32,7 @@ typedef enum {
 
 /* Which events anyone wants. */
 typedef struct {
-    gboolean access, other_access, branch, step, undefined;
+    gboolean access, branch, step, undefined;
 } Wanted;
 
 /* One run over the grid. */
@@ -70,6 +70,7 @@ struct Worker {
     guint index;
     GThread *thread;
     guint8 *scratch;
+    struct Pattern **patterns; /* per access; see pattern.h */
     Block *spare_blocks;
     struct Storage *spare_storage;
     GPtrArray *running; /* Block */
@@ -130,6 +131,7 @@ struct Warp {
     const Step *meet;      /* the first ready group's step, or Code.end */
     const Step *attention; /* steps before this one need no more than doing: `meet`, or NULL */
     const Step *end;
+    struct Pattern **patterns;
     Block *block;
     guint index;
     gboolean tainted; /* some register may be undefined */
@@ -180,6 +182,11 @@ struct Block {
 #define NOTIFY_CHECKED(block, hook, event)                                                         \
     if (!(block)->pass->launch->unchecked)                                                         \
     NOTIFY(block, hook, event)
+
+/* Code built for any processor has no instruction for this. */
+static inline guint lane_count(LaneMask lanes) {
+    return lanes == ALL_LANES ? WARP_SIZE : LANE_COUNT(lanes);
+}
 
 static inline const Code *warp_code(const Warp *warp) {
     return warp->block->pass->code;
@@ -264,6 +271,8 @@ enum {
 /* schedule.c */
 void worker_init(Worker *worker, Pass *pass, guint index);
 void worker_clear(Worker *worker);
+/* Needed whenever an array goes away or moves. */
+void worker_forget_patterns(Worker *worker);
 void run_blocks(Worker *worker, guint64 first, guint64 end);
 void report_progress(Pass *pass, guint64 blocks_done);
 

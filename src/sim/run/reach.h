@@ -2,6 +2,13 @@
 #pragma once
 #include "sim/run/machine.h"
 
+/* How eight neighbouring lanes' words lie. */
+enum {
+    EIGHT_APART,
+    EIGHT_IN_A_ROW,
+    EIGHT_AT_ONE_PLACE
+};
+
 /* Lanes whose addresses are valid and lie in one array. */
 typedef struct {
     _Alignas(32) gint32 deltas[WARP_SIZE]; /* if `scattered`; 0 for other lanes */
@@ -10,16 +17,22 @@ typedef struct {
     gboolean scattered;
     gint64 start; /* these two as in AccessEvent */
     guint step;
-    guint64 first, end; /* the bytes of the region that it spans */
-    guint depth;        /* local memory: of the call that owns it */
+    guint64 first, end;           /* the bytes of the region that it spans */
+    guint depth;                  /* local memory: of the call that owns it */
+    guint8 eights[WARP_SIZE / 8]; /* if `scattered` */
+    AccessEvent event;
 } Reach;
 
+static inline gint64 reach_delta(const Reach *reach, guint lane) {
+    return reach->scattered ? reach->deltas[lane] : (gint64)reach->step * lane;
+}
+
 static inline guint64 reach_offset(const Reach *reach, guint lane) {
-    return reach->start + (reach->scattered ? reach->deltas[lane] : (gint64)reach->step * lane);
+    return reach->start + reach_delta(reach, lane);
 }
 
 static inline guint access_size(const Step *step) {
-    return step->access.size * step->access.count;
+    return step->access.total;
 }
 
 static inline guint64 lane_address(const Warp *warp, const Step *step, guint lane) {
@@ -50,6 +63,36 @@ static inline Region *locate(const Warp *warp, guint64 address, guint64 *offset)
     }
     *offset = region ? address - region->address : 0;
     return region;
+}
+
+static inline gboolean may_access(const Step *step, const Region *region) {
+    return !region->freed && step->access.spaces >> region->space & 1 &&
+           (step->kind == STEP_LOAD || region->may_change);
+}
+
+/* Fills in the event, but for what changes from one time to the next. */
+static inline void describe_reach(const Warp *warp, const Step *step, Reach *reach) {
+    const Access *access = &step->access;
+    AccessEvent *event = &reach->event;
+    if (!warp->block->pass->wanted.access)
+        return;
+    event->at = warp_event(warp, step, reach->lanes);
+    event->region = reach->region;
+    event->kind = access->kind;
+    event->order = access->order;
+    event->scope = access->scope;
+    event->type = access->type;
+    event->size = access->total;
+    event->continues = FALSE;
+    event->deltas = reach->scattered ? reach->deltas : NULL;
+    event->step = reach->step;
+    event->bytes = reach->region->bytes;
+    event->operation = access->operation;
+    event->result_used = access->result_used;
+    for (guint i = 0; i < G_N_ELEMENTS(event->values); i++)
+        event->values[i] = step->sources[FIRST_DATA + i]
+                               ? warp_values(warp, step->sources[FIRST_DATA + i])
+                               : (LaneValues){0};
 }
 
 /* A global or shared array as one block sees it. Its byte 0 is byte `shift` of both. */

@@ -23,9 +23,15 @@ void worker_init(Worker *worker, Pass *pass, guint index) {
     *worker = (Worker){.pass = pass, .index = index, .leads = TRUE, .next_tick = TICK_STEPS};
     worker->scratch =
         g_aligned_alloc0(pass->code->bank_sizes[BANK_SCRATCH] + PREDICATE_SIZE, 1, 32);
+    worker->patterns = g_new0(struct Pattern *, pass->code->access_count);
     worker->running = g_ptr_array_new();
     worker->deferred = deferred_new();
     worker->output = g_string_new(NULL);
+}
+
+void worker_forget_patterns(Worker *worker) {
+    for (guint i = 0; i < worker->pass->code->access_count; i++)
+        g_clear_pointer(&worker->patterns[i], g_aligned_free);
 }
 
 void worker_clear(Worker *worker) {
@@ -35,6 +41,8 @@ void worker_clear(Worker *worker) {
         worker->spare_blocks = block->next_spare;
     for (Storage *storage; (storage = worker->spare_storage); storage_free(storage))
         worker->spare_storage = storage->next_spare;
+    worker_forget_patterns(worker);
+    g_free(worker->patterns);
     g_aligned_free(worker->scratch);
     g_ptr_array_unref(worker->running);
     g_array_unref(worker->deferred);
