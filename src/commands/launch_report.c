@@ -279,26 +279,36 @@ static void report_verdict(const Report *report) {
     }
 }
 
+/* Whether the kernel's own lines hold one of the words. */
+static gboolean kernel_mentions(Kernel *kernel, const char *pattern) {
+    const ScanKernel *scan = kernel->scan;
+    g_auto(GStrv) lines = g_strsplit(kernel->source->text, "\n", scan ? scan->last_line + 1 : 1);
+    g_autoptr(GRegex) words = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    for (int i = 0; scan && i < scan->last_line && lines[i]; i++)
+        if (i + 1 >= scan->first_line && g_regex_match(words, lines[i], 0, NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* The views that have most to show of this launch. */
 static void report_next(const Report *report, gboolean partly_written) {
     Launch *launch = report->launch;
-    const char *text = launch->kernel->source->text;
     const Buffer *output = NULL;
-    for (guint i = 0; i < launch->buffers->len; i++)
+    for (guint i = launch->buffers->len; i-- > 0;)
         if (launch_buffer(launch, i)->after != launch_buffer(launch, i)->before)
             output = launch_buffer(launch, i);
-    gboolean per_block = output && output->after->length <= dim3_volume(launch->grid);
-    g_autofree char *print = output ? g_strdup_printf("print %s · ", output->name) : NULL;
-    screen_next(report->screen, "%s%s%sthreads · %s",
-                per_block ? "partials · "
-                : print   ? print
-                          : "",
-                strstr(text, "__shfl") || strstr(text, "__ballot") ||
-                        strstr(text, "cooperative_groups")
-                    ? "shuffles · "
-                    : "",
-                strstr(text, "__shared__") ? "shared · " : "",
-                partly_written && launch->kernel->source->kind == SOURCE_BUILT_IN ? "lesson strides"
-                                                                                  : "source");
+    g_autoptr(GString) next = g_string_new(NULL);
+    if (output && output->after->length <= dim3_volume(launch->grid) && dim3_volume(launch->block) > 1)
+        g_string_append(next, "partials · ");
+    else if (output)
+        g_string_append_printf(next, "print %s · ", output->name);
+    if (kernel_mentions(launch->kernel, "shfl|ballot|cg::reduce"))
+        g_string_append(next, "shuffles · ");
+    if (kernel_mentions(launch->kernel, "__shared__"))
+        g_string_append(next, "shared · ");
+    gboolean is_exhibit = partly_written && launch->kernel->source->kind == SOURCE_BUILT_IN;
+    screen_next(report->screen, "%s%s%s", next->str, launch->buffers->len > 0 ? "threads · " : "",
+                is_exhibit ? "lesson strides" : "source");
 }
 
 static json_t *json_from_size(Dim3 size) {

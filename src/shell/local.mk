@@ -16,9 +16,10 @@ CLEANFILES += $(bashcompletion_DATA)
 $(bashcompletion_DATA): src/shell/completion.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 
-EXTRA_PROGRAMS += tests/shell/commands
+check_PROGRAMS += tests/shell/commands
 tests_shell_commands_SOURCES = tests/shell/commands.c tests/shell/manual.c \
 	tests/shell/rig.c tests/shell/rig.h
+TESTS += tests/shell/commands tests/shell/cli.sh tests/shell/terminal.exp
 BENCHES += bench/start.sh
 
 docs: tests/shell/commands$(EXEEXT)

@@ -150,6 +150,8 @@ static char *place_pattern(const Verdict *verdict, VerdictLaunch launch) {
         return g_strdup("No other element is wrong.");
     if (wrong.count == 1)
         return g_strdup_printf("The wrong ones are one run, from %s to %s.", first.text, last.text);
+    if (verdict->failed == 2 && wrong.start == 0 && verdict->last_failed == verdict->count - 1)
+        return g_strdup("Only the first and the last element are wrong.");
     if (wrong.regular && (!right.regular || wrong.length <= right.length))
         return periodic_pattern(verdict, &wrong, "wrong", launch);
     if (right.regular)

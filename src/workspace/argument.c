@@ -209,6 +209,8 @@ static gboolean put_text(const Target *target, Leaf leaf, const char *text, GErr
         return TRUE;
     if (!is_pointer && (g_str_equal(text, "true") || g_str_equal(text, "false")))
         return put_number(target, leaf, NUMBER_OF_INTEGER(*text == 't'), error);
+    if (!is_pointer && text[0] == '\'' && strlen(text) == 3 && text[2] == '\'')
+        return put_number(target, leaf, NUMBER_OF_INTEGER(text[1]), error);
     const Entry *entry = workspace_find(target->binding->inputs, text);
     if (entry)
         return put_value(target, leaf, &entry->value, entry, error);

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #define FUZZ_TARGETS(X)                                                                            \
+    X(commands)                                                                                    \
     X(expression)                                                                                  \
     X(datafile)                                                                                    \
     X(ptx)                                                                                         \
