@@ -130,7 +130,7 @@ const Command *habits_find(Workspace *workspace, const char **text, GError **err
     /* A kernel may have any name, a command's too. */
     if ((*rest == '<' || *rest == ':') && strstr(rest, "<<<"))
         return command_find("launch");
-    const Command *command = command_find(word);
+    const Command *command = (*text)[length] == '.' ? NULL : command_find(word);
     for (gsize i = 0; !command && *rest != '=' && i < G_N_ELEMENTS(synonyms); i++)
         if (g_ascii_strcasecmp(word, synonyms[i].word) == 0)
             command = command_find(synonyms[i].command);

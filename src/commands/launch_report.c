@@ -172,7 +172,7 @@ static void report_shape(const Report *report) {
     put_size(screen, launch->block, "thread");
     screen_put(screen, ROLE_PLAIN, " = %s thread%s", COUNT(threads), PLURAL(threads));
     if (launch->grid_covers)
-        screen_put(screen, ROLE_PLAIN, ", to cover %s", launch->grid_covers);
+        screen_put(screen, ROLE_PLAIN, ", to\u00A0cover\u00A0%s", launch->grid_covers);
     else if (elements > threads && elements % threads == 0)
         screen_put(screen, ROLE_PLAIN, ", one per %s elements", COUNT(elements / threads));
     if (launch->shared > 0)

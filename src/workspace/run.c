@@ -17,6 +17,15 @@ enum {
     WHOLE_CHECK_STEPS = 150000, /* a few milliseconds */
 };
 
+static gboolean has_gpu(int device, GError **error) {
+    g_autoptr(GError) absence = NULL;
+    if (gpu_count(&absence) == 0)
+        return fail(error, absence->code,
+                    "there is no GPU %d to use: %s\ntry: --device sim · cutor doctor", device,
+                    absence->message);
+    return gpu_info(device, error) != NULL;
+}
+
 gboolean device_parse(const char *text, int *device, GError **error) {
     guint64 number = 0;
     if (g_ascii_strcasecmp(text, "auto") == 0)
@@ -27,7 +36,7 @@ gboolean device_parse(const char *text, int *device, GError **error) {
              !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL))
         return fail(error, CUTOR_ERROR_INPUT,
                     "a device is auto, sim, gpu or a GPU's number, not `%s`", text);
-    else if (!gpu_info((int)number, error))
+    else if (!has_gpu((int)number, error))
         return FALSE;
     else
         *device = (int)number;

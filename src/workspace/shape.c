@@ -126,7 +126,7 @@ static gboolean cover(Binding *binding, GError **error) {
         launch->grid = (Dim3){blocks_for(count, dim3_volume(block)), 1, 1};
         if (has_n)
             launch->grid_covers =
-                g_strdup_printf("%s = %s", name, COUNT(CLAMP(count, -1e18, 1e18)));
+                g_strdup_printf("%s\u00A0=\u00A0%s", name, COUNT(CLAMP(count, -1e18, 1e18)));
     }
     if (array && !launch->grid_covers)
         launch->grid_covers =
