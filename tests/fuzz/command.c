@@ -3,7 +3,7 @@
 #include "targets.h"
 
 #include "base/paths.h"
-#include "commands/command.h"
+#include "commands/complete.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>
@@ -50,5 +50,7 @@ void fuzz_command(const char *text, size_t size G_GNUC_UNUSED) {
                        .confined = TRUE,
                        .origin = "fuzz.cutor"};
     session_run(&session, text);
+    gboolean files;
+    g_ptr_array_unref(complete_line(workspace, text, "", &files));
     g_assert_no_errno(g_chdir(folder));
 }

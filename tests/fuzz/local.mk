@@ -1,6 +1,5 @@
 fuzz_targets = tests/fuzz/targets.c tests/fuzz/targets.h \
 	tests/fuzz/command.c \
-	tests/fuzz/commands.c \
 	tests/fuzz/datafile.c \
 	tests/fuzz/dwarf.c \
 	tests/fuzz/expression.c \

@@ -5,7 +5,6 @@
 #include <glib.h>
 
 #define FUZZ_TARGETS(X)                                                                            \
-    X(commands)                                                                                    \
     X(expression)                                                                                  \
     X(datafile)                                                                                    \
     X(ptx)                                                                                         \

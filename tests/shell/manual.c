@@ -53,8 +53,7 @@ static void test_example(gconstpointer data) {
     g_autoptr(Rig) rig = rig_new();
     g_autofree char *output = NULL;
     Status status = rig_run(rig, row->example, &output);
-    /* The example of `grade` marks a starter. */
-    if (status != (g_str_equal(row->name, "grade") ? STATUS_FAILED : STATUS_OK))
+    if (status != STATUS_OK)
         g_error("the example of %s gave status %d:\n%s", row->name, status, output);
     rig_assert_fits(output);
 
