@@ -212,6 +212,7 @@ const Command measure_commands[] = {
                 "difference is traced to a race, to the order of rounding, or to another cause. A "
                 "race is sent to the GPU; a mistake that could hang or crash it is sent only after "
                 "a launch with `check=off`.",
+     .example = "launch warpsum grid=64 block=256\ncompare",
      .handler = command_compare},
     {0},
 };

@@ -8,18 +8,13 @@
 
 #include <string.h>
 
-static const char PROMPT[] = "cutor> ";
-
 /* In what a transcript wants, `*` stands for any text, several lines too. */
 static void replay_exchange(Rig *rig, const char *exchange) {
-    const char *end = strchr(exchange, '\n') + 1;
-    while (g_str_has_prefix(end, "  ...> "))
-        end = strchr(end, '\n') + 1;
-    g_autofree char *command = g_strndup(exchange, end - exchange), *output = NULL;
-    g_autofree char *wanted = g_strchomp(g_strdup(end));
+    g_autofree char *command = rig_command(exchange), *output = NULL;
+    g_autofree char *wanted = g_strchomp(g_strdup(exchange + strlen(command)));
     rig_run(rig, command, &output);
     if (!g_pattern_match_simple(wanted, g_strchomp(output))) {
-        g_printerr("%s%s--- wanted\n%s\n--- got\n%s\n\n", PROMPT, command, wanted, output);
+        g_printerr("%s%s--- wanted\n%s\n--- got\n%s\n\n", RIG_PROMPT, command, wanted, output);
         g_test_fail();
     }
 }
@@ -27,7 +22,7 @@ static void replay_exchange(Rig *rig, const char *exchange) {
 static void test_transcript(gconstpointer name) {
     g_autofree char *path = g_strconcat("tests/shell/transcripts/", name, ".txt", NULL);
     g_autofree char *text = rig_read(path);
-    g_auto(GStrv) exchanges = g_strsplit(text, PROMPT, -1);
+    g_auto(GStrv) exchanges = g_strsplit(text, RIG_PROMPT, -1);
     g_autoptr(Rig) rig = rig_new();
     g_assert_cmpuint(g_strv_length(exchanges), >, 1);
     for (char **exchange = exchanges + 1; *exchange; exchange++)

@@ -1,5 +1,7 @@
-/* manual.c - docs/commands.md is the command table as Markdown, and its examples run. */
+/* manual.c - docs/commands.md is the command table as Markdown, and its examples run.
+ * So do the transcripts on the other pages, which must show what cutor shows. */
 #include "commands/help.h"
+#include "gpu/gpu.h"
 #include "rig.h"
 
 static void add_summaries(GString *page, const Command *table) {
@@ -53,7 +55,9 @@ static void test_example(gconstpointer data) {
     g_autoptr(Rig) rig = rig_new();
     g_autofree char *output = NULL;
     Status status = rig_run(rig, row->example, &output);
-    if (status != STATUS_OK)
+    if (g_str_equal(row->name, "compare") && gpu_count(NULL) == 0)
+        g_assert_nonnull(strstr(output, "GPU"));
+    else if (status != STATUS_OK)
         g_error("the example of %s gave status %d:\n%s", row->name, status, output);
     rig_assert_fits(output);
 
@@ -63,6 +67,42 @@ static void test_example(gconstpointer data) {
     rig_assert_fits(page);
 }
 
+/* A page may leave lines out, and its times are from some other machine. */
+static void check_shown(const char *command, char **shown, const char *output) {
+    for (; *shown; shown++)
+        if (!g_regex_match_simple("\\d m?s\\b|⋮|^\\s*…", *shown, 0, 0) && !strstr(output, *shown)) {
+            g_printerr("%sdoes not show\n%s\nbut\n%s\n", command, *shown, output);
+            g_test_fail();
+            return;
+        }
+}
+
+/* Replays a page's `text` blocks that start with a prompt, in one workspace. */
+static void test_transcripts(gconstpointer path) {
+    g_autofree char *page = rig_read(path);
+    g_auto(GStrv) blocks = g_strsplit(page, "\n```text\n" RIG_PROMPT, -1);
+    g_autoptr(Rig) rig = rig_new();
+    for (char **block = blocks + 1; *block; block++) {
+        strstr(*block, "\n```")[1] = '\0';
+        g_auto(GStrv) exchanges = g_strsplit(*block, RIG_PROMPT, -1);
+        for (char **exchange = exchanges; *exchange; exchange++) {
+            g_autofree char *command = rig_command(*exchange), *output = NULL;
+            g_auto(GStrv) shown = g_strsplit(*exchange + strlen(command), "\n", -1);
+            if (rig_run(rig, command, &output) == STATUS_BAD_INPUT && !strstr(*exchange, "error"))
+                g_error("%s: %s%s", (const char *)path, command, output);
+            check_shown(command, shown, output);
+        }
+    }
+}
+
+static void add_page(char *path) {
+    g_autofree char *name = g_strconcat("/transcripts/", path, NULL), *page = rig_read(path);
+    if (strstr(page, "\n```text\n" RIG_PROMPT))
+        g_test_add_data_func_full(name, path, test_transcripts, g_free);
+    else
+        g_free(path);
+}
+
 static void add_example(const Command *row) {
     g_autofree char *name = g_strconcat("/example/", row->name, NULL);
     g_test_add_data_func(name, row, test_example);
@@ -70,6 +110,14 @@ static void add_example(const Command *row) {
 
 void add_manual_tests(void) {
     g_test_add_func("/manual/page", test_page);
+    g_autofree char *docs = g_test_build_filename(G_TEST_DIST, "docs", NULL);
+    g_autoptr(GDir) folder = g_dir_open(docs, 0, NULL);
+    for (const char *file; (file = g_dir_read_name(folder));)
+        if (g_str_has_suffix(file, ".md"))
+            add_page(g_strconcat("docs/", file, NULL));
+    g_autofree char *readme = g_test_build_filename(G_TEST_DIST, "README.md", NULL);
+    if (g_file_test(readme, G_FILE_TEST_EXISTS))
+        add_page(g_strdup("README.md"));
     for (guint i = 0; command_at(i); i++)
         add_example(command_at(i));
     for (const Command *topic = help_topics; topic->name; topic++)

@@ -34,6 +34,13 @@ Status rig_run(Rig *rig, const char *text, char **output) {
     return status;
 }
 
+char *rig_command(const char *exchange) {
+    const char *end = strchr(exchange, '\n') + 1;
+    while (g_str_has_prefix(end, SESSION_MORE_PROMPT))
+        end = strchr(end, '\n') + 1;
+    return g_strndup(exchange, end - exchange);
+}
+
 char *rig_read(const char *relative) {
     g_autofree char *path = g_test_build_filename(G_TEST_DIST, relative, NULL);
     char *text;

@@ -14,6 +14,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
 /* *output gets all that was shown, errors too. */
 Status rig_run(Rig *rig, const char *text, char **output);
 
+#define RIG_PROMPT "cutor> "
+
+/* The lines of a command, from the start of what follows a prompt in a transcript. */
+char *rig_command(const char *exchange);
+
 char *rig_read(const char *relative); /* a file of the source tree */
 void rig_assert_fits(const char *output);
 
