@@ -107,22 +107,22 @@ __global__ void count(const int *in, int *bins, int n, int bin_count) {
 
 static bool streams() {
     const int n = 2048, bin_count = 50;
-    vector<int> wanted(bin_count);
+    vector<int> wanted[2] = {vector<int>(bin_count), vector<int>(bin_count)};
     int *pinned;
     cudaMallocHost(&pinned, 2 * n * sizeof(int));
     for (int i = 0; i < 2 * n; i++)
-        wanted[pinned[i] = rand() % bin_count]++;
-    Array<int> in(2 * n), bins(bin_count);
+        wanted[i / n][pinned[i] = rand() % bin_count]++;
+    Array<int> in(2 * n), bins[2] = {bin_count, bin_count};
     cudaStream_t stream[2];
     for (int s = 0; s < 2; s++) {
         cudaStreamCreate(&stream[s]);
         cudaMemcpyAsync(in.d + s * n, pinned + s * n, n * 4, cudaMemcpyHostToDevice, stream[s]);
-        count<<<3, 64, bin_count * 4, stream[s]>>>(in.d + s * n, bins.d, n, bin_count);
+        count<<<3, 64, bin_count * 4, stream[s]>>>(in.d + s * n, bins[s].d, n, bin_count);
     }
     for (cudaStream_t s : stream)
         cudaStreamSynchronize(s), cudaStreamDestroy(s);
     cudaFreeHost(pinned);
-    return bins.get() == wanted;
+    return bins[0].get() == wanted[0] && bins[1].get() == wanted[1];
 }
 
 __global__ void rotate(int *a, int rounds) {
