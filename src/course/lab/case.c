@@ -178,7 +178,7 @@ static void explain(const Case *self, const LabLine *line, const Verdict *verdic
     g_autofree char *phrase = verdict_phrase(verdict, line->text);
     g_autofree char *pattern = line->kind == LINE_EXPECT ? verdict_pattern(verdict, launch) : NULL;
     if (line->kind == LINE_RUBRIC)
-        loss_add(loss, REASON_RUBRIC, "a right answer, but %s", phrase);
+        loss_add(loss, REASON_RUBRIC, "the answer is right; %s", phrase);
     else
         loss_add(loss, REASON_WRONG, "%s", phrase);
     if (pattern)

@@ -146,6 +146,12 @@ static const char *source_text(const char *file, gpointer kernel) {
     return kernel_file_text(kernel, file);
 }
 
+/* Advice is written for the prompt, where the student chooses the launch. */
+static gboolean advises_other_launch(const Finding *finding) {
+    return finding->advice &&
+           g_regex_match_simple("\\b(launch|alloc)\\b|\\b(grid|block|shared|budget)=", finding->advice, 0, 0);
+}
+
 static void judge_findings(const Launch *launch, Loss *loss) {
     const FindingStyle style = {.source = source_text, .data = launch->kernel, .no_disk = TRUE};
     for (guint i = 0, shown = 0; i < launch->findings->items->len; i++) {
@@ -156,6 +162,8 @@ static void judge_findings(const Launch *launch, Loss *loss) {
         if (shown++ < FINDINGS_SHOWN) {
             screen_gap(loss->detail);
             view_finding(loss->detail, finding, &style);
+            if (advises_other_launch(finding))
+                screen_row(loss->detail, "but", "the lab sets the launch, so change the kernel");
         }
     }
     if (loss_is_empty(loss) && (launch_has_errors(launch) || launch->end != SIM_FINISHED))

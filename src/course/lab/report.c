@@ -18,7 +18,17 @@ static void put_points(Screen *screen, Role role, const json_t *object, gboolean
                number_plain(marks_number(object, "max_score")).text);
 }
 
-static void report_test(Screen *screen, const json_t *test) {
+/* Whether a test failed just as the last failed one before it did. */
+static gboolean repeats_earlier(const json_t *tests, size_t index) {
+    const char *summary = marks_text(json_array_get(tests, index), "summary");
+    while (index-- > 0)
+        if (!test_has_passed(json_array_get(tests, index)))
+            return g_str_equal(marks_text(json_array_get(tests, index), "summary"), summary);
+    return FALSE;
+}
+
+static void report_test(Screen *screen, const json_t *tests, size_t index) {
+    const json_t *test = json_array_get(tests, index);
     if (!is_judged(test))
         screen_label(screen, ROLE_WARNING, "review");
     else if (test_has_passed(test))
@@ -31,10 +41,8 @@ static void report_test(Screen *screen, const json_t *test) {
     screen_line(screen, ROLE_PLAIN, "%s", marks_text(test, "name"));
     if (test_has_passed(test))
         return;
-    screen_pad_to(screen, TEST_NAME_COLUMN + 1);
-    screen_put_clipped(screen, ROLE_DIM, screen_width(screen) - TEST_NAME_COLUMN - 1,
-                       marks_text(test, "summary"));
-    screen_end(screen);
+    screen_paragraph(screen, ROLE_DIM, TEST_NAME_COLUMN + 1, "%s",
+                     repeats_earlier(tests, index) ? "the same again" : marks_text(test, "summary"));
 }
 
 void report_detail(Screen *screen, const char *heading, const char *detail) {
@@ -71,7 +79,7 @@ void report_losses(Screen *screen, const json_t *marks, gboolean every_loss) {
         report_detail(screen, NULL, marks_text(marks, "output"));
     for (size_t i = 0; marks_ran(marks) && i < json_array_size(tests); i++) {
         const json_t *test = json_array_get(tests, i);
-        if (every_loss ? !test_has_passed(test) : test == marks_first_loss(marks))
+        if (every_loss ? !test_has_passed(test) && !repeats_earlier(tests, i) : test == marks_first_loss(marks))
             report_detail(screen, marks_text(test, "name"), marks_text(test, "output"));
     }
 }
@@ -81,7 +89,7 @@ void report_marks(Screen *screen, const json_t *marks, gboolean every_loss) {
     screen_row(screen, "graded", "%s for the lab %s", marks_text(marks, "submission"),
                marks_text(marks, "lab"));
     for (size_t i = 0; marks_ran(marks) && i < json_array_size(tests); i++)
-        report_test(screen, json_array_get(tests, i));
+        report_test(screen, tests, i);
     report_losses(screen, marks, every_loss);
     report_total(screen, marks);
 }
