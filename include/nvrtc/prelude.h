@@ -15,7 +15,7 @@ typedef unsigned int uint;
 #define INFINITY __int_as_float(0x7f800000)
 #define M_PI 3.14159265358979323846
 
-/* NVIDIA's C++ library, which cooperative groups include, defines these in its own way. */
+/* NVIDIA's C++ library defines these in its own way. */
 #ifndef __CUTOR_WITH_CCCL
 typedef long int64_t;
 typedef unsigned long uint64_t;

@@ -68,7 +68,10 @@ static GPtrArray *nvrtc_command(const Job *job, const char *helper, const char *
     command_add(command, job->toolchain->nvrtc, job->source, job->output, instance ? instance : "",
                 NULL);
     g_ptr_array_add(command, g_strconcat("--pre-include=", prelude, NULL));
-    if (strstr(job->text, "<cooperative_groups"))
+    /* NVIDIA's own switch: cooperative groups then do without its C++ library, which takes fifteen
+     * times as long to compile as they do. The few parts that need it go to nvcc. */
+    command_add(command, "-D_CG_LIMIT_INCLUDED_DEPENDENCIES", NULL);
+    if (strstr(job->text, "<cuda/"))
         command_add(command, "-D__CUTOR_WITH_CCCL", NULL);
     add_common_flags(job, command);
     g_ptr_array_add(command, g_strdup_printf("-I%s/include", job->toolchain->root));
