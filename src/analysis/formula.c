@@ -38,10 +38,3 @@ void formula_see_start(IndexFormula *formula, Dim3 block, Dim3 thread, gint64 el
         formula->constant -= formula->factors[term] * formula->origin[term];
     }
 }
-
-void formula_see_step(IndexFormula *formula, gint64 step) {
-    if (!(formula->known & 1u << TERM_PASS))
-        formula->factors[TERM_PASS] = step;
-    formula->known |= 1u << TERM_PASS;
-    formula->stride_holds &= step == formula->factors[TERM_PASS];
-}

@@ -25,8 +25,15 @@ typedef struct {
 
 #define INDEX_FORMULA_INIT ((IndexFormula){.start_holds = TRUE, .stride_holds = TRUE})
 
-/* A thread's first element; and how far a later one is from its last. */
+/* A thread's first element. */
 void formula_see_start(IndexFormula *formula, Dim3 block, Dim3 thread, gint64 element);
-void formula_see_step(IndexFormula *formula, gint64 step);
+
+/* How far a later one is from its last. */
+static inline void formula_see_step(IndexFormula *formula, gint64 step) {
+    if (!(formula->known & 1u << TERM_PASS))
+        formula->factors[TERM_PASS] = step;
+    formula->known |= 1u << TERM_PASS;
+    formula->stride_holds &= step == formula->factors[TERM_PASS];
+}
 
 gint64 formula_element(const IndexFormula *formula, Dim3 block, Dim3 thread, guint64 pass);

@@ -81,6 +81,26 @@ static void lane_bytes(const AccessEvent *access, guint lane, guint8 *bytes) {
     }
 }
 
+/* Most writes are a warp's floats or ints in a block that writes many, and those are just added. */
+static gboolean add_words(BlockPart *part, PtxType type, const AccessEvent *access) {
+    if (!part->spread || access->kind != ACCESS_STORE || access->size != sizeof(guint32) ||
+        ptx_type_size(access->type) != sizeof(guint32) || (type != PTX_F32 && type != PTX_S32))
+        return FALSE;
+    double real = scalar_real(part->value);
+    FOR_EACH_LANE(lane, access->at.active) {
+        union {
+            gint32 integer;
+            float real;
+        } word = {(gint32)lane_value(&access->values[0], lane)};
+        real += word.real;
+        part->value.bits += (guint64)(gint64)word.integer;
+    }
+    if (type == PTX_F32)
+        part->value = scalar_of_real(PTX_F64, real);
+    part->writes += LANE_COUNT(access->at.active);
+    return TRUE;
+}
+
 static void add_write(Block *block, const AccessEvent *access) {
     if (block->region != access->region || block->kind != access->kind)
         block->output = find_output(block->recorder, block->index, access);
@@ -88,6 +108,8 @@ static void add_write(Block *block, const AccessEvent *access) {
     block->kind = access->kind;
     const ArrayFacts *array = &block->output->array;
     BlockPart *part = &block->output->parts[block->index];
+    if (add_words(part, array->type, access))
+        return;
     Combine how = access->kind == ACCESS_ATOMIC ? combine_of_opcode(access->operation) : 0;
     guint size = array->element_size, shift = g_bit_nth_lsf(size, -1);
     FOR_EACH_LANE (lane, access->at.active) {

@@ -90,49 +90,87 @@ static Tracked *find_tracked(Mapper *mapper, const AccessEvent *access) {
     return tracked;
 }
 
-static void mark(Marks *marks, guint64 element, guint width) {
-    for (guint64 at = element; at < element + width; at++) {
-        guint64 bit = G_GUINT64_CONSTANT(1) << at % 64;
-        if (marks->once[at / 64] & bit)
-            marks->again[at / 64] |= bit;
-        marks->once[at / 64] |= bit;
+static void mark(Marks *marks, guint64 start, guint64 end) {
+    while (start < end) {
+        guint count = MIN(end - start, 64 - start % 64);
+        guint64 bits = G_MAXUINT64 >> (64 - count) << start % 64;
+        marks->again[start / 64] |= marks->once[start / 64] & bits;
+        marks->once[start / 64] |= bits;
+        start += count;
     }
+}
+
+static Progress *find_progress(Block *block, const Tracked *tracked) {
+    if (block->progress->len <= tracked->index)
+        g_ptr_array_set_size(block->progress, (int)tracked->index + 1);
+    if (!block->progress->pdata[tracked->index])
+        block->progress->pdata[tracked->index] = g_new0(Progress, block->mapper->threads);
+    return block->progress->pdata[tracked->index];
+}
+
+/* Tests the formula. A lane that goes on from its left neighbour as it should needs no more. */
+static void follow_lanes(const Block *block, IndexFormula *formula, const WarpEvent *at,
+                         const guint64 *elements, Progress *progress) {
+    const Dim3 *places = &block->mapper->places[at->warp * WARP_SIZE];
+    LaneMask started = 0;
+    FOR_EACH_LANE(lane, at->active) {
+        Progress before = progress[lane];
+        progress[lane] = (Progress){before.passes + 1, elements[lane]};
+        if (before.passes > 0) {
+            formula_see_step(formula, (gint64)(elements[lane] - before.last));
+            continue;
+        }
+        gboolean goes_on = started << 1 & LANE_BIT(lane) && places[lane].x > 0 &&
+                           formula->known & 1u << TERM_THREAD_X &&
+                           (gint64)(elements[lane] - elements[lane - 1]) ==
+                               formula->factors[TERM_THREAD_X];
+        if (!goes_on)
+            formula_see_start(formula, block->place, places[lane], (gint64)elements[lane]);
+        started |= LANE_BIT(lane);
+    }
+}
+
+static void note_touches(const Block *block, const Tracked *tracked, const WarpEvent *at,
+                         const guint64 *elements, const Progress *progress) {
+    const Mapper *mapper = block->mapper;
+    FOR_EACH_LANE(lane, at->active)
+        if (mapper->element - elements[lane] < tracked->pattern.width &&
+            mapper->map->touch_count++ < THREADS_MOST_TOUCHES) {
+            Touch touch = {tracked->index, at->warp * WARP_SIZE + lane, block->index,
+                           progress[lane].passes, elements[lane]};
+            g_array_append_val(mapper->map->touches, touch);
+        }
 }
 
 static void on_access(void *state, const AccessEvent *access) {
     Block *block = state;
-    Mapper *mapper = block->mapper;
     if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
         return;
-    Tracked *tracked = find_tracked(mapper, access);
+    Tracked *tracked = find_tracked(block->mapper, access);
     ThreadPattern *pattern = &tracked->pattern;
-    if (block->progress->len <= tracked->index)
-        g_ptr_array_set_size(block->progress, (int)tracked->index + 1);
-    Progress **progress = (Progress **)&block->progress->pdata[tracked->index];
-    if (!*progress)
-        *progress = g_new0(Progress, mapper->threads);
+    const WarpEvent *at = &access->at;
     guint shift = g_bit_nth_lsf(pattern->array.element_size, -1);
-    FOR_EACH_LANE (lane, access->at.active) {
-        guint thread = access->at.warp * WARP_SIZE + lane;
-        guint64 element = access_offset(access, lane) >> shift;
-        Progress *own = &(*progress)[thread];
-        if (own->passes == 0)
-            formula_see_start(&pattern->formula, block->place, mapper->places[thread], element);
-        else
-            formula_see_step(&pattern->formula, (gint64)(element - own->last));
-        if (tracked->is_wanted && mapper->element - element < pattern->width &&
-            mapper->map->touch_count++ < THREADS_MOST_TOUCHES) {
-            Touch touch = {tracked->index, thread, block->index, own->passes, element};
-            g_array_append_val(mapper->map->touches, touch);
+    guint highest = FIRST_LANE(at->active);
+    guint64 elements[WARP_SIZE], start = access_offset(access, highest) >> shift, end = start;
+    FOR_EACH_LANE(lane, at->active) {
+        elements[lane] = access_offset(access, lane) >> shift;
+        highest = elements[lane] > elements[highest] ? lane : highest;
+        if (elements[lane] != end) {
+            mark(tracked->marks, start, end);
+            start = elements[lane];
         }
-        *own = (Progress){own->passes + 1, element};
-        mark(tracked->marks, element, pattern->width);
-        if (element > pattern->highest || pattern->highest_block == G_MAXUINT64) {
-            pattern->highest = element;
-            pattern->highest_block = block->index;
-            pattern->highest_thread = thread;
-        }
+        end = elements[lane] + pattern->width;
     }
+    mark(tracked->marks, start, end);
+    if (elements[highest] > pattern->highest || pattern->highest_block == G_MAXUINT64) {
+        pattern->highest = elements[highest];
+        pattern->highest_block = block->index;
+        pattern->highest_thread = at->warp * WARP_SIZE + highest;
+    }
+    Progress *progress = find_progress(block, tracked) + at->warp * WARP_SIZE;
+    if (tracked->is_wanted)
+        note_touches(block, tracked, at, elements, progress);
+    follow_lanes(block, &pattern->formula, at, elements, progress);
 }
 
 static void *on_block_begin(Observer *self, const BlockEvent *event) {

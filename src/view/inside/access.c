@@ -96,7 +96,6 @@ static gboolean show_picture(Screen *screen, const Subject *subject, const Acces
     screen_gap(screen);
     screen_put(screen, ROLE_STRONG, "  %s ", access_kind_word(site->kind));
     screen_put_clipped(screen, ROLE_STRONG, screen_width(screen) / 4, site->array.name);
-    screen_put(screen, ROLE_DIM, " · ");
     show_code(screen, subject, site->place);
     if (site->traffic.requests > 1)
         screen_paragraph(screen, ROLE_DIM, 2, "its %s request: block %s, warp %u",

@@ -70,7 +70,6 @@ static void show_picture(Screen *screen, const Subject *subject, const BranchSit
     screen_gap(screen);
     screen_put(screen, ROLE_STRONG, "  block %s, warp %u",
                place_text(subject->grid, site->example_block).text, site->example_warp);
-    screen_put(screen, ROLE_DIM, " · ");
     show_code(screen, subject, site->place);
     screen_put(screen, ROLE_DIM, "  lane");
     put_lane_ruler(screen, LABEL_WIDTH);
@@ -87,7 +86,7 @@ static void show_picture(Screen *screen, const Subject *subject, const BranchSit
 static gboolean is_among_costliest(const GArray *sites, const BranchSite *site) {
     guint ahead = 0;
     for (const BranchSite *other = site_at(sites, 0); other < site_at(sites, sites->len); other++)
-        ahead += other->divergent && (other->idle_lanes > site->idle_lanes ||
+        ahead += other->divergent && !other->in_library && (other->idle_lanes > site->idle_lanes ||
                                       (other->idle_lanes == site->idle_lanes && other < site));
     return ahead < MOST_PICTURES;
 }
@@ -123,7 +122,7 @@ gboolean branches_show(Screen *screen, const Subject *subject, const Counts *cou
     gboolean more = FALSE;
     for (guint i = 0; i < sites->len; i++) {
         const BranchSite *site = site_at(sites, i);
-        if (site->divergent && (choice.all || is_among_costliest(sites, site)))
+        if (site->divergent && (choice.all || (!site->in_library && is_among_costliest(sites, site))))
             show_picture(screen, subject, site);
         else
             more |= site->divergent > 0;

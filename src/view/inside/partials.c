@@ -330,7 +330,6 @@ static void show_heading(Screen *screen, const Subject *subject, const PartialOu
         screen_put(screen, ROLE_STRONG, "added to %s", target);
     else
         screen_put(screen, ROLE_STRONG, "atomic %s on %s", output->operation, target);
-    screen_put(screen, ROLE_DIM, " · ");
     show_code(screen, subject, output->place);
 }
 

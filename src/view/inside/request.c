@@ -10,6 +10,7 @@ enum {
     LEFT = 9,
     SECTOR_CELLS = 8,
     CELL_BYTES = SECTOR_SIZE / SECTOR_CELLS,
+    BANK_CELL = 4,
     FEW_WAVEFRONTS = 4,
 };
 
@@ -154,36 +155,45 @@ static gboolean serves_any(const Wavefronts *waves, guint wave, guint first, gui
     return FALSE;
 }
 
+/* Banks that are drawn side by side. */
+typedef struct {
+    guint first, end;
+    int widths[BANK_COUNT]; /* 1 for a bank that is squeezed, and has no number */
+} Band;
+
+static Word served_text(LaneMask lanes) {
+    return word_printf("%s%d", LANE_COUNT(lanes) > 1 ? "*" : "", FIRST_LANE(lanes));
+}
+
 static void draw_wavefront(Screen *screen, const Request *request, const LaneMask *lanes,
-                           guint first, guint end, int width) {
+                           const Band *band) {
     guint words = MAX(request->size / BANK_WIDTH, 1);
-    for (guint bank = first; bank < end; bank++) {
+    for (guint bank = band->first; bank < band->end; bank++) {
         LaneMask served = lanes[bank / words * words];
         if (!served)
-            put_cell(screen, ROLE_DIM, width, "·");
+            put_cell(screen, ROLE_DIM, band->widths[bank], "·");
         else if (bank % words > 0)
-            screen_repeat(screen, ROLE_ACCENT, "─", width);
+            screen_repeat(screen, ROLE_ACCENT, "─", band->widths[bank]);
         else
-            put_cell(
-                screen, ROLE_ACCENT, width,
-                word_printf("%s%d", served & (served - 1) ? "*" : "", FIRST_LANE(served)).text);
+            put_cell(screen, ROLE_ACCENT, band->widths[bank], served_text(served).text);
     }
     screen_end(screen);
 }
 
 /* Returns whether it left wavefronts out. */
 static gboolean draw_bank_band(Screen *screen, const Request *request, const Wavefronts *waves,
-                               guint first, guint end, int width, gboolean whole) {
+                               const Band *band, gboolean whole) {
     guint rows[WARP_SIZE], count = 0;
     for (guint wave = 0; wave < waves->count; wave++)
-        if (serves_any(waves, wave, first, end))
+        if (serves_any(waves, wave, band->first, band->end))
             rows[count++] = wave;
     if (count == 0)
         return FALSE;
     screen_put(screen, ROLE_DIM, "  bank");
     screen_pad_to(screen, LEFT);
-    for (guint bank = first; bank < end; bank++)
-        put_ruler_cell(screen, width, word_printf("%u", bank).text);
+    for (guint bank = band->first; bank < band->end; bank++)
+        put_ruler_cell(screen, band->widths[bank],
+                       band->widths[bank] > 1 ? word_printf("%u", bank).text : "");
     screen_end(screen);
     gboolean cut = !whole && count > FEW_WAVEFRONTS;
     for (guint i = 0; i < count; i++) {
@@ -193,9 +203,23 @@ static gboolean draw_bank_band(Screen *screen, const Request *request, const Wav
         }
         screen_put(screen, ROLE_DIM, "  turn %u", rows[i] + 1);
         screen_pad_to(screen, LEFT);
-        draw_wavefront(screen, request, waves->lanes[rows[i]], first, end, width);
+        draw_wavefront(screen, request, waves->lanes[rows[i]], band);
     }
     return cut;
+}
+
+/* All the banks in one band, with the unused ones squeezed. Returns its width. */
+static int squeeze(const Wavefronts *waves, Band *band) {
+    int total = 0;
+    *band = (Band){.end = BANK_COUNT};
+    for (guint bank = 0; bank < BANK_COUNT; bank++) {
+        int width = 1;
+        for (guint wave = 0; wave < waves->count; wave++)
+            if (waves->lanes[wave][bank])
+                width = MAX(width, MAX(3, 1 + text_width(served_text(waves->lanes[wave][bank]).text)));
+        total += band->widths[bank] = width;
+    }
+    return total;
 }
 
 static void put_first_conflict(Screen *screen, const Request *request) {
@@ -238,13 +262,19 @@ static gboolean draw_banks(Screen *screen, const Request *request, gboolean whol
     Wavefronts waves = {0};
     find_wavefronts(request, &waves);
     int room = screen_width(screen) - LEFT;
-    guint band = BANK_COUNT;
-    while ((int)band * 3 > room)
-        band /= 2;
+    Band band;
+    guint length = BANK_COUNT;
+    if (squeeze(&waves, &band) > room || room >= BANK_COUNT * BANK_CELL) {
+        while ((int)length * BANK_CELL > room)
+            length /= 2;
+        for (guint bank = 0; bank < BANK_COUNT; bank++)
+            band.widths[bank] = BANK_CELL;
+    }
     gboolean cut = FALSE;
-    for (guint first = 0; first < BANK_COUNT; first += band)
-        cut |= draw_bank_band(screen, request, &waves, first, first + band,
-                              MIN(room / (int)band, 4), whole);
+    for (band.first = 0; band.first < BANK_COUNT; band.first = band.end) {
+        band.end = band.first + length;
+        cut |= draw_bank_band(screen, request, &waves, &band, whole);
+    }
     explain_banks(screen, request, &waves);
     return cut;
 }

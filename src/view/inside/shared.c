@@ -230,13 +230,25 @@ static void fit_row(View *view, int room) {
     view->clipped |= view->first > 0 || view->end < used;
 }
 
+static guint moments_without_change(const View *view, guint first) {
+    guint end = first;
+    while (end < view->history->moments->len && follows_on(view->history, end) &&
+           state_at(view, end)->written == 0)
+        end++;
+    return end - first;
+}
+
 static void show_row(View *view, guint moment, gboolean with_strip) {
     Screen *screen = view->screen;
     const SharedState *state = state_at(view, moment);
+    guint still = moments_without_change(view, moment);
+    if (still > 0 && moments_without_change(view, moment - 1) > 0)
+        return;
     screen_put(screen, ROLE_DIM, "  %s", moment_label(moment_at(view->history, moment)).text);
     screen_pad_to(screen, view->left);
-    if (state->written == 0 && follows_on(view->history, moment)) {
-        screen_line(screen, ROLE_DIM, "  no change");
+    if (still > 0) {
+        screen_line(screen, ROLE_DIM, "  no change%s",
+                    still > 1 ? word_printf(" in %u barriers", still).text : "");
         return;
     }
     for (guint at = view->first; at < view->end; at++)
@@ -348,6 +360,21 @@ static void show_grids(View *view, gboolean whole) {
     }
 }
 
+static guint count_changes(const View *view) {
+    guint changes = 0;
+    for (guint i = 0; i < view->history->moments->len; i++)
+        changes += state_at(view, i)->written > 0;
+    return changes;
+}
+
+static gboolean is_whole(const SharedChoice *choice) {
+    return choice->all || choice->moment != NOT_CHOSEN;
+}
+
+static gboolean suits_rows(const View *view) {
+    return !is_whole(view->choice) && (view->array->facts.rank < 2 || count_changes(view) == 0);
+}
+
 static void put_last_write(const View *view, const SharedState *state) {
     Screen *screen = view->screen;
     const ArrayFacts *facts = &view->array->facts;
@@ -379,7 +406,7 @@ static void put_last_write(const View *view, const SharedState *state) {
                in_place ? "" : target);
 }
 
-static void show_legend(const View *view, gboolean with_last) {
+static void show_legend(const View *view) {
     Screen *screen = view->screen;
     screen_gap(screen);
     screen_pad_to(screen, 2);
@@ -392,16 +419,14 @@ static void show_legend(const View *view, gboolean with_last) {
     guint moment = view->history->moments->len;
     while (moment > 0 && state_at(view, moment - 1)->written == 0)
         moment--;
-    if (with_last && moment > 0)
+    if (suits_rows(view) && moment > 0)
         put_last_write(view, state_at(view, moment - 1));
+    else if (view->choice->moment == NOT_CHOSEN && view->history->moment_count > 1)
+        screen_put(screen, ROLE_DIM, " Of %s barriers, %s that bring a change are drawn.",
+                   COUNT(view->history->moment_count),
+                   view->choice->all && view->history->moments->len == view->history->moment_count
+                       ? "those" : "the first few");
     screen_end(screen);
-}
-
-static gboolean was_written(const View *view) {
-    for (guint i = 0; i < view->history->moments->len; i++)
-        if (state_at(view, i)->written > 0)
-            return TRUE;
-    return FALSE;
 }
 
 static void suggest_next(const View *view, GString *next) {
@@ -432,26 +457,23 @@ void shared_show(Screen *screen, const Subject *subject, const SharedHistory *hi
     guint end = choice->array != NOT_CHOSEN ? first + 1
                 : choice->all               ? count
                                             : MIN(count, MOST_ARRAYS);
-    gboolean whole = choice->all || choice->moment != NOT_CHOSEN, in_rows = FALSE;
+    View liveliest = {0}; /* the closing words are about the array that changes most often */
     for (view.index = first; view.index < end; view.index++) {
         view.array = &g_array_index(history->arrays, SharedArray, view.index);
+        view.clipped = FALSE;
         if (view.index > first)
             screen_gap(screen);
-        in_rows = !whole && (view.array->facts.rank < 2 || !was_written(&view));
-        if (in_rows)
+        if (suits_rows(&view))
             show_rows(&view);
         else
-            show_grids(&view, whole);
+            show_grids(&view, is_whole(choice));
+        if (view.index == first || count_changes(&view) > count_changes(&liveliest))
+            liveliest = view;
     }
-    view.index--;
-    show_legend(&view, in_rows);
-    if (!in_rows && choice->moment == NOT_CHOSEN && history->moment_count > 1)
-        screen_paragraph(screen, ROLE_DIM, 2, "Drawn: %s at which an array had changed, of %s.",
-                         whole && history->moments->len == history->moment_count
-                             ? "the barriers"
-                             : "the first barriers",
-                         COUNT(history->moment_count));
-    suggest_next(&view, next);
+    liveliest.rounded = view.rounded;
+    liveliest.undefined = view.undefined;
+    show_legend(&liveliest);
+    suggest_next(&liveliest, next);
     for (guint index = end; index < count; index++)
         suggest(next, "shared %s%s", g_array_index(history->arrays, SharedArray, index).facts.name,
                 choice->block);

@@ -57,7 +57,6 @@ static void show_heading(View *view, const ShuffleStage *stage) {
         screen_put(screen, ROLE_STRONG, "  block %s, warp %u",
                    place_text(view->subject->grid, shuffles->block).text, shuffles->warp);
     }
-    screen_put(screen, ROLE_DIM, " · ");
     show_code(screen, view->subject, stage->place);
 }
 
@@ -80,7 +79,7 @@ static void show_further_lines(const View *view, const ShuffleStage *const *stag
         for (guint before = 0; before < i; before++)
             seen |= code_place_equal(stages[before]->place, stages[i]->place);
         if (!seen) {
-            screen_put(screen, ROLE_DIM, "  %s · ", stage_name(stages[i]).text);
+            screen_put(screen, ROLE_DIM, "  %s", stage_name(stages[i]).text);
             show_code(screen, view->subject, stages[i]->place);
         }
     }

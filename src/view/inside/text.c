@@ -143,8 +143,12 @@ char *code_text(const Subject *subject, CodePlace place) {
 }
 
 void show_code(Screen *screen, const Subject *subject, CodePlace place) {
+    enum { SHORT_HEADING = 10 };
     g_autofree char *code = g_strchug(code_text(subject, place));
-    screen_put(screen, ROLE_DIM, "line %d%s ", place.line, *code ? ":" : "");
+    Word label = word_printf("line %d%s ", place.line, *code ? ":" : "");
+    int end = screen_column(screen) + text_width(" · ") + text_width(label.text) + text_width(code);
+    gboolean own_line = end > screen_width(screen) && screen_column(screen) > SHORT_HEADING;
+    screen_put(screen, ROLE_DIM, "%s%s", own_line ? "\n  " : " · ", label.text);
     screen_put_clipped(screen, ROLE_PLAIN, screen_width(screen) - screen_column(screen), code);
     screen_end(screen);
 }

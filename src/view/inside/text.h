@@ -29,7 +29,7 @@ const char *access_kind_word(AccessKind kind); /* "load", "store", "atomic" */
 
 /* A source line without its closing comment, to g_free; "" if it is not at hand. */
 char *code_text(const Subject *subject, CodePlace place);
-/* Ends the screen's line with "line 14: sum += x;", cut to fit. */
+/* Ends a heading with " · line 14: sum += x;". A long line of code goes below, cut to fit. */
 void show_code(Screen *screen, const Subject *subject, CodePlace place);
 /* Adds `file` and `line`. */
 void place_to_json(json_t *object, CodePlace place);

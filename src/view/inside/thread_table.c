@@ -77,7 +77,7 @@ ThreadTable *threads_table_for(const Subject *subject, const ThreadPattern *patt
         include(blocks, pattern->highest_block, count);
         include(blocks, count - 1, count);
     }
-    guint kept = choice->all ? MOST_PASSES : FEW_PASSES;
+    guint kept = choice->all || choice->thread != NOT_CHOSEN ? MOST_PASSES : FEW_PASSES;
     if (choice->pass >= kept && choice->pass < MOST_KEPT)
         kept = choice->pass + 1;
     return threads_tabulate(subject, pattern, (guint64 *)blocks->data, blocks->len, kept, error);

@@ -8,6 +8,7 @@
 
 enum {
     MOST_TOUCHES_SHOWN = 6,
+    MOST_STEPS_SHOWN = 5,
     MOST_OTHERS = 3,
 };
 
@@ -22,6 +23,15 @@ typedef struct {
 
 static const char *participle(AccessKind kind) {
     return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
+}
+
+/* Takes the text, and gives it with no place to wrap at, if it fits on a line of its own. */
+static char *kept_together(const View *view, char *text) {
+    GString *kept = g_string_new(text);
+    if (text_width(text) <= screen_width(view->screen) * 7 / 8)
+        g_string_replace(kept, " ", "\u00a0", 0);
+    g_free(text);
+    return g_string_free(kept, FALSE);
 }
 
 static void put_stride(const View *view) {
@@ -42,8 +52,8 @@ static void put_stride(const View *view) {
 static void show_formula(const View *view) {
     Screen *screen = view->screen;
     const ThreadPattern *pattern = view->pattern;
-    g_autofree char *formula = formula_text(&pattern->formula);
-    screen_put(screen, ROLE_DIM, "  %s · ", access_kind_word(pattern->kind));
+    g_autofree char *formula = kept_together(view, formula_text(&pattern->formula));
+    screen_put(screen, ROLE_DIM, "  %s", access_kind_word(pattern->kind));
     show_code(screen, view->subject, pattern->place);
     screen_pad_to(screen, 2);
     screen_wrap(screen, 4);
@@ -99,8 +109,10 @@ static void put_toucher(const View *view, const ThreadPattern *pattern, const To
     if (formula->start_holds && (formula->stride_holds || touch->pass == 0)) {
         g_autofree char *worked = formula_worked(formula, dim3_at(view->subject->grid, touch->block),
  dim3_at(view->subject->block, touch->thread), touch->pass);
-        if (strchr(worked, ' '))
+        if (strchr(worked, ' ')) {
+            worked = kept_together(view, worked);
             screen_put(view->screen, ROLE_PLAIN, " (%s)", worked);
+        }
     }
 }
 
@@ -136,7 +148,7 @@ static void show_touches(const View *view) {
         const ThreadPattern *pattern = thread_map_pattern(map, touch->pattern);
         screen_put(screen, ROLE_ACCENT, "  %s", i == 0 ? element : "");
         screen_pad_to(screen, 3 + text_width(element));
-        screen_wrap(screen, screen_column(screen) + 2);
+        screen_wrap(screen, 4);
         screen_put(screen, ROLE_PLAIN, "%s at line %d by ", participle(pattern->kind),
                    pattern->place.line);
         put_toucher(view, pattern, touch);
@@ -156,7 +168,7 @@ static void show_trail(const View *view) {
                "  block %s, thread %s: ", place_text(view->subject->grid, choice->block).text,
                place_text(view->subject->block, choice->thread).text);
     screen_wrap(screen, 4);
-    guint64 shown = MIN(trail->passes, view->table->kept);
+    guint64 shown = MIN(trail->passes, choice->all ? view->table->kept : MOST_STEPS_SHOWN);
     for (guint64 pass = 0; pass < shown; pass++) {
         g_autofree char *element = element_text(&view->pattern->array, trail->elements[pass]);
         if (pass > 0)
@@ -219,6 +231,8 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
             suggest_pattern(map, thread_map_pattern(map, i), next);
         others += next->len > before;
     }
+    if (next->len == 0)
+        suggest(next, "access");
 }
 
 static json_t *pattern_json(const Subject *subject, const ThreadPattern *pattern) {
