@@ -14,5 +14,5 @@ libcutor_a_SOURCES += \
 	src/analysis/threads.c src/analysis/threads.h \
 	src/analysis/waste.c src/analysis/waste.h
 
-TESTS += tests/analysis/hardware.sh tests/analysis/values.sh
+TESTS += tests/analysis/hardware.sh tests/analysis/screens.sh tests/analysis/values.sh
 BENCHES += bench/views.sh

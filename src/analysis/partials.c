@@ -143,8 +143,7 @@ static void add_coverage(Block *block, const AccessEvent *access) {
 
 static void on_access(void *state, const AccessEvent *access) {
     Block *block = state;
-    /* A kernel may malloc an array per thread; those are no results. */
-    if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
+    if (!region_is_global_array(access->region))
         return;
     if (access->kind != ACCESS_LOAD && block->recorder->wants_outputs)
         add_write(block, access);

@@ -45,6 +45,8 @@ static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
         last->active != stage->active || ptx_type_size(last->type) != ptx_type_size(stage->type) ||
         starts_again(round, stage))
         return LINK_NONE;
+    if (last->has_holds && !stage->has_holds && stage->kind == SYNC_INDEX)
+        return LINK_NONE; /* it hands the round's result out */
     gboolean same_line = code_place_equal(last->place, stage->place);
     if (last->has_holds ? sends(stage, last->holds, last->has_received)
                         : sends(stage, last->received, last->has_received) ||
@@ -157,17 +159,14 @@ static void spread_undefined(ShuffleStage *stage, const ShuffleStage *before) {
 
 static void gather(ShuffleRound *round, const ShuffleStage *stage) {
     ShuffleRound before = *round;
-    gboolean copies = stage->kind == SYNC_INDEX && !stage->was_combined;
-    if (!copies && stage->combine != round->combine)
+    if (stage->combine != round->combine)
         round->combine = COMBINE_NONE;
     gboolean harmless = stage->combine == COMBINE_MAX || stage->combine == COMBINE_MIN ||
                         stage->combine == COMBINE_AND || stage->combine == COMBINE_OR;
-    FOR_EACH_LANE (lane, copies ? stage->active : stage->combined) {
+    FOR_EACH_LANE (lane, stage->combined) {
         guint source = stage->source[lane];
-        LaneMask own = copies ? 0 : before.gathered[lane];
+        LaneMask own = before.gathered[lane];
         round->gathered[lane] = own | before.gathered[source];
-        if (copies)
-            round->repeats &= ~LANE_BIT(lane);
         if (before.repeats & LANE_BIT(source) || (!harmless && own & before.gathered[source]))
             round->repeats |= LANE_BIT(lane);
     }

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     guint32 offset; /* in the block's memory */
+    const CType *declared; /* or NULL */
     SharedArray array;
     SharedState state;
     Reads *reads; /* per thread */
@@ -52,7 +53,9 @@ static Followed *find_followed(Recorder *recorder, const AccessEvent *access) {
         return followed_at(recorder, at);
     if (!recorder->surveying)
         return NULL;
+    const PtxVariable *variable = access->region->variable;
     Followed followed = {.offset = access->region->offset,
+    .declared = variable ? ptx_variable_type(recorder->module, variable) : NULL,
                          .array.facts = array_facts(NULL, recorder->module, access)};
     g_array_insert_val(recorder->followed, at, followed);
     return followed_at(recorder, at);
@@ -81,7 +84,7 @@ static void survey_access(Recorder *recorder, SharedArray *array, const AccessEv
 static guint64 present_bits(const Recorder *recorder, const Followed *followed, guint element) {
     const ArrayFacts *facts = &followed->array.facts;
     const guint8 *bytes = recorder->bytes + followed->offset + element * facts->element_size;
-    return scalar_load(facts->type, bytes).bits;
+    return scalar_load(followed->state.cells[element].type, bytes).bits;
 }
 
 static void note_write(SharedState *state, Reads *reads, guint thread, guint element) {
@@ -153,7 +156,7 @@ static SharedState photograph(const Recorder *recorder, const Followed *followed
         SharedCell *cell = &state.cells[element];
         guint byte = followed->offset + element * followed->array.facts.element_size;
         cell->bits = present_bits(recorder, followed, element);
-        cell->defined = !recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1;
+        cell->defined = cell->type != PTX_NO_TYPE && (!recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1);
         state.written += cell->writer != SHARED_NOBODY;
     }
     return state;
@@ -235,6 +238,8 @@ static void prepare_to_record(Recorder *recorder, guint most) {
         Followed *followed = followed_at(recorder, i);
         followed->state.cells =
             g_new0(SharedCell, followed->array.used = MAX(followed->array.used, 1));
+        for (guint at = 0; at < followed->array.used; at++)
+            followed->state.cells[at].type = array_type_at(&followed->array.facts, followed->declared, at);
         followed->reads = g_new0(Reads, recorder->history->threads);
         start_afresh(recorder, followed);
         g_array_append_val(recorder->history->arrays, followed->array);

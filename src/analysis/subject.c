@@ -1,8 +1,6 @@
 /* subject.c - what the analyses share: places, typed values, and the shapes of arrays. */
 #include "analysis/subject.h"
 
-#include "ptx/debug.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -130,9 +128,40 @@ static PtxType uniform_type(const CType *type) {
     return common;
 }
 
+/* PTX moves integers, and often floats, as unsigned words; int is the likeliest meaning. */
+static PtxType word_type(gsize size) {
+    return size == 1 ? PTX_U8 : size == 2 ? PTX_S16 : size == 4 ? PTX_S32 : PTX_S64;
+}
+
+static gsize smallest_member(const CType *type) {
+    type = ctype_element(type);
+    gsize smallest = type->size;
+    for (guint i = 0; i < type->member_count; i++)
+        smallest = MIN(smallest, smallest_member(type->members[i].type));
+    return smallest;
+}
+
+static PtxType type_at(const CType *type, gsize offset) {
+    type = ctype_element(type);
+    offset %= MAX(type->size, 1);
+    PtxType uniform = uniform_type(type);
+    if (uniform != PTX_NO_TYPE)
+        return offset % ptx_type_size(uniform) == 0 ? uniform : PTX_NO_TYPE;
+    for (const CMember *member = type->members; member < type->members + type->member_count; member++)
+        if (offset - member->offset < member->type->size)
+            return type_at(member->type, offset - member->offset);
+    return PTX_NO_TYPE;
+}
+
+PtxType array_type_at(const ArrayFacts *array, const CType *declared, guint64 element) {
+    return array->mixed ? type_at(declared, element * array->element_size) : array->type;
+}
+
 static void take_declared_shape(ArrayFacts *array, const CType *type, guint64 size) {
     PtxType scalar = uniform_type(type);
     array->mixed = scalar == PTX_NO_TYPE && ctype_element(type)->kind == CTYPE_STRUCT;
+    if (array->mixed)
+        scalar = word_type(smallest_member(type));
     if (scalar == PTX_NO_TYPE)
         return;
     array->type = scalar;
@@ -146,12 +175,10 @@ static void take_declared_shape(ArrayFacts *array, const CType *type, guint64 si
         array->extent[array->rank++] = rest;
 }
 
-/* PTX moves integers, and often floats, as unsigned words; int is the likeliest meaning. */
 static PtxType guess_type(PtxType moved) {
-    guint size = ptx_type_size(moved);
     if (ptx_type_is_float(moved) && moved != PTX_F16X2 && moved != PTX_BF16X2)
         return moved;
-    return size == 1 ? PTX_U8 : size == 2 ? PTX_S16 : size == 4 ? PTX_S32 : PTX_S64;
+    return word_type(ptx_type_size(moved));
 }
 
 /* As in `extern __shared__ char bytes[]`, which the kernel casts to the type that it needs. */
@@ -176,6 +203,12 @@ ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const Ac
     if (array.rank <= 1)
         array.extent[0] = array.length;
     return array;
+}
+
+gboolean region_is_global_array(const Region *region) {
+    const char *name = region->variable ? region->variable->name : "";
+    return region->space == PTX_GLOBAL && region->kind != REGION_HEAP && *name != '$' &&
+           !g_str_has_prefix(name, "__cudart");
 }
 
 gboolean launch_info_has_shuffles(const LaunchInfo *launch) {

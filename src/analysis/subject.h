@@ -2,6 +2,7 @@
  * again. Facts outlive the replay that gave them, so they point to no site or region. Their strings
  * are interned: compare them by address and never free them. */
 #pragma once
+#include "ptx/debug.h"
 #include "trace/events.h"
 
 typedef struct {
@@ -56,7 +57,9 @@ typedef struct {
     PtxType type;
     guint element_size;
     guint64 length;
-    gboolean mixed;    /* its structs have members of several types, so `type` may not fit all */
+    /* Its structs have members of several types. It then counts words of the smallest one's size,
+     * and array_type_at tells what each holds. */
+    gboolean mixed;
     int rank;          /* 0 for a single variable */
     guint64 extent[3]; /* outermost first */
 } ArrayFacts;
@@ -100,6 +103,12 @@ gboolean subject_observe(const Subject *subject, const Rerun *rerun, gboolean *f
 /* What is known of the array that an access reaches: from the student, else from the debug
  * information, else from the access itself. `subject` may be NULL. */
 ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access);
+
+/* Of the member that starts at an element of a mixed array; PTX_NO_TYPE if none does. */
+PtxType array_type_at(const ArrayFacts *array, const CType *declared, guint64 element);
+
+/* Global memory that the student named: not from malloc in a kernel, nor the compiler's tables. */
+gboolean region_is_global_array(const Region *region);
 
 gboolean launch_info_has_shuffles(const LaunchInfo *launch); /* or votes, in its code */
 

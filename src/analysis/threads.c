@@ -144,7 +144,7 @@ static void note_touches(const Block *block, const Tracked *tracked, const WarpE
 
 static void on_access(void *state, const AccessEvent *access) {
     Block *block = state;
-    if (access->region->space != PTX_GLOBAL || access->region->kind == REGION_HEAP)
+    if (!region_is_global_array(access->region))
         return;
     Tracked *tracked = find_tracked(block->mapper, access);
     ThreadPattern *pattern = &tracked->pattern;

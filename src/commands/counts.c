@@ -254,7 +254,7 @@ COMPUTE(compute_shared_value) {
     if (!cell->defined)
         return fail(error, CUTOR_ERROR_INPUT, "nothing has set %s[%d] by barrier %d",
                     array->facts.name, (int)at[ELEMENT], (int)at[BARRIER]);
-    return give_scalar(value, (Scalar){array->facts.type, cell->bits});
+    return give_scalar(value, (Scalar){cell->type, cell->bits});
 }
 
 COMPUTE(compute_shuffle) {

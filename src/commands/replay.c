@@ -151,7 +151,13 @@ static const char *match_text(Launch *launch) {
     return texts[provenance->match];
 }
 
-static const char *early_end_text(const Launch *launch) {
+static gboolean has_bad_access(const Launch *launch) {
+    return findings_find(launch->findings, FINDING_OUT_OF_BOUNDS) ||
+           findings_find(launch->findings, FINDING_MISALIGNED) ||
+           findings_find(launch->findings, FINDING_BAD_POINTER);
+}
+
+static const char *mishap_text(const Launch *launch) {
     switch (launch->end) {
     case SIM_FAULTED:
         return "A bad access ended the launch. This replay on the simulator skips it and goes on.";
@@ -160,7 +166,9 @@ static const char *early_end_text(const Launch *launch) {
     case SIM_HUNG:
         return "The launch hung, so this is what ran until it was stopped.";
     default:
-        return NULL;
+        return has_bad_access(launch)
+                   ? "The launch's bad accesses were skipped, so they are missing here."
+                   : NULL;
     }
 }
 
@@ -168,8 +176,8 @@ char *launch_origin_note(Launch *launch, gboolean from_gpu) {
     if (from_gpu)
         return g_strdup_printf("Values recorded by probes on the %s, in a second run.",
                                launch->device_name);
-    if (early_end_text(launch) || !ran_on_gpu(launch))
-        return g_strdup(early_end_text(launch));
+    if (mishap_text(launch) || !ran_on_gpu(launch))
+        return g_strdup(mishap_text(launch));
     g_autofree char *failure = g_steal_pointer(&provenance_of(launch)->probe_failure);
     return g_strdup_printf("A replay on the simulator, not a trace of the GPU%s%s. %s",
                            failure ? ", since " : "", failure ? failure : "", match_text(launch));

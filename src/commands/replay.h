@@ -16,7 +16,7 @@ Launch *call_started_launch(const Call *call, GError **error);
 const Counts *launch_count(Launch *launch, CountParts parts, GError **error);
 
 /* A sentence on where a view's facts came from, to g_free: probes or a replay after a GPU launch,
- * and why a launch stopped early. NULL for a launch that simply finished on the simulator. */
+ * and what a mistake kept from running. NULL for a launch that simply finished on the simulator. */
 char *launch_origin_note(Launch *launch, gboolean from_gpu);
 /* Shows that note, and sets `origin` in the JSON. */
 void call_show_origin(Call *call, Launch *launch, gboolean from_gpu);

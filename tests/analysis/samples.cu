@@ -114,6 +114,18 @@ __global__ void warp_tail(const float *in, float *out) {
         *out = s[0] + spare[1];
 }
 
+struct Best {
+    double value;
+    int at;
+};
+
+__global__ void records(double *out) {
+    __shared__ Best best[2];
+    best[threadIdx.x] = {threadIdx.x + 0.5, -7};
+    __syncthreads();
+    out[threadIdx.x] = best[0].value + best[1].at;
+}
+
 __global__ void mirror(const int *in, int *out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)

@@ -95,6 +95,8 @@ finds "a warp folds between __syncwarp calls" \
     'alloc in float[64] = 1; alloc out float[1]; launch warp_tail block=64; shared' \
     '[.barriers[].arrays[] | select(.name == "s").values[0]] == [1, 2, 4, 8, 16, 32, 64] and
      (.barriers[0].arrays[] | select(.name == "spare").values) == [null, 7]'
+finds "a struct's members keep their types" 'alloc out double[2]; launch records block=2; shared' \
+    '.barriers[0].arrays[0].values == [0.5, null, -7, null, 1.5, null, -7, null]'
 matrix='alloc in float[32, 32] = i; alloc out float[32, 32]; launch transpose grid=2,2 block=16,16 width=32'
 finds "a tile" "$matrix; shared tile block=1,1 barrier=1" \
     '.barriers[0].arrays[0].values == [range(16; 32) as $y | range(16; 32) | $y * 32 + .]'

@@ -56,8 +56,8 @@ static Scalar value_of(const View *view, guint64 bits) {
 }
 
 static Word cell_text(View *view, const SharedCell *cell) {
-    view->undefined |= !cell->defined;
-    return cell->defined ? scalar_cell(value_of(view, cell->bits), view->screen, &view->rounded)
+    view->undefined |= !cell->defined && cell->type != PTX_NO_TYPE;
+    return cell->defined ? scalar_cell((Scalar){cell->type, cell->bits}, view->screen, &view->rounded)
                          : word_printf("?");
 }
 
@@ -68,6 +68,10 @@ static int cell_width(View view, guint moment, guint element) {
 
 static void put_value(View *view, const SharedCell *cell) {
     gboolean written = cell->writer != SHARED_NOBODY;
+    if (cell->type == PTX_NO_TYPE) {
+        put_cell(view->screen, ROLE_DIM, view->cell, "");
+        return;
+    }
     put_cell(view->screen, written ? ROLE_ACCENT : ROLE_DIM, view->cell,
              word_printf(written ? "[%s]" : "%s ", cell_text(view, cell).text).text);
 }
@@ -379,7 +383,7 @@ static void put_last_write(const View *view, const SharedState *state) {
     Screen *screen = view->screen;
     const ArrayFacts *facts = &view->array->facts;
     const SharedCell *cell = &state->cells[state->last_element];
-    if (state->atomic || !cell->defined)
+    if (state->atomic || !cell->defined || facts->mixed)
         return;
     screen_put(screen, ROLE_PLAIN, " Last: thread %s",
                place_text(view->subject->block, cell->writer).text);
@@ -413,9 +417,6 @@ static void show_legend(const View *view) {
     screen_wrap(screen, 2);
     screen_put(screen, ROLE_DIM, "[\u00a0] just written.%s%s", view->undefined ? " ? not set." : "",
                view->rounded ? " Fractions are rounded to fit." : "");
-    if (view->array->facts.mixed)
-        screen_put(screen, ROLE_DIM, " Its structs are drawn word by word, as %s.",
-                   scalar_type_name(view->array->facts.type));
     guint moment = view->history->moments->len;
     while (moment > 0 && state_at(view, moment - 1)->written == 0)
         moment--;
@@ -484,13 +485,13 @@ static json_t *state_json(const SharedArray *array, const SharedState *state) {
     for (guint at = 0; at < array->used; at++) {
         const SharedCell *cell = &state->cells[at];
         json_array_append_new(values, cell->defined
-                                          ? scalar_json((Scalar){array->facts.type, cell->bits})
+                                          ? scalar_json((Scalar){cell->type, cell->bits})
                                           : json_null());
         if (cell->writer != SHARED_NOBODY)
             json_array_append_new(written, json_integer(at));
     }
     return json_pack("{so ss so so si}", "name", json_from_text(array->facts.name), "type",
-                     scalar_type_name(array->facts.type), "values", values, "written", written,
+                     array->facts.mixed ? "struct" : scalar_type_name(array->facts.type), "values", values, "written", written,
                      "writers", state->writers);
 }
 

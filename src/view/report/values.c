@@ -110,7 +110,7 @@ static json_t *state_facts(const Report *report, const SharedArray *array,
     json_t *values = json_array(), *writes = json_array();
     for (guint element = 0; element < MIN(array->used, MOST_SHARED_ELEMENTS); element++) {
         const SharedCell *cell = &state->cells[element];
-        json_array_append_new(values, value_or_null(cell->defined, array->facts.type, cell->bits));
+        json_array_append_new(values, value_or_null(cell->defined, cell->type, cell->bits));
         if (cell->writer != SHARED_NOBODY)
             json_array_append_new(writes, json_pack("[iii]", element, cell->writer, cell->partner));
     }
