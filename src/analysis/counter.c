@@ -87,29 +87,24 @@ static void on_access(void *state, const AccessEvent *access) {
     worker->request_type = access->type;
 }
 
-/* The first other line of the branch's file that one side reaches by going straight on. */
-static int line_after_branch(const Site *branch, const Site *side) {
+/* Where one side does its first work. Unoptimised code gets there by further jumps, which still
+ * bear the branch's own line. */
+static int line_of_side(const Site *side) {
     enum {
-        LOOK_AHEAD = 64
+        MOST_JUMPS = 8
     };
-    if (!side || side->line != branch->line)
-        return side ? side->line : 0;
-    const PtxFunction *function = side->function;
-    guint at = side->instruction - function->instructions;
-    for (int steps = 0; steps < LOOK_AHEAD && at < function->instruction_count; steps++) {
-        const PtxInstruction *instruction = &function->instructions[at++];
-        const PtxLocation *location = instruction->location;
-        while (location->inlined_at && location->file && location->file->is_system)
-            location = location->inlined_at;
-        if (location->file && !location->file->is_system && location->line != branch->line)
-            return location->line;
-        gboolean jumps = g_str_equal(instruction->opcode, "bra");
-        if (jumps && instruction->guard < 0)
-            at = instruction->operands[0].index;
-        else if (jumps || g_str_equal(instruction->opcode, "ret"))
-            break;
-    }
-    return branch->line;
+    if (!side)
+        return 0;
+    const PtxInstruction *code = side->function->instructions, *at = side->instruction;
+    for (int jumps = 0; jumps < MOST_JUMPS && at->guard < 0 && g_str_equal(at->opcode, "bra") &&
+                        at->operands[0].index < side->function->instruction_count; jumps++)
+        at = &code[at->operands[0].index];
+    if (at->guard < 0 && g_str_equal(at->opcode, "ret"))
+        return 0;
+    const PtxLocation *location = at->location;
+    while (location->inlined_at && location->file && location->file->is_system)
+        location = location->inlined_at;
+    return location->file && !location->file->is_system ? location->line : side->line;
 }
 
 static BranchSite *branch_new(const Site *site) {
@@ -139,8 +134,8 @@ static void on_branch(void *state, const BranchEvent *event) {
     branch->example_warp = event->at.warp;
     branch->active = event->at.active;
     branch->taken = taken;
-    branch->taken_line = line_after_branch(event->at.site, event->target);
-    branch->other_line = line_after_branch(event->at.site, event->next);
+    branch->taken_line = line_of_side(event->target);
+    branch->other_line = line_of_side(event->next);
 }
 
 static void share_out(Worker *worker, Run *run) {

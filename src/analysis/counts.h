@@ -37,7 +37,7 @@ typedef struct {
     guint64 executions, divergent; /* by warps */
     guint64 idle_lanes;            /* summed over the instructions that it made lanes sit out */
     gboolean in_library; /* inside a function such as sinf, not in the student's own code */
-    /* The first divergent execution. Lines are where each side goes on; 0 if it ends. */
+    /* The first divergent execution. Lines are where each side goes on; 0 if it returns. */
     guint64 example_block;
     guint example_warp;
     LaneMask active, taken;

@@ -120,7 +120,14 @@ gboolean launch_check_started(const Launch *launch, GError **error) {
 
 Launch *call_started_launch(const Call *call, GError **error) {
     Launch *launch = workspace_last(call->workspace, error);
-    return launch && launch_check_started(launch, error) ? launch : NULL;
+    if (!launch || !launch_check_started(launch, error))
+        return NULL;
+    if (workspace_attempt(call->workspace) != launch)
+        screen_paragraph(call->screen, ROLE_WARNING, 2,
+                         "The last launch was refused, so this is the one before it: %s.",
+                         launch->kernel->name);
+    json_object_set_new(call->json, "kernel", json_from_text(launch->kernel->name));
+    return launch;
 }
 
 const Counts *launch_count(Launch *launch, CountParts parts, GError **error) {

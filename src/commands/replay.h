@@ -8,7 +8,7 @@ Subject launch_subject(Launch *launch);
 
 /* FALSE, with the reason, if the launch never started and so has no inside. */
 gboolean launch_check_started(const Launch *launch, GError **error);
-/* The last launch, borrowed, if there is one and it started. */
+/* The last launch, borrowed, if there is one and it started. Sets `kernel` in the JSON. */
 Launch *call_started_launch(const Call *call, GError **error);
 
 /* Counted once, then kept with the launch. Branches are the faithful build's, where each `if` is

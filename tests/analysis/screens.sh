@@ -86,6 +86,7 @@ $ints; launch neighbours grid=1 block=32 shared=128|shared|row[t] = max(row[t], 
 $ints; launch mirror grid=1 block=64 n=33|threads|bad accesses were skipped
 launch indexing grid=2 block=8 n=20|threads out[17]|No thread touched out[17].
 launch strided grid=3 block=8 n=50|threads block=1 thread=2|out[10] ─+24─▶ out[34]
+launch vecadd n=8; launch blocksum block=2000|threads|refused, so this is the one before it: vecadd
 $matrix|partials block=1,0|wrote 256 of out: [16:32, 0:16]
 $matrix|profile|take 256 wavefronts where 32 would do
 END

@@ -58,12 +58,13 @@ static void show_table(Screen *screen, const Subject *subject, const Counts *cou
 }
 
 static void show_side(Screen *screen, const BranchSite *site, Role role, int line, LaneMask lanes) {
-    if (line == 0 || line == site->place.line)
-        screen_put(screen, ROLE_DIM, line == 0 ? "  → the end" : "  same line");
+    if (site->taken_line == site->other_line)
+        screen_put(screen, ROLE_DIM, role == ROLE_ACCENT ? "  one way" : "  the other");
+    else if (line == 0 || line == site->place.line)
+        screen_put(screen, ROLE_DIM, line == 0 ? "  returns" : "  same line");
     else
         screen_put(screen, ROLE_DIM, "  → line %d", line);
-    put_lane_marks(screen, LABEL_WIDTH, role, lanes, site->active);
-    screen_line(screen, ROLE_STRONG, " %2d", LANE_COUNT(lanes));
+    show_lane_marks(screen, LABEL_WIDTH, role, lanes, site->active);
 }
 
 static void show_picture(Screen *screen, const Subject *subject, const BranchSite *site) {
@@ -71,9 +72,7 @@ static void show_picture(Screen *screen, const Subject *subject, const BranchSit
     screen_put(screen, ROLE_STRONG, "  block %s, warp %u",
                place_text(subject->grid, site->example_block).text, site->example_warp);
     show_code(screen, subject, site->place);
-    screen_put(screen, ROLE_DIM, "  lane");
-    put_lane_ruler(screen, LABEL_WIDTH);
-    screen_end(screen);
+    show_lane_ruler(screen, LABEL_WIDTH);
     LaneMask other = site->active & ~site->taken;
     gboolean taken_first =
         site->taken_line != 0 && (site->other_line == 0 || site->taken_line < site->other_line);

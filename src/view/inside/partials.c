@@ -170,7 +170,7 @@ static char *show_chart(Screen *screen, const PartialOutput *output, Dim3 grid) 
     else
         g_string_append_printf(meaning, "bars span least to greatest, %s%s apart",
                                span < fabs(chart.greatest) / 20 ? "only " : "",
-                               number_grouped(span).text);
+                               (span < 100 ? number_rough : number_grouped)(span).text);
     return g_string_free(meaning, FALSE);
 }
 
@@ -202,8 +202,9 @@ static gboolean is_tile(const Coverage *coverage, Span *rows, Span *columns) {
 /* As many runs as fit on the line; always the last. */
 static void show_runs(Screen *screen, const Coverage *coverage) {
     Span rows, columns;
+    screen_wrap(screen, 4);
     if (is_tile(coverage, &rows, &columns)) {
-        screen_line(screen, ROLE_PLAIN, "[%s, %s]", span_text(rows).text, span_text(columns).text);
+        screen_line(screen, ROLE_PLAIN, "[%s,\u00a0%s]", span_text(rows).text, span_text(columns).text);
         return;
     }
     guint count = coverage->elements.runs->len;

@@ -10,7 +10,7 @@
 
 enum {
     MOST_ARRAYS = 3,
-    MOST_GRIDS = 3, /* per array */
+    MOST_GRIDS = 4, /* over all arrays, but at least one of each */
     MOST_GRID_ROWS = 8,
     STRIP_WIDTH = 16,
 };
@@ -345,14 +345,16 @@ static void show_grids(View *view, gboolean whole) {
     const SharedHistory *history = view->history;
     screen_paragraph(screen, ROLE_STRONG, 2, "block %s, array %s",
                      place_text(view->subject->grid, history->block).text, view->array->facts.name);
-    guint drawn = 0;
-    for (guint i = 0; i < history->moments->len && (whole || drawn < MOST_GRIDS); i++) {
+    guint drawn = 0, sharers = view->choice->array == NOT_CHOSEN ? history->arrays->len : 1;
+    guint most = whole ? G_MAXUINT : MAX(MOST_GRIDS / sharers, 1);
+    for (guint i = 0; i < history->moments->len && drawn < most; i++) {
         const SharedState *state = state_at(view, i);
         if (!is_chosen(view->choice, moment_at(history, i)) ||
             (state->written == 0 && view->choice->moment == NOT_CHOSEN))
             continue;
         if (drawn++ > 0)
             screen_gap(screen);
+        screen_wrap(screen, 4);
         screen_put(screen, ROLE_PLAIN, "  %s", moment_label(moment_at(history, i)).text);
         screen_put(screen, ROLE_DIM, " · %s thread%s wrote", COUNT(state->writers),
                    PLURAL(state->writers));
@@ -440,7 +442,7 @@ static void suggest_next(const View *view, GString *next) {
         suggest(next, "%s barrier=%" G_GINT64_FORMAT, command, choice->moment + 1);
     else if (choice->moment == NOT_CHOSEN && history->moment_count > 1 &&
              (view->clipped || history->moments->len < history->moment_count))
-        suggest(next, "%s barrier=2", command);
+        suggest(next, "%s barrier=%d", command, suits_rows(view) ? 2 : 1);
     if (view->clipped && view->array->facts.rank < 2 && view->end < view->array->used)
         suggest(next, "%s from=%u", command, view->end);
     if (view->clipped)

@@ -110,23 +110,16 @@ void stages_draw_table(Canvas *canvas, const ShuffleStage *const *stages, guint 
     draw_rows(canvas, rows, lanes);
 }
 
-static void draw_side(Screen *screen, const char *label, Role role, LaneMask side,
-                      LaneMask active) {
-    screen_put(screen, ROLE_DIM, "  %s", label);
-    put_lane_marks(screen, STAGE_LABEL_WIDTH, role, side, active);
-    screen_line(screen, ROLE_STRONG, " %3d", LANE_COUNT(side));
-}
-
 static void draw_ballot(Screen *screen, const ShuffleStage *stage) {
     LaneMask yes = 0;
     FOR_EACH_LANE (lane, stage->active)
         yes |= (LaneMask)(stage->sent[lane] != 0) << lane;
     LaneMask no = stage->active & ~yes;
-    screen_put(screen, ROLE_DIM, "  lane");
-    put_lane_ruler(screen, STAGE_LABEL_WIDTH);
-    screen_end(screen);
-    draw_side(screen, "votes 1", ROLE_ACCENT, yes, stage->active);
-    draw_side(screen, "votes 0", ROLE_OTHER, no, stage->active);
+    show_lane_ruler(screen, STAGE_LABEL_WIDTH);
+    screen_put(screen, ROLE_DIM, "  votes 1");
+    show_lane_marks(screen, STAGE_LABEL_WIDTH, ROLE_ACCENT, yes, stage->active);
+    screen_put(screen, ROLE_DIM, "  votes 0");
+    show_lane_marks(screen, STAGE_LABEL_WIDTH, ROLE_OTHER, no, stage->active);
     guint32 result = stage->received[FIRST_LANE(stage->active)];
     screen_label(screen, ROLE_DIM, sync_kind_word(stage->kind));
     if (stage->kind != SYNC_BALLOT) {

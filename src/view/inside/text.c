@@ -168,24 +168,32 @@ void put_ruler_cell(Screen *screen, int width, const char *text) {
     screen_put(screen, ROLE_DIM, "%s", text);
 }
 
-/* Two columns a lane, if a short remark still fits after them. */
-static int lane_width(const Screen *screen, int label_width) {
+/* Two columns a lane if they fit with a count after them, else one; else on a line of their own.
+ * Returns that width, and moves *left to where lane 0 goes. */
+static int start_lanes(Screen *screen, int *left) {
     enum {
-        REMARK_WIDTH = 3
+        COUNT_WIDTH = 3
     };
-    return label_width + 2 * WARP_SIZE + REMARK_WIDTH <= screen_width(screen) ? 2 : 1;
+    int width = MIN((screen_width(screen) - *left - COUNT_WIDTH) / WARP_SIZE, 2);
+    if (width == 0) {
+        screen_end(screen);
+        *left = 2;
+    }
+    return MAX(width, 1);
 }
 
-void put_lane_ruler(Screen *screen, int label_width) {
-    int width = lane_width(screen, label_width), step = 8 / width;
-    for (int lane = 0; lane < WARP_SIZE; lane += step) {
+void show_lane_ruler(Screen *screen, int label_width) {
+    screen_put(screen, ROLE_DIM, "  lane");
+    int width = start_lanes(screen, &label_width);
+    for (int lane = 0; lane < WARP_SIZE; lane += 8 / width) {
         screen_pad_to(screen, label_width + lane * width);
         screen_put(screen, ROLE_DIM, "%d", lane);
     }
+    screen_end(screen);
 }
 
-void put_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked, LaneMask active) {
-    int width = lane_width(screen, label_width);
+void show_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked, LaneMask active) {
+    int width = start_lanes(screen, &label_width);
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         screen_pad_to(screen, label_width + lane * width);
         if (marked & LANE_BIT(lane))
@@ -193,6 +201,7 @@ void put_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked,
         else
             screen_put(screen, ROLE_DIM, active & LANE_BIT(lane) ? "·" : " ");
     }
+    screen_line(screen, ROLE_STRONG, " %2d", LANE_COUNT(marked));
 }
 
 void suggest(GString *commands, const char *format, ...) {

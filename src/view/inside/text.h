@@ -39,9 +39,10 @@ void put_cell(Screen *screen, Role role, int width, const char *text);
 /* The same on a dotted ruler. */
 void put_ruler_cell(Screen *screen, int width, const char *text);
 
-/* Two rows that picture a set of lanes, after a label of `label_width` columns. */
-void put_lane_ruler(Screen *screen, int label_width);
-void put_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked, LaneMask active);
+/* A set of lanes as a row of marks and their number, after a label of `label_width` columns that
+ * the caller has put; and the ruler above such rows. */
+void show_lane_ruler(Screen *screen, int label_width);
+void show_lane_marks(Screen *screen, int label_width, Role role, LaneMask marked, LaneMask active);
 
 /* Adds to a list of commands for screen_next. */
 void suggest(GString *commands, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -284,6 +284,7 @@ static void show_plane(View *view, guint64 block) {
     guint height = size.y * size.z;
     g_autoptr(GArray) ys = some_of(height, view->choice->all || height <= 8 ? height : 4,
                                    thread < 0 ? NOT_CHOSEN : thread / size.x);
+    screen_wrap(screen, 4);
     screen_put(screen, ROLE_PLAIN, " %s", block_title(view, block).text);
     screen_line(screen, ROLE_DIM, "· threadIdx.x across, .y%s down%s", size.z > 1 ? ",z" : "",
                 view->pattern->most_passes > 1 ? word_printf(" · pass %s", COUNT(pass + 1)).text

@@ -9,6 +9,7 @@
 enum {
     MOST_TOUCHES_SHOWN = 6,
     MOST_STEPS_SHOWN = 5,
+    MOST_SIBLINGS = 4,
     MOST_OTHERS = 3,
 };
 
@@ -34,8 +35,7 @@ static char *kept_together(const View *view, char *text) {
     return g_string_free(kept, FALSE);
 }
 
-static void put_stride(const View *view) {
-    const IndexFormula *formula = &view->pattern->formula;
+static void put_stride(const View *view, const IndexFormula *formula) {
     gint64 stride = formula->factors[TERM_PASS];
     Dim3 block = view->subject->block, grid = view->subject->grid;
     screen_put(view->screen, ROLE_DIM, " · ");
@@ -49,13 +49,10 @@ static void put_stride(const View *view) {
         screen_put(view->screen, ROLE_PLAIN, "stride\u00a0%" G_GINT64_FORMAT, stride);
 }
 
-static void show_formula(const View *view) {
+static void show_formula(const View *view, const ThreadPattern *pattern) {
     Screen *screen = view->screen;
-    const ThreadPattern *pattern = view->pattern;
     g_autofree char *formula = kept_together(view, formula_text(&pattern->formula));
-    screen_put(screen, ROLE_DIM, "  %s", access_kind_word(pattern->kind));
-    show_code(screen, view->subject, pattern->place);
-    screen_pad_to(screen, 2);
+    screen_put(screen, ROLE_DIM, pattern == view->pattern ? "  " : "  also ");
     screen_wrap(screen, 4);
     if (pattern->width > 1)
         screen_put(screen, ROLE_STRONG, "%s[i:i+%u]", pattern->array.name, pattern->width);
@@ -68,8 +65,29 @@ static void show_formula(const View *view) {
     else
         screen_put(screen, ROLE_PLAIN, "no simple formula gives every thread's i");
     if (pattern->most_passes > 1)
-        put_stride(view);
+        put_stride(view, &pattern->formula);
     screen_end(screen);
+}
+
+/* Reads of one array are counted together, and so are writes. */
+static gboolean counts_with(const ThreadPattern *pattern, const ThreadPattern *other) {
+    return other != pattern && other->address == pattern->address &&
+           (other->kind == ACCESS_LOAD) == (pattern->kind == ACCESS_LOAD);
+}
+
+/* With the formulas of the line's other accesses to the array, as in a stencil. */
+static void show_heading(const View *view) {
+    const ThreadPattern *pattern = view->pattern;
+    screen_put(view->screen, ROLE_DIM, "  %s", access_kind_word(pattern->kind));
+    show_code(view->screen, view->subject, pattern->place);
+    show_formula(view, pattern);
+    for (guint i = 0, shown = 0; i < view->map->patterns->len && shown < MOST_SIBLINGS; i++) {
+        const ThreadPattern *other = thread_map_pattern(view->map, i);
+        if (counts_with(pattern, other) && code_place_equal(other->place, pattern->place)) {
+            show_formula(view, other);
+            shown++;
+        }
+    }
 }
 
 static void put_coverage(const View *view) {
@@ -77,8 +95,14 @@ static void put_coverage(const View *view) {
     const ThreadPattern *pattern = view->pattern;
     guint64 length = pattern->array.length;
     const char *done = participle(pattern->kind);
+    guint places = 1;
+    for (guint i = 0; i < view->map->patterns->len; i++)
+        places += counts_with(pattern, thread_map_pattern(view->map, i));
+    if (places > 1)
+        screen_put(screen, ROLE_PLAIN, "Over the %u %s of %s: ", places,
+                   pattern->kind == ACCESS_LOAD ? "loads" : "writes", pattern->array.name);
     if (pattern->touched == length)
-        screen_put(screen, ROLE_PLAIN, "All %s %s", COUNT(length), done);
+        screen_put(screen, ROLE_PLAIN, "%s %s %s", places > 1 ? "all" : "All", COUNT(length), done);
     else
         screen_put(screen, ROLE_PLAIN, "%s of %s %s", COUNT(pattern->touched), COUNT(length), done);
     if (pattern->repeated == 0)
@@ -199,7 +223,7 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
                   const ThreadPattern *pattern, const ThreadTable *table,
                   const ThreadsChoice *choice, GString *next) {
     View view = {screen, subject, map, pattern, table, choice};
-    show_formula(&view);
+    show_heading(&view);
     screen_gap(screen);
     thread_table_draw(screen, subject, pattern, table, choice);
     screen_gap(screen);
