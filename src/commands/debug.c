@@ -25,13 +25,12 @@ static gboolean replay_literally(void *data, Observer *observer, const guint64 *
     return replay != NULL;
 }
 
-static Debugger *debug_launch(Launch *launch, GError **error) {
+static Debugger *debug_launch(Launch *launch, const Subject *subject, GError **error) {
     PtxModule *module;
-    const PtxFunction *kernel = kernel_build(launch->kernel, COMPILE_FAITHFUL, &module, error);
-    if (!kernel)
+    if (!kernel_build(launch->kernel, COMPILE_FAITHFUL, &module, error))
         return NULL;
     return debugger_new(
-        (Debuggee){module, kernel, launch->grid, launch->block, replay_literally, .data = launch},
+        (Debuggee){module, subject, replay_literally, .data = launch},
         error);
 }
 
@@ -49,7 +48,7 @@ static gboolean start(Prompt *prompt, const Call *call, GError **error) {
     if (*call->text && (!word || (word->handler != word_switch && word->handler != word_finding)))
         return call_usage_error(call, error,
                                 "debug steps the last launch, and takes only a place to start");
-    prompt->debugger = debug_launch(prompt->launch, error);
+    prompt->debugger = debug_launch(prompt->launch, &prompt->subject, error);
     if (!prompt->debugger)
         return FALSE;
     screen_paragraph(prompt->screen, ROLE_DIM, 2,

@@ -69,6 +69,8 @@ const char *expr_text(const Expr *expr);
 
 /* Whether it is just a name with members and subscripts. */
 gboolean expr_is_path(const Expr *expr);
+/* The name that each of its paths starts with. */
+GStrv expr_variables(const Expr *expr);
 
 /* The caller's names that the expression mentions, each once, in order. */
 GStrv expr_names(const Expr *expr);

@@ -67,3 +67,19 @@ Node *bind_path(Binder *binder, const Syntax *syntax) {
         return NULL;
     return node_of_value(binder, syntax, &value);
 }
+
+static void collect_variables(const Syntax *syntax, GStrvBuilder *names) {
+    if (syntax->kind == SYNTAX_NAME) {
+        g_autofree char *name = g_strndup(syntax->name, strcspn(syntax->name, "."));
+        g_strv_builder_add(names, name);
+    }
+    for (int k = 0; k < syntax_count(syntax); k++)
+        if (syntax_part(syntax, k))
+            collect_variables(syntax_part(syntax, k), names);
+}
+
+GStrv expr_variables(const Expr *expr) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    collect_variables(expr->root, names);
+    return g_strv_builder_end(names);
+}

@@ -24,7 +24,7 @@ holds "starts at the first line" ".[0] | .line == $(at FIRST) and .block == 0 an
 holds "a variable in 32 lanes" '.[3].value == [lanes]'
 
 result=$(debug "$tour" "block=2 warp=1; until $(at BRANCH); p sum; p pair; p own[1]; p unset; p out[id + 1000]; p id * 2 + t")
-holds "another block and warp" 'of("p")[0].value == [lanes + 32 | sum(.)]'
+holds "another block and warp" 'of("p")[0] | .value == [lanes + 32 | sum(.)] and .unrecorded_line == null'
 holds "a struct" 'of("p")[1].parts | map(.value) == [[lanes + 160], [(lanes + 32) / 2]]'
 holds "a local array" 'of("p")[2].value == [lanes + 33]'
 holds "uninitialised is no number" 'of("p")[3] | .uninitialised == 4294967295 and .value == [lanes | null]'
@@ -82,6 +82,9 @@ holds "two dimensions, a short warp and exited lanes" '.[-1].value == [lanes | i
 result=$(setup='load kernels.cu; alloc out int[70] = 0' debug "overrun<<<1, 32>>>(out)" "finding; print i")
 holds "to a finding" ".[0] | .reason == \"mistake\" and .line == $(at OVERRUN) and .lanes == 4294967232"
 holds "in the pass that makes it" '.[1].value == [lanes + 64]'
+
+result=$(debug "forgetful<<<1, 32>>>(out)" "; until $(at USE); print x")
+holds "a value that the compiler dropped is right, or flagged" ".[-1] | .value == [lanes | 2 * .] or .unrecorded_line == $(at DROPPED)"
 
 result=$(debug "endless<<<1, 32>>>(out)" "; continue")
 holds "a hang" ".[1] | .reason == \"hang\" and (.line - $(at SPIN) | . == 0 or . == 1)"

@@ -59,3 +59,10 @@ __global__ void recurse(int *out) {
     int product = factorial(4);
     out[0] = product;
 }
+
+__global__ void forgetful(int *out) {
+    int x = threadIdx.x;
+    out[x] = 1;
+    x = x * 2;  // DROPPED
+    out[0] = 1; // USE
+}

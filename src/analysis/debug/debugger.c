@@ -1,6 +1,7 @@
 /* debugger.c - the debugger's state, its breakpoints, and reading variables where it stands. */
 #include "analysis/debug/debugger.h"
 
+#include "analysis/debug/lost.h"
 #include "base/error.h"
 
 static void breakpoint_clear(void *breakpoint) {
@@ -121,6 +122,28 @@ typedef struct {
     GPtrArray *readings;
 } ReadWalk;
 
+static void mark_lost(Reading *reading) {
+    for (guint k = 0; k < reading->rows->len; k++)
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            LaneState *state = &g_array_index(reading->rows, LaneRow, k).cells[lane].state;
+            *state = *state == LANE_UNSET ? LANE_LOST : *state;
+        }
+}
+
+static void find_lost(const Debugger *debugger, Reading *reading) {
+    const Debuggee *debuggee = &debugger->debuggee;
+    const Frame *frame = debugger_frame(debugger);
+    g_autoptr(Expr) expr = expr_parse(reading->label, NULL);
+    g_auto(GStrv) names = expr_variables(expr);
+    for (char **name = names; *name && !reading->lost_line; name++) {
+        const SourceVariable *variable = frame_variable(debuggee->module, frame, *name);
+        reading->lost_name = variable ? variable->name : NULL;
+        reading->lost_line = variable ? lost_assignment(debuggee->subject, debuggee->module, frame, variable) : 0;
+    }
+    if (reading->lost_line && reading->lost_line < frame->line)
+        mark_lost(reading);
+}
+
 static void read_there(Walk *walk, const Scene *scene) {
     ReadWalk *read = (ReadWalk *)walk;
     const Debugger *debugger = read->debugger;
@@ -134,8 +157,7 @@ static void read_there(Walk *walk, const Scene *scene) {
         const char *text =
             read->text ? read->text : ((const SourceVariable *)variables->pdata[k])->name;
         Reading *reading = reading_take(scene, frame, lane, text, read->text ? &walk->error : NULL);
-        if (reading)
-            g_ptr_array_add(read->readings, reading);
+        if (reading) { find_lost(debugger, reading); g_ptr_array_add(read->readings, reading); }
     }
 }
 
@@ -145,7 +167,7 @@ GPtrArray *debugger_read(const Debugger *debugger, const char *text, GError **er
     ReadWalk read = {{.debuggee = &debugger->debuggee,
                       .block = at->block,
                       .warp = (int)at->warp,
-                      .visit = read_there},
+                      .visit = read_there, .reads_values = TRUE},
                      debugger,
                      text,
                      readings};

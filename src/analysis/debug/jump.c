@@ -107,8 +107,8 @@ gboolean debugger_go_to(Debugger *debugger, const Finding *finding, GError **err
     if (kind == FINDING_UNWRITTEN || kind == FINDING_LAUNCH || kind == FINDING_API || !place->line)
         return fail(error, CUTOR_ERROR_INPUT,
                     "that finding is about the whole launch, not one line of one thread");
-    guint thread = number_in(debugger->debuggee.block, finding->thread);
-    Jump jump = jump_new(debugger, number_in(debugger->debuggee.grid, finding->block),
+    guint thread = number_in(debugger->debuggee.subject->block, finding->thread);
+    Jump jump = jump_new(debugger, number_in(debugger->debuggee.subject->grid, finding->block),
                          thread / WARP_SIZE, (int)(thread % WARP_SIZE));
     jump.file = place->file;
     jump.line = place->line;

@@ -144,8 +144,7 @@ static void visit_backwards(Walk *walk, const Scene *scene) {
     Motion *motion = (Motion *)walk;
     const Instant *instant = scene->instant;
     gboolean is_now = instant->time == motion->from->time;
-    if (!(instant->active & motion->walk.focus))
-        return;
+    if (!(instant->active & motion->walk.focus) || !(is_now || instant->arriving || instant->stack->meeting || motion->goal == GOAL_FINISH)) return;
     if (!motion->edge.time && (instant->arriving || is_now))
         motion->edge = *instant;
     if (instant->arriving || is_now)
@@ -175,6 +174,13 @@ static void visit_other_warps(Walk *walk, const Scene *scene) {
         walk->finish_block = TRUE;
 }
 
+static gboolean has_expressions(const Debugger *debugger) {
+    for (guint k = 0; k < debugger->breakpoints->len; k++)
+        if (g_array_index(debugger->breakpoints, Breakpoint, k).expr)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean search_other_warps(Motion *motion, GError **error) {
     const Debugger *debugger = motion->debugger;
     gboolean any = FALSE;
@@ -182,13 +188,13 @@ static gboolean search_other_warps(Motion *motion, GError **error) {
         any |= g_array_index(debugger->breakpoints, Breakpoint, k).file != NULL;
     if (!any || motion->goal != GOAL_CONTINUE || debugger->lane >= 0)
         return TRUE;
-    guint64 here = motion->from->block, last = dim3_volume(debugger->debuggee.grid) - 1;
+    guint64 here = motion->from->block, last = dim3_volume(debugger->debuggee.subject->grid) - 1;
     motion->walk = (Walk){.debuggee = &debugger->debuggee,
                           .block = motion->goals ? 0 : here,
                           .warp = -1,
                           .focus = ALL_LANES,
                           .last_block = motion->goals ? here : last,
-                          .visit = visit_other_warps};
+                          .visit = visit_other_warps, .reads_values = has_expressions(debugger)};
     return walk_run(&motion->walk, error);
 }
 
@@ -201,7 +207,7 @@ static gboolean move_from(Debugger *debugger, const Instant *from, Goal goal, in
                       .block = from->block,
                       .warp = (int)from->warp,
                       .focus = debugger_focus(debugger),
-                      .visit = goals ? visit_backwards : visit_forwards},
+                      .visit = goals ? visit_backwards : visit_forwards, .reads_values = has_expressions(debugger)},
                      debugger,
                      from,
                      goal,

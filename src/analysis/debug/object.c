@@ -259,8 +259,24 @@ static gboolean read_slice(Reader *reader, Object *object, const ExprStep *step,
                 "%s does not hold plain numbers, so take one element at a time", type->name);
 }
 
-static gboolean read_object(Reader *reader, const Object *object, Value *value) {
-    reader->last = *object;
+/* The 16-bit reals are structs to the compiler. */
+static gboolean is_narrow_real(const CType *type) {
+    return type->kind == CTYPE_STRUCT && type->size == sizeof(guint16) && (strstr(type->name, "half") || strstr(type->name, "bfloat16"));
+}
+
+static gboolean read_narrow_real(Reader *reader, const Object *object, Value *value) {
+    static const CType half = {CTYPE_FLOAT, "half", .size = 2}, brain = {CTYPE_FLOAT, "bfloat16", .size = 2};
+    gboolean is_half = strstr(object->type->name, "half") != NULL;
+    reader->last.type = is_half ? &half : &brain;
+    Scalar scalar = {.type = is_half ? PTX_F16 : PTX_BF16};
+    if (!load(reader, object, &scalar.bits))
+        return FALSE;
+    *value = (Value){NULL, NUMBER_OF_REAL(scalar_real(scalar)), ELEMENT_F32};
+    return TRUE;
+}
+
+static gboolean read_object(Reader *reader, const Object *object, Value *value) { reader->last = *object;
+if (is_narrow_real(object->type)) return read_narrow_real(reader, object, value);
     if (object->type->kind == CTYPE_ARRAY) {
         Object first = *object;
         first.type = object->type->target;
@@ -350,9 +366,9 @@ static gboolean module_knows(const PtxModule *module, const char *name) {
 }
 
 gboolean check_variable_names(const PtxModule *module, const Expr *expr, GError **error) {
-    g_auto(GStrv) names = expr_names(expr);
+    g_auto(GStrv) names = expr_variables(expr);
     for (char **name = names; *name; name++)
-        if (!module_knows(module, g_strdelimit(*name, ".", '\0')))
+        if (!module_knows(module, *name))
             return fail(error, CUTOR_ERROR_INPUT, "the kernel has no variable '%.60s'", *name);
     return TRUE;
 }

@@ -84,8 +84,11 @@ static LaneMask move_warp(WarpTrail *trail, const Stack *stack, LaneMask active)
         stack->frames[0].function == before->frames[0].function &&
         stack->in_prologue == before->in_prologue)
         return 0;
-    FOR_EACH_LANE (lane, before && !before->leaves ? trail->now.active : 0)
-        trail->places[before->level][lane].at = before->frames[0].at;
+    if (before && !before->leaves) {
+LinePlace *places = trail->places[before->level];
+guint at = before->frames[0].at;
+FOR_EACH_LANE (lane, trail->now.active) places[lane].at = at;
+}
     return move_lanes(trail, stack, active);
 }
 

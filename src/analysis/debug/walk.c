@@ -92,7 +92,7 @@ gboolean walk_run(Walk *walk, GError **error) {
                                 .block_end = on_block_end,
                                 .before_step = on_before_step,
                                 .fault = on_fault,
-                                .undefined = on_undefined,
+                                .undefined = walk->reads_values || walk->mistake ? on_undefined : NULL,
                                 .wrong_mask = on_wrong_mask,
                                 .assertion = on_assertion,
                                 .hang = on_hang};

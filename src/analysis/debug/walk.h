@@ -3,13 +3,12 @@
  * good. The debugger keeps nothing but that: to go anywhere, backwards too, it walks again. */
 #pragma once
 #include "analysis/debug/stack.h"
-#include "trace/events.h"
+#include "analysis/subject.h"
 
 /* The launch being debugged, in its faithful build. */
 typedef struct {
     const PtxModule *module;
-    const PtxFunction *kernel;
-    Dim3 grid, block;
+    const Subject *subject;
     /* A literal replay, in which the observer sees `block`, or every block if that is NULL. */
     gboolean (*replay)(void *data, Observer *observer, const guint64 *block, GError **error);
     void *data;
@@ -64,7 +63,8 @@ struct Walk {
     void (*visit)(Walk *walk, const Scene *scene);
     /* Optional: these lanes made a mistake with the instruction that the warp was last at. */
     void (*mistake)(Walk *walk, const Instant *instant, LaneMask lanes);
-    gboolean finish_block; /* set it to end the walk once a block is done */
+    gboolean reads_values; /* only then is it followed which of them are uninitialised */
+gboolean finish_block; /* set it to end the walk once a block is done */
     gboolean hung;         /* the launch ended as a hang before the walk did */
     GError *error;         /* set it, and call walk_end */
 

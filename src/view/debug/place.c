@@ -20,10 +20,10 @@ static void put_whereabouts(Screen *screen, const Debugger *debugger) {
     screen_pad_to(screen, INDENT);
     screen_wrap(screen, 2 * INDENT);
     screen_put(screen, ROLE_STRONG, "block %s, warp %u",
-               place_text(debugger->debuggee.grid, at->block).text, at->warp);
+               place_text(debugger->debuggee.subject->grid, at->block).text, at->warp);
     if (debugger->lane >= 0)
         screen_put(screen, ROLE_STRONG, ", thread %s (lane %d)",
-                   place_text(debugger->debuggee.block, at->warp * WARP_SIZE + debugger->lane).text,
+                   place_text(debugger->debuggee.subject->block, at->warp * WARP_SIZE + debugger->lane).text,
                    debugger->lane);
     screen_line(screen, ROLE_DIM, " · %s at %s:%d", frame_name(frame), base_name(frame->file),
                 frame->line);
@@ -31,7 +31,7 @@ static void put_whereabouts(Screen *screen, const Debugger *debugger) {
 
 static void put_lanes(Screen *screen, const Debugger *debugger) {
     const Instant *at = &debugger->stop.at;
-    guint present = MIN(dim3_volume(debugger->debuggee.block) - at->warp * WARP_SIZE, WARP_SIZE);
+    guint present = MIN(dim3_volume(debugger->debuggee.subject->block) - at->warp * WARP_SIZE, WARP_SIZE);
     int active = LANE_COUNT(at->active), waiting = LANE_COUNT(at->live & ~at->active);
     int exited = (int)present - active - waiting;
     screen_pad_to(screen, INDENT);

@@ -1,0 +1,8 @@
+/* lost.h - assignments that the source makes and the debug information does not know of. */
+#pragma once
+#include "analysis/debug/stack.h"
+#include "analysis/subject.h"
+
+/* A line that may have given the variable a value by now, of which there is no record; or 0. */
+int lost_assignment(const Subject *subject, const PtxModule *module, const Frame *frame,
+                    const SourceVariable *variable);
