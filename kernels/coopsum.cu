@@ -22,9 +22,9 @@ __global__ void coopsum(const float *in, float *total, int n) {
         sum += in[i];
 
     for (int offset = 16; offset > 0; offset /= 2)
-        sum += warp.shfl_down(sum, offset); // No mask: the group is the mask.
+        sum += warp.shfl_down(sum, offset); // The group is the mask.
     if (lane == 0)
-        sums[warp.meta_group_rank()] = sum; // Which warp of the block is this?
+        sums[warp.meta_group_rank()] = sum; // Which warp is this?
     block.sync();                           // The same as __syncthreads().
 
     if (warp.meta_group_rank() == 0) {

@@ -8,7 +8,7 @@
 // alloc b float[size, size] = (3 * row + col) % 7
 // alloc c float[size, size]
 // require size * size < 2048M  # every index fits an int
-// require blockDim.x == 16 && blockDim.y == 16  # the tiles are cut for block=16,16
+// require blockDim.x == 16 && blockDim.y == 16  # the size of a tile
 // expect c ~= matmul(a, b)
 __global__ void matmul2_tiled(const float *a, const float *b, float *c,
                               int size) {
@@ -19,8 +19,9 @@ __global__ void matmul2_tiled(const float *a, const float *b, float *c,
     float sum = 0;
     for (int at = 0; at < size; at += 16) {
         // Past the matrix's edge, a 0 adds nothing.
-        as[y][x] = row < size && at + x < size ? a[row * size + at + x] : 0;
-        bs[y][x] = at + y < size && col < size ? b[(at + y) * size + col] : 0;
+        int along = at + x, down = at + y;
+        as[y][x] = row < size && along < size ? a[row * size + along] : 0;
+        bs[y][x] = down < size && col < size ? b[down * size + col] : 0;
         __syncthreads(); // The tiles are full.
         for (int k = 0; k < 16; k++)
             sum += as[y][k] * bs[k][x];

@@ -1,5 +1,5 @@
-// The matrix product, step 3: each thread makes 4 by 4 outputs in registers.
-// Eight reads of shared memory now feed 16 multiply-adds; before, two fed one.
+// The matrix product, step 3: 4 by 4 outputs in each thread's registers.
+// Eight shared loads now feed 16 multiply-adds; before, two fed one.
 // It has a sixteenth of the blocks, so it wins only on large matrices.
 //
 // let size = 256
@@ -9,13 +9,13 @@
 // alloc b float[size, size] = (3 * row + col) % 7
 // alloc c float[size, size]
 // require size * size < 2048M  # every index fits an int
-// require blockDim.x == 16 && blockDim.y == 16  # the tiles are cut for block=16,16
+// require blockDim.x == 16 && blockDim.y == 16  # the size of a tile
 // expect c ~= matmul(a, b)
 __global__ void matmul3_registers(const float *a, const float *b, float *c,
                                   int size) {
     __shared__ float as[64][16], bs[16][64];
     int x = threadIdx.x, y = threadIdx.y;
-    // My outputs lie 16 apart, so that a warp still reads and writes along rows.
+    // My outputs lie 16 apart, so that a warp still works along rows.
     int top = blockIdx.y * 64 + y, left = blockIdx.x * 64 + x;
 
     float sums[4][4] = {};

@@ -9,10 +9,11 @@
 // let m = min(n, gridDim.x * blockDim.x)
 // let side = i / 32 * 2 + (in[0:m] > threshold)
 // expect out[0:m] ~= mean(in[0:m], by=side)[side]
-__global__ void partition(const float *in, float *out, float threshold, int n) {
+__global__ void partition(const float *in, float *out, float threshold,
+                          int n) {
     const unsigned FULL = 0xffffffff;
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    bool inside = i < n; // Lanes past the end stay, to help with the shuffles.
+    bool inside = i < n; // Lanes past the end stay, to help shuffle.
     float x = inside ? in[i] : 0;
     bool above = inside && x > threshold;
 
@@ -20,8 +21,8 @@ __global__ void partition(const float *in, float *out, float threshold, int n) {
     unsigned highs = __ballot_sync(FULL, above);
     unsigned lows = __ballot_sync(FULL, inside && !above);
 
-    // A side's lanes are scattered, so the whole warp sums each side, and the
-    // other lanes put in 0. Swapping by xor leaves the sum in every lane.
+    // A side's lanes are scattered, so the whole warp sums each side, with
+    // 0 from the others. Swapping by xor leaves the sum in every lane.
     float high = above ? x : 0, low = above ? 0 : x;
     for (int bit = 16; bit > 0; bit /= 2)
         high += __shfl_xor_sync(FULL, high, bit);

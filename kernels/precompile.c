@@ -6,22 +6,28 @@
 #include "compile/compile.h"
 #include "expr/array.h"
 
-static gboolean precompile(const char *folder, const char *target, GError **error) {
+static gboolean precompile(const char *folder, const char *target,
+                           GError **error) {
     g_autofree char *base = g_path_get_basename(target);
     g_auto(GStrv) parts = g_strsplit(base, ".", -1);
     g_autofree char *file = g_strconcat(parts[0], ".cu", NULL);
     g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_autofree char *text = compile_read_source(path, error), *instance = NULL;
+    g_autofree char *text = compile_read_source(path, error),
+                    *instance = NULL;
     ElementType type;
     if (element_parse(parts[1], &type))
         instance = g_strdup_printf("%s<%s>", parts[0], element_name(type));
     CompileRequest request = {.path = file,
                               .text = text,
                               .instance = instance,
-                              .build = g_str_has_suffix(base, ".faithful.ptx") ? COMPILE_FAITHFUL
-                                                                               : COMPILE_OPTIMISED};
-    g_autoptr(Compiled) compiled = text ? compile_ptx(&request, error) : NULL;
-    return compiled && g_file_set_contents(target, compiled->ptx, -1, error);
+                              .build =
+                                  g_str_has_suffix(base, ".faithful.ptx")
+                                      ? COMPILE_FAITHFUL
+                                      : COMPILE_OPTIMISED};
+    g_autoptr(Compiled) compiled =
+        text ? compile_ptx(&request, error) : NULL;
+    return compiled &&
+           g_file_set_contents(target, compiled->ptx, -1, error);
 }
 
 int main(int count, char **arguments) {
@@ -32,7 +38,9 @@ int main(int count, char **arguments) {
     if (precompile(arguments[2], arguments[3], &error))
         return 0;
     /* cutor builds without a CUDA compiler; launching this kernel then says what to install. */
-    gboolean no_compiler = g_error_matches(error, CUTOR_ERROR, CUTOR_ERROR_MISSING);
-    g_printerr("%s is left out: %s\n", arguments[3], no_compiler ? "no compiler" : error->message);
+    gboolean no_compiler =
+        g_error_matches(error, CUTOR_ERROR, CUTOR_ERROR_MISSING);
+    g_printerr("%s is left out: %s\n", arguments[3],
+               no_compiler ? "no compiler" : error->message);
     return !no_compiler;
 }

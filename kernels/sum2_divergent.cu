@@ -3,7 +3,7 @@
 // let n = 1M
 // alloc in float[n] = i % 7
 // alloc total float[1] = 0
-// require gridDim.x * blockDim.x >= n  # it needs a thread for every element
+// require gridDim.x * blockDim.x >= n  # a thread for every element
 // require n + gridDim.x * blockDim.x < 2048M  # every index fits an int
 // let rounding = max(1e-4, gridDim.x * 3e-8)  # each atomicAdd may round
 // expect total[0] ~= sum(in[0:n]) tol=rounding

@@ -1,5 +1,5 @@
-// The sum, step 5: shuffles take the place of the tree. A block of 256 threads
-// now waits at one barrier instead of nine.
+// The sum, step 5: shuffles take the place of the tree. A block of 256
+// threads now waits at one barrier instead of nine.
 //
 // let n = 1M
 // alloc in float[n] = i % 7

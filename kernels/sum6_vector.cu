@@ -1,5 +1,5 @@
-// The sum, step 6: vector loads. Memory is slow to answer but can answer many
-// questions at once, so each thread asks for 16 floats before it adds any.
+// The sum, step 6: vector loads. Memory is slow, but answers many questions
+// at once, so each thread asks for 16 floats before it adds any.
 //
 // let n = 1M
 // alloc in float[n] = i % 7
@@ -16,7 +16,7 @@ __global__ void sum6_vector(const float *in, float *total, int n) {
     int first = blockIdx.x * blockDim.x + threadIdx.x;
     int stride = blockDim.x * gridDim.x;
 
-    // A float4 must start at a multiple of 16 bytes, as every new array does.
+    // A float4 must start at a multiple of 16 bytes, as every array does.
     const float4 *quads = (const float4 *)in;
     int count = n / 4, i = first;
     float sum = 0;
@@ -26,7 +26,7 @@ __global__ void sum6_vector(const float *in, float *total, int n) {
         sum += (a.x + a.y + a.z + a.w) + (b.x + b.y + b.z + b.w) +
                (c.x + c.y + c.z + c.w) + (d.x + d.y + d.z + d.w);
     }
-    for (; i < count; i += stride) { // Fewer than four quads are left to me.
+    for (; i < count; i += stride) { // Fewer than four quads are left.
         float4 a = quads[i];
         sum += a.x + a.y + a.z + a.w;
     }

@@ -7,12 +7,12 @@
 // let grid = {(cols + 31) / 32, (rows + 31) / 32}
 // alloc in float[rows, cols] = i
 // alloc out float[cols, rows]
-// require blockDim.x == 32  # a block moves a tile of 32 by 32, a warp per row
+// require blockDim.x == 32  # a warp moves a row of a 32 by 32 tile
 // require rows * cols < 2048M  # every index fits an int
 // expect out == transpose(in)
 __global__ void transpose2_tiled(const float *in, float *out, int rows,
                                  int cols) {
-    __shared__ float tile[32][32]; // A column lies all in one of the 32 banks.
+    __shared__ float tile[32][32]; // A column lies all in one bank.
     int top = blockIdx.y * 32, left = blockIdx.x * 32, x = threadIdx.x;
 
     for (int y = threadIdx.y; y < 32; y += blockDim.y)

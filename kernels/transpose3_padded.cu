@@ -1,5 +1,5 @@
-// The transpose, step 3: one unused float per row. Each row then starts a bank
-// further on, so a column is read in one go instead of 32.
+// The transpose, step 3: one unused float per row. Each row then starts a
+// bank further on, so a column is read in one go instead of 32.
 //
 // let rows = 1024
 // let cols = 1024
@@ -7,7 +7,7 @@
 // let grid = {(cols + 31) / 32, (rows + 31) / 32}
 // alloc in float[rows, cols] = i
 // alloc out float[cols, rows]
-// require blockDim.x == 32  # a block moves a tile of 32 by 32, a warp per row
+// require blockDim.x == 32  # a warp moves a row of a 32 by 32 tile
 // require rows * cols < 2048M  # every index fits an int
 // expect out == transpose(in)
 __global__ void transpose3_padded(const float *in, float *out, int rows,

@@ -1,4 +1,4 @@
-// Sum an array. The 32 lanes of a warp pass values from register to register.
+// Sum an array. A warp's 32 lanes pass values from register to register.
 //
 // let n = 1M
 // alloc in float[n] = i % 7

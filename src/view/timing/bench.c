@@ -9,9 +9,9 @@ enum {
 static void show_bandwidth(Screen *screen, const Measurement *measurement) {
     if (measurement->gbps <= 0)
         return;
-    screen_row(screen, "moves", "%s GB/s: %.0f%% of the %s GB/s of a large copy",
+    screen_row(screen, "moves", "%s GB/s: %s%% of the %s GB/s of a large copy",
                number_rough(measurement->gbps).text,
-               100 * measurement->gbps / measurement->copy_gbps,
+               number_rough(100 * measurement->gbps / measurement->copy_gbps).text,
                number_rough(measurement->copy_gbps).text);
     if (fits_in_cache(measurement->footprint, measurement->l2_size))
         screen_row(screen, "cache",

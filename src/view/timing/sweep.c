@@ -16,7 +16,7 @@ enum {
 typedef struct {
     Screen *screen;
     const Sweep *sweep;
-    guint best;
+    guint best;         /* G_MAXUINT if the points do different amounts of work */
     double least, most; /* milliseconds */
 } Chart;
 
@@ -176,18 +176,35 @@ static void show_notes(const Chart *chart) {
         screen_end(chart->screen);
     }
     if (results[RESULT_UNCHECKED])
-        screen_row(chart->screen, "note", "of %u only a few blocks ran, and no result was checked",
-                   results[RESULT_UNCHECKED]);
+        screen_row(chart->screen, "note",
+                   "%u %s estimated from a few blocks, with no result checked",
+                   results[RESULT_UNCHECKED], results[RESULT_UNCHECKED] == 1 ? "was" : "were");
+}
+
+static void show_best(const Chart *chart) {
+    if (chart->best == G_MAXUINT) {
+        screen_row(chart->screen, "note", "the points work on different amounts of data");
+        return;
+    }
+    const Measurement *best = measured_at(chart, chart->best);
+    g_autofree char *choice = sweep_choice(chart->sweep, chart->best);
+    screen_row(chart->screen, "fastest", "%s: %s, %s GB/s; the slowest takes %s times as long",
+               choice, number_duration(best->ms).text, number_rough(best->gbps).text,
+               number_rough(chart->most / best->ms).text);
 }
 
 void sweep_show(Screen *screen, const Sweep *sweep) {
     Chart chart = {screen, sweep, sweep_best(sweep), .least = INFINITY};
-    for (guint point = 0; point < sweep->points->len; point++)
-        if (measured_at(&chart, point)) {
-            chart.least = MIN(chart.least, MAX(measured_at(&chart, point)->ms, 1e-6));
-            chart.most = MAX(chart.most, measured_at(&chart, point)->ms);
-        }
     const Measurement *best = measured_at(&chart, chart.best);
+    for (guint point = 0; point < sweep->points->len; point++) {
+        const Measurement *other = measured_at(&chart, point);
+        if (!other)
+            continue;
+        chart.least = MIN(chart.least, MAX(other->ms, 1e-6));
+        chart.most = MAX(chart.most, other->ms);
+        if (MAX(other->footprint, best->footprint) > 1.9 * MIN(other->footprint, best->footprint))
+            chart.best = G_MAXUINT;
+    }
     if (best->measured)
         screen_row(screen, "time", "in ms on %s, each the median of many runs", best->gpu);
     else
@@ -198,9 +215,6 @@ void sweep_show(Screen *screen, const Sweep *sweep) {
     if (!show_two_axes(&chart))
         show_list(&chart);
     screen_gap(screen);
-    g_autofree char *choice = sweep_choice(sweep, chart.best);
-    screen_row(screen, "fastest", "%s: %s, %s GB/s; the slowest takes %s times as long", choice,
-               number_duration(best->ms).text, number_rough(best->gbps).text,
-               number_rough(chart.most / best->ms).text);
+    show_best(&chart);
     show_notes(&chart);
 }
