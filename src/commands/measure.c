@@ -46,14 +46,17 @@ static Kernel *kernel_and_block(Workspace *workspace, const char *name, Residenc
         launch = launch_bind(workspace, name, NULL);
     }
     residence->threads = launch ? (int)dim3_volume(launch->block) : USUAL_THREADS;
+    residence->grid = launch ? (double)dim3_volume(launch->grid) : 0;
     residence->dynamic_shared = launch ? (int)launch->shared : 0;
     return kernel;
 }
 
 static gboolean read_needs(const Options *options, Residence *residence, GError **error) {
     gint64 block[3] = {residence->threads, 1, 1}, shared = residence->dynamic_shared, registers = 0;
+    gint64 grid[3] = {0, 1, 1};
     int count;
-    if (!options_integers(options, "block", block, &count, error) ||
+    if (!options_integers(options, "grid", grid, &count, error) ||
+        !options_integers(options, "block", block, &count, error) ||
         !options_integer(options, "shared", 0, 1 << 20, &shared, error) ||
         !options_integer(options, "registers", 1, MOST_REGISTERS, &registers, error))
         return FALSE;
@@ -61,6 +64,8 @@ static gboolean read_needs(const Options *options, Residence *residence, GError 
     if (MIN(block[0], MIN(block[1], block[2])) < 1 || threads > SIM_THREADS_PER_BLOCK)
         return fail(error, CUTOR_ERROR_INPUT, "a block has from 1 to 1,024 threads, not %s",
                     number_grouped(threads).text);
+    if (options_text(options, "grid") || options_text(options, "block"))
+        residence->grid = (double)grid[0] * (double)grid[1] * (double)grid[2];
     residence->threads = (int)threads;
     residence->dynamic_shared = (int)shared;
     residence->registers = (int)registers;
@@ -187,14 +192,14 @@ const Command measure_commands[] = {
      .options = "csv grid= block= gpu= csv= *=",
      .completer = complete_measured},
     {.name = "occupancy",
-     .usage = "occupancy [KERNEL] [block=N] [shared=BYTES] [registers=N] [gpu=NAME]",
+     .usage = "occupancy [KERNEL] [grid=G] [block=B] [shared=N] [registers=N] [gpu=NAME]",
      .help = "Show how many blocks an SM holds, and what limits them.",
      .details = "It is for the last launch on the present GPU, or on an H100 where there is none. "
                 "`block=`, `shared=` (dynamic bytes), `registers=` and `gpu=` ask what would be "
                 "with others.",
      .example = "occupancy blocksum block=32\noccupancy blocksum registers=64 gpu=t4",
      .handler = command_occupancy,
-     .options = "block= shared= registers= gpu=",
+     .options = "grid= block= shared= registers= gpu=",
      .completer = complete_measured},
     {.name = "timeline",
      .usage = "timeline [sm=N | block=B] [gpu=NAME]",

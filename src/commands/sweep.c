@@ -188,8 +188,10 @@ gboolean command_sweep(Call *call, GError **error) {
         screen_put(call->screen, ROLE_PLAIN, "%s", csv);
     else
         sweep_show(call->screen, plan.sweep);
-    if (path && !g_file_set_contents(path, csv, -1, error))
+    if (path && !g_file_set_contents(path, csv, -1, error)) {
+        g_prefix_error(error, "cannot save %s: ", name);
         return FALSE;
+    }
     if (path)
         screen_row(call->screen, "saved", "%s", name);
     sweep_json(call->json, plan.sweep);

@@ -6,6 +6,7 @@
 
 enum {
     QUICK_STEPS = 1000000, /* some tens of milliseconds of counting */
+    PLANE_SAMPLES = 24,
     QUICK_WARPS = 4096,
     QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
 };
@@ -47,10 +48,13 @@ static const Workload *count_workload(Launch *launch, gboolean quickly, GError *
     if (!count_samples(launch, WORKLOAD_SAMPLES, quickly, &workload, &steps, error))
         return NULL;
     guint affordable = (guint64)WORKLOAD_SAMPLES * QUICK_STEPS / MAX(steps, 1);
-    if (workload.uneven && affordable >= 2 * WORKLOAD_SAMPLES &&
-        !count_samples(launch, affordable, quickly, &workload, &steps, error))
+    /* The blocks of a 2D grid share rows and columns, which a few samples can misjudge. */
+    guint wanted = workload.uneven ? WORKLOAD_MOST_SAMPLES : launch->grid.y > 1 ? PLANE_SAMPLES : 0;
+    if (MIN(wanted, affordable) >= 2 * WORKLOAD_SAMPLES && workload.blocks > WORKLOAD_SAMPLES &&
+        !count_samples(launch, MIN(wanted, affordable), quickly, &workload, &steps, error))
         return NULL;
-    g_datalist_set_data_full(&launch->cache, "workload", g_memdup2(&workload, sizeof workload), g_free);
+    g_datalist_set_data_full(&launch->cache, "workload", g_memdup2(&workload, sizeof workload),
+                             g_free);
     return g_datalist_get_data(&launch->cache, "workload");
 }
 

@@ -10,6 +10,9 @@ last() { "$CUTOR" --device sim --json -c "$1" | jq -sc ".[-1] | $2"; }
 same "an estimate is never called a time, and counts each byte once" '[null,true,80000]' \
     "$(last 'launch strided n=10000 grid=4; bench' \
         '[.ms, .estimate_ms > 0, (.estimate_gbps * .estimate_ms * 1e6 | round)]')"
+same "blocks that share rows and columns count each matrix once" 196608 \
+    "$(last 'bench matmul1_naive size=128 block=32,8 check=off' \
+        '.estimate_gbps * .estimate_ms * 1e6 | round')"
 same "it is the empty launch plus the largest limit" true \
     "$(last 'bench sum1_atomic n=64K' \
         '.limit == "atomics" and (.estimate_ms - .launch_ms - ([.limits_ms[]] | max) | fabs) < 1e-9')"

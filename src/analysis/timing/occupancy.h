@@ -28,6 +28,7 @@ typedef struct {
     const char *kernel, *gpu; /* interned */
     SmLimits sm;
     int sm_count;
+    double grid; /* blocks; 0 if no grid is known */
     int threads, static_shared, dynamic_shared;
     int registers;                /* per thread; 0 if nothing could tell */
     const char *registers_origin; /* "the driver", "ptxas", "you"; or NULL */

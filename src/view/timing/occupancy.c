@@ -97,6 +97,10 @@ void occupancy_show(Screen *screen, const Residence *residence) {
         screen_row(screen, "", "CUDA's occupancy API %s %d.",
                    residence->api_blocks == occupancy.blocks ? "also says" : "says otherwise:",
                    residence->api_blocks);
+    if (residence->grid > 0 && occupancy.blocks > 0)
+        screen_row(screen, "waves", "%s, for the grid of %s",
+                   number_rough(residence->grid / (occupancy.blocks * residence->sm_count)).text,
+                   number_grouped(residence->grid).text);
     if (shared_size(residence) > SHARED_WITHOUT_OPT_IN)
         screen_row(screen, "note",
                    "a block gets more than 48 KiB only after its program has asked for that with "
