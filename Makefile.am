@@ -24,7 +24,8 @@ nobase_dist_cutor_DATA =
 nobase_cutor_DATA =
 TESTS =
 BENCHES =
-EXTRA_DIST = quickstart docs tests bench
+# The dots keep two of these folders apart from the targets of their names.
+EXTRA_DIST = quickstart README.md docs/. tests bench/.
 CLEANFILES =
 DISTCLEANFILES = source-tree
 

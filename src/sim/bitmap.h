@@ -5,12 +5,23 @@
 #include <glib.h>
 #include <string.h>
 
+/* The commonest run: 32 lanes of 4 bytes. */
+enum {
+    WARP_OF_WORDS = 128
+};
+
 static inline gsize bitmap_size(guint64 bits) {
     return bits / 8 + 1;
 }
 
 static inline guint bitmap_byte(const guint8 *map, guint64 index) {
     return __atomic_load_n(&map[index], __ATOMIC_RELAXED);
+}
+
+static inline guint64 bitmap_word(const guint8 *bytes) {
+    guint64 word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
 static inline gboolean bitmap_get(const guint8 *map, guint64 bit) {
@@ -27,22 +38,17 @@ static inline void bitmap_clear_one(guint8 *map, guint64 bit) {
 
 static inline gboolean bitmap_all(const guint8 *map, guint64 first, guint64 count) {
     guint64 last = first + count - 1, at = first / 8, end = last / 8;
+    if (first % 8 == 0 && count == WARP_OF_WORDS)
+        return (bitmap_word(map + at) & bitmap_word(map + at + 8)) == G_MAXUINT64;
     if (at == end)
         return !(~bitmap_byte(map, at) & BITS_FROM(first) & BITS_UP_TO(last));
     guint64 missing =
         (~bitmap_byte(map, at) & BITS_FROM(first)) | (~bitmap_byte(map, end) & BITS_UP_TO(last));
-    guint64 word;
-    if (end - at < sizeof word + 1) {
-        while (++at < end)
-            missing |= (guint8)~map[at];
-        return !missing;
-    }
-    for (at++; at + sizeof word < end; at += sizeof word) {
-        memcpy(&word, map + at, sizeof word);
-        missing |= ~word;
-    }
-    memcpy(&word, map + end - sizeof word, sizeof word);
-    return !(missing | ~word);
+    for (at++; at + 8 <= end; at += 8)
+        missing |= ~bitmap_word(map + at);
+    for (; at < end; at++)
+        missing |= (guint8)~map[at];
+    return !missing;
 }
 
 static inline void bitmap_join(guint8 *map, guint64 index, guint bits, gboolean contended) {
@@ -58,6 +64,10 @@ static inline void bitmap_set(guint8 *map, guint64 first, guint64 count, gboolea
     guint64 last = first + count - 1, at = first / 8, end = last / 8;
     if (at == end) {
         bitmap_join(map, at, BITS_FROM(first) & BITS_UP_TO(last), contended);
+        return;
+    }
+    if (first % 8 == 0 && count == WARP_OF_WORDS) {
+        memset(map + at, 0xff, WARP_OF_WORDS / 8);
         return;
     }
     bitmap_join(map, at, BITS_FROM(first), contended);

@@ -133,7 +133,7 @@ gboolean region_allow_change(Region *region, GError **error) {
 }
 
 void sim_memory_take(SimMemory *memory, Region *region, guint8 **bytes, guint8 **defined) {
-    if (region->defined && region_count_undefined(region, 0, region->size, NULL) == 0)
+    if (region->defined && (region->size == 0 || bitmap_all(region->defined, 0, region->size)))
         g_clear_pointer(&region->defined, g_free);
     *bytes = g_steal_pointer(&region->bytes);
     *defined = g_steal_pointer(&region->defined);
@@ -219,10 +219,14 @@ guint64 region_count_undefined(const Region *region, guint64 offset, guint64 siz
         return 0;
     guint64 count = 0, end = offset + size;
     for (guint64 at = offset; at < end; at = (at | 7) + 1) {
-        guint missing = ~region->defined[at / 8] & BITS_FROM(at) & BITS_UP_TO(MIN(at | 7, end - 1));
+        gboolean whole_word = at % 64 == 0 && end - at >= 64;
+        guint64 missing = whole_word ? ~bitmap_word(region->defined + at / 8)
+                                     : ~region->defined[at / 8] & BITS_FROM(at) &
+                                           BITS_UP_TO(MIN(at | 7, end - 1));
         if (missing && count == 0 && first)
-            *first = at / 8 * 8 + __builtin_ctz(missing);
-        count += missing == 0xff ? 8 : missing ? __builtin_popcount(missing) : 0;
+            *first = at / 8 * 8 + __builtin_ctzll(missing);
+        count += missing == G_MAXUINT64 ? 64 : missing ? __builtin_popcountll(missing) : 0;
+        at += whole_word ? 56 : 0;
     }
     return count;
 }

@@ -11,17 +11,17 @@ libcutor_a_SOURCES += \
 	src/sim/alu/printf.c src/sim/alu/library.c
 
 # The vector code is built once for each kind of processor, and its objects join libcutor.a.
-VECTOR_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-trapping-math -frounding-math
+VECTOR_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-trapping-math
 
 noinst_LIBRARIES += libportable.a
-libportable_a_SOURCES = src/sim/alu/vector.c src/sim/run/execute.c
+libportable_a_SOURCES = src/sim/alu/vector.c src/sim/run/execute.c src/sim/run/exchange.c
 libportable_a_CFLAGS = $(VECTOR_CFLAGS)
 libcutor_a_LIBADD += $(libportable_a_OBJECTS)
 EXTRA_libcutor_a_DEPENDENCIES = $(libcutor_a_LIBADD)
 
 if X86_64
 noinst_LIBRARIES += libavx2.a
-libavx2_a_SOURCES = src/sim/alu/vector.c src/sim/run/execute.c
-libavx2_a_CFLAGS = $(VECTOR_CFLAGS) -mavx2 -mfma -DHANDLERS=alu_avx2_handlers -DRUN_WARP=run_warp_avx2
+libavx2_a_SOURCES = src/sim/alu/vector.c src/sim/run/execute.c src/sim/run/exchange.c
+libavx2_a_CFLAGS = $(VECTOR_CFLAGS) -mavx2 -mfma -DHANDLERS=alu_avx2_handlers -DFOR_AVX2
 libcutor_a_LIBADD += $(libavx2_a_OBJECTS)
 endif

@@ -75,6 +75,20 @@ static inline void load_component(void *to, const guint8 *start, const Access *a
             ((guint32 *)to)[lane] = read_component(start + reach_delta(reach, lane), access);
 }
 
+/* A shared array is looked at whole once between barriers, which spares its many loads. */
+static inline gboolean is_known_defined(Block *block, const Reach *reach) {
+    const Region *region = reach->region;
+    guint64 bit = G_GUINT64_CONSTANT(1) << shared_variable(region->address) % 64;
+    if (region->space != PTX_SHARED || block->shared_count > 64)
+        return FALSE;
+    if (G_UNLIKELY(!(block->shared_seen & bit))) {
+        block->shared_seen |= bit;
+        block->shared_whole |=
+            bitmap_all(block->shared_defined, region->offset, region->size) ? bit : 0;
+    }
+    return (block->shared_whole & bit) != 0;
+}
+
 /* Scattered lanes may span far more than they read; then each is looked at. */
 static inline gboolean surely_defined(Content content, const Reach *reach, guint size) {
     enum {
@@ -109,7 +123,7 @@ static ALWAYS_INLINE void load(Warp *warp, const Step *step, const Reach *reach)
         load_component(warp_register(warp, step->to[0]), start, &step->access, reach);
     else
         load_masked(warp, step, reach, start);
-    if (block->wanted.undefined && content.defined &&
+    if (block->wanted.undefined && content.defined && !is_known_defined(block, reach) &&
         !surely_defined(content, reach, access_size(step)))
         load_undefined(warp, step, reach);
     if (G_UNLIKELY(step->access.polls || (block->careful && reach->region->may_change)))

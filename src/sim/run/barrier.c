@@ -3,24 +3,18 @@
  * all came by the same one is for an observer to judge. With a thread count, whole warps count. */
 #include "sim/run/machine.h"
 
-typedef struct {
-    const Step *step;
-    guint warp;
-    LaneMask lanes, votes;
-} Arrival;
-
 const Step *barrier_arrive(Warp *warp, const Step *step) {
     Block *block = warp->block;
     guint first = FIRST_LANE(warp->active);
     guint number = ((const guint32 *)warp_register(warp, step->from[0]))[first] % BARRIERS;
     Barrier *barrier = &block->barriers[number];
     if (!barrier->arrivals)
-        barrier->arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival));
+        barrier->arrivals = g_new(Arrival, block->pass->info.threads);
     Arrival arrival = {step, warp->index, warp->active, 0};
     if (step->sources[2])
         arrival.votes = *(const LaneMask *)warp_register(warp, step->from[2]) & warp->active;
-    if (barrier->arrivals->len < SIM_THREADS_PER_BLOCK)
-        g_array_append_val(barrier->arrivals, arrival);
+    if (barrier->arrival_count < block->pass->info.threads)
+        barrier->arrivals[barrier->arrival_count++] = arrival;
     barrier->threads += lane_count(warp->active);
     barrier->expected = step->sources[1] ? warp_read(warp, step->sources[1], first) : 0;
     block->pending_barriers |= 1u << number;
@@ -35,8 +29,8 @@ static gboolean is_complete(const Block *block, const Barrier *barrier) {
         return barrier->threads >= block->live_threads;
     LaneMask come[SIM_THREADS_PER_BLOCK / WARP_SIZE] = {0};
     guint threads = 0;
-    for (guint i = 0; i < barrier->arrivals->len; i++) {
-        const Arrival *arrival = &g_array_index(barrier->arrivals, Arrival, i);
+    for (guint i = 0; i < barrier->arrival_count; i++) {
+        const Arrival *arrival = &barrier->arrivals[i];
         come[arrival->warp] |= arrival->lanes;
     }
     for (guint i = 0; i < block->pass->info.warps; i++)
@@ -47,9 +41,9 @@ static gboolean is_complete(const Block *block, const Barrier *barrier) {
 static void announce(Block *block, const Barrier *barrier, guint number) {
     WarpEvent events[SIM_THREADS_PER_BLOCK];
     LaneMask live[SIM_THREADS_PER_BLOCK / WARP_SIZE];
-    const Arrival *arrivals = (const Arrival *)barrier->arrivals->data;
+    const Arrival *arrivals = barrier->arrivals;
     BarrierEvent event = {.arrivals = events,
-                          .arrival_count = barrier->arrivals->len,
+                          .arrival_count = barrier->arrival_count,
                           .id = number,
                           .counted = barrier->expected != 0,
                           .live = live};
@@ -63,8 +57,8 @@ static void announce(Block *block, const Barrier *barrier, guint number) {
 }
 
 static void open_barrier(Block *block, Barrier *barrier, guint number) {
-    const Arrival *arrivals = (const Arrival *)barrier->arrivals->data;
-    guint count = barrier->arrivals->len, votes = 0;
+    const Arrival *arrivals = barrier->arrivals;
+    guint count = barrier->arrival_count, votes = 0;
     if (block->observer_count && !block->pass->launch->unchecked)
         announce(block, barrier, number);
     for (guint i = 0; i < count; i++)
@@ -78,12 +72,11 @@ static void open_barrier(Block *block, Barrier *barrier, guint number) {
         FOR_EACH_LANE (lane, step->results[0] ? arrival->lanes : 0)
             warp_write(warp, step->results[0], lane,
                        kind == BARRIER_AND ? votes == barrier->threads : votes);
-        warp_unpark(warp, step, arrival->lanes, GROUP_AT_BARRIER);
-        warp_park(warp, step + 1, arrival->lanes, GROUP_READY);
+        warp_release(warp, step, arrival->lanes, GROUP_AT_BARRIER);
     }
-    g_array_set_size(barrier->arrivals, 0);
-    barrier->threads = 0;
+    barrier->arrival_count = barrier->threads = 0;
     block->pending_barriers &= ~(1u << number);
+    block->shared_seen = block->shared_whole;
 }
 
 gboolean barriers_open(Block *block) {

@@ -92,7 +92,7 @@ static Block *block_new(Worker *worker) {
 
 void block_free(Block *block) {
     for (guint i = 0; i < BARRIERS; i++)
-        g_clear_pointer(&block->barriers[i].arrivals, g_array_unref);
+        g_free(block->barriers[i].arrivals);
     g_aligned_free(block->bank);
     g_aligned_free(block->shared);
     g_free(block->shared_defined);
@@ -127,7 +127,7 @@ Block *block_start(Worker *worker, guint64 index) {
     Dim3 grid = pass->info.grid;
     block->event.index = index;
     block->event.place = index < grid.x ? (Dim3){index, 0, 0} : dim3_at(grid, index);
-    block->steps = block->turn = 0;
+    block->steps = block->turn = block->shared_whole = block->shared_seen = 0;
     block->spinning = block->opened = FALSE;
     block->live_threads = pass->info.threads;
     if (pass->info.shared_size)
@@ -157,10 +157,8 @@ void block_finish(Block *block) {
     for (guint i = 0; block->live_threads && i < block->pass->info.warps; i++)
         if (block->warps[i].storage)
             warp_finish(&block->warps[i]);
-    FOR_EACH_LANE (number, block->pending_barriers) {
-        g_array_set_size(block->barriers[number].arrivals, 0);
-        block->barriers[number].threads = 0;
-    }
+    FOR_EACH_LANE (number, block->pending_barriers)
+        block->barriers[number].arrival_count = block->barriers[number].threads = 0;
     block->pending_barriers = 0;
     g_clear_pointer(&block->origins, g_array_unref);
     g_clear_pointer(&block->origin_ids, g_hash_table_unref);

@@ -4,11 +4,7 @@
  */
 #include "sim/run/access.h"
 
-#ifndef RUN_WARP
-#define RUN_WARP run_warp_portable
-#endif
-
-static G_GNUC_NO_INLINE void compute_masked(Warp *warp, const Step *step) {
+static void compute_masked(Warp *warp, const Step *step) {
     _Alignas(32) guint64 result[WARP_SIZE];
     if (step->kind == STEP_ALU)
         step->alu.handler(result, step->from, warp->banks, warp->active, step->alu.mode);
@@ -36,7 +32,7 @@ static G_GNUC_NO_INLINE void announce_branch(Warp *warp, const Step *step, LaneM
 }
 
 /* Where lanes part, those that go further ahead wait. */
-static inline const Step *branch(Warp *warp, const Step *step) {
+static ALWAYS_INLINE const Step *branch(Warp *warp, const Step *step) {
     LaneMask where_true = *(const LaneMask *)warp_register(warp, step->from[0]) & warp->active;
     const Step *const *to = step->branch.to;
     if (G_UNLIKELY(warp->block->wanted.branch))
@@ -58,8 +54,7 @@ static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
         return call_enter(warp, step);
     case STEP_RETURN:
         return call_return(warp, step);
-    case STEP_BARRIER:
-        return barrier_arrive(warp, step);
+
     case STEP_SYNC:
         return sync_arrive(warp, step);
     case STEP_UNSET:
@@ -94,6 +89,8 @@ static ALWAYS_INLINE const Step *execute(Warp *warp, const Step *step) {
         return branch(warp, step);
     if (step->kind == STEP_JUMP)
         return jump(warp, step, step->branch.to[0]);
+    if (step->kind == STEP_BARRIER)
+        return barrier_arrive(warp, step);
     if (step->kind != STEP_EXIT)
         return execute_rare(warp, step);
     warp->block->steps += step->cost;
@@ -101,25 +98,57 @@ static ALWAYS_INLINE const Step *execute(Warp *warp, const Step *step) {
     return warp->end;
 }
 
+static inline gboolean touches_undefined(const Warp *warp, const Step *step) {
+    LaneMask lanes = 0;
+    for (guint i = 0; i < (step->kind <= STEP_MOVE ? ALU_MAX_SOURCES : MAX_SOURCES); i++)
+        if (step->from[i].bank >= BANK_FRAME)
+            lanes |= taint_at(warp, step->from[i])->lanes;
+    for (guint i = 0; i < MAX_RESULTS && step->results[i]; i++)
+        lanes |= taint_at(warp, step->to[i])->lanes;
+    return (lanes & warp->active) != 0;
+}
+
 static G_GNUC_NO_INLINE const Step *execute_watched(Warp *warp, const Step *step) {
     Inspection inspection;
     gboolean inspected = warp->block->wanted.step;
-    if (warp->tainted)
-        follow_undefined(warp, step);
-    if (inspected)
-        inspect_before(warp, step, &inspection);
-    const Step *next = execute(warp, step);
-    if (inspected)
-        inspect_after(warp, step, &inspection);
-    return next;
+    do {
+        if (warp->tainted && touches_undefined(warp, step))
+            follow_undefined(warp, step);
+        if (inspected)
+            inspect_before(warp, step, &inspection);
+        const Step *next = execute(warp, step);
+        if (inspected)
+            inspect_after(warp, step, &inspection);
+        step = next;
+    } while (step < warp->meet);
+    return step;
 }
 
-Turn RUN_WARP(Warp *warp) {
-    for (const Step *step = warp->end;;) {
+/* Most turns begin with all lanes at one step. */
+static inline const Step *begin_turn(Warp *warp) {
+    if (warp->group_count != 1 || warp->groups[0].state != GROUP_READY)
+        return warp->end;
+    warp->group_count = 0;
+    warp->active = warp->groups[0].lanes;
+    warp_set_meet(warp, warp->end);
+    return warp->groups[0].at;
+}
+
+/* And most end with all of them gone, or at one barrier. */
+static inline gboolean only_waits(const Warp *warp, const Step *step) {
+    return step == warp->end &&
+           (warp->group_count == 0 ||
+            (warp->group_count == 1 && warp->groups[0].state == GROUP_AT_BARRIER));
+}
+
+Turn FOR_PROCESSOR(run_warp)(Warp *warp) {
+    for (const Step *step = begin_turn(warp);;) {
         while ((guintptr)step < (guintptr)warp->attention)
             step = execute(warp, step);
         if (step < warp->meet)
             step = execute_watched(warp, step);
+        else if (only_waits(warp, step))
+            return TURN_WAITS;
         else if (!(step = warp_regroup(warp, step)))
             return warp_end_turn(warp);
     }

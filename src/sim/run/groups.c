@@ -3,11 +3,6 @@
  * they catch up with. Lanes that spin step aside for the others, as on GPUs since sm_70. */
 #include "sim/run/machine.h"
 
-static void set_meet(Warp *warp, const Step *meet) {
-    warp->meet = meet;
-    warp->attention = warp->tainted || warp->block->wanted.step ? NULL : meet;
-}
-
 static Group *find_group(Warp *warp, const Step *at, GroupState state) {
     for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
         if (group->at == at && group->state == state)
@@ -22,13 +17,18 @@ void warp_park(Warp *warp, const Step *at, LaneMask lanes, GroupState state) {
     else
         warp->groups[warp->group_count++] = (Group){at, lanes, state};
     if (state == GROUP_READY && at < warp->meet)
-        set_meet(warp, at);
+        warp_set_meet(warp, at);
 }
 
-void warp_unpark(Warp *warp, const Step *at, LaneMask lanes, GroupState state) {
+static void warp_unpark(Warp *warp, const Step *at, LaneMask lanes, GroupState state) {
     Group *group = find_group(warp, at, state);
     if (!(group->lanes &= ~lanes))
         *group = warp->groups[--warp->group_count];
+}
+
+void warp_release(Warp *warp, const Step *at, LaneMask lanes, GroupState state) {
+    warp_unpark(warp, at, lanes, state);
+    warp_park(warp, at + 1, lanes, GROUP_READY);
 }
 
 static Group *first_in_state(Warp *warp, GroupState state) {
@@ -52,7 +52,7 @@ const Step *warp_regroup(Warp *warp, const Step *step) {
     warp->active = first->lanes;
     *first = warp->groups[--warp->group_count];
     const Group *next = first_in_state(warp, GROUP_READY);
-    set_meet(warp, next ? next->at : warp->end);
+    warp_set_meet(warp, next ? next->at : warp->end);
     return step;
 }
 

@@ -7,6 +7,12 @@
 #include <immintrin.h>
 #endif
 
+#ifdef FOR_AVX2
+#define FOR_PROCESSOR(name) name##_avx2
+#else
+#define FOR_PROCESSOR(name) name##_portable
+#endif
+
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define EACH_LANE(lane) for (int lane = 0; lane < WARP_SIZE; lane++)
 

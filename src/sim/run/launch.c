@@ -224,9 +224,12 @@ static void plan_pass(Pass *pass, Region *const *arguments) {
     pass->doomed = G_MAXUINT64;
     pass->budget = launch->budget ? launch->budget : SIM_DEFAULT_BUDGET;
     pass->run_warp = run_warp_portable;
+    pass->exchange_values = exchange_values_portable;
 #ifdef __x86_64__
-    if (pass->module->avx2)
+    if (pass->module->avx2) {
         pass->run_warp = run_warp_avx2;
+        pass->exchange_values = exchange_values_avx2;
+    }
 #endif
 }
 

@@ -3,8 +3,8 @@
  *     launch.c     the passes of a launch            execute.c   the loop over a warp's steps
  *     trial.c      blocks spread over threads        groups.c    lanes that part and meet
  *     schedule.c   blocks taking turns; hang.c       access.c    loads and stores; split.c, local.c
- *     block.c      warps taking turns; barrier.c     atomic.c, sync.c, call.c, builtin.c
- *     journal.c    taking a trial back               undefined.c, inspect.c
+ *     block.c      warps taking turns; barrier.c     sync.c      *_sync instructions; exchange.c
+ *     journal.c    taking a trial back               undefined.c definedness; shadow.c
  *
  * A function that does a step returns the next one, or Code.end once its lanes have been parked or
  * have ended. */
@@ -15,6 +15,7 @@
 #include <string.h>
 
 typedef struct Block Block;
+typedef struct Meeting Meeting;
 typedef struct Warp Warp;
 typedef struct Worker Worker;
 
@@ -42,6 +43,7 @@ typedef struct {
     Code *code;
     LaunchInfo info;
     Turn (*run_warp)(Warp *warp);
+    void (*exchange_values)(Warp *warp, const Meeting *meeting);
     guint8 *thread_banks; /* per warp of a block */
     guint64 blocks, budget;
     Wanted wanted;
@@ -135,6 +137,7 @@ struct Warp {
     Block *block;
     guint index;
     gboolean tainted; /* some register may be undefined */
+    Taint *taints[2]; /* then: those of the frame, and of the scratch */
     gboolean paused;
     guint64 polled, polled_before; /* hashes of what the last two rounds of a loop polled */
     Storage *storage;
@@ -143,7 +146,14 @@ struct Warp {
 };
 
 typedef struct {
-    GArray *arrivals; /* Arrival; see barrier.c */
+    const Step *step;
+    guint warp;
+    LaneMask lanes, votes;
+} Arrival;
+
+typedef struct {
+    Arrival *arrivals; /* room for one per thread */
+    guint arrival_count;
     guint threads, expected;
 } Barrier;
 
@@ -157,6 +167,7 @@ struct Block {
     guint8 *shared, *shared_defined;
     Region *const *shared_regions;
     guint shared_count;
+    guint64 shared_whole, shared_seen; /* bit per array: all defined; looked at since a barrier */
     BlockEvent event;
     guint8 *bank;
     guint turn; /* the warp whose turn it is */
@@ -182,6 +193,11 @@ struct Block {
 #define NOTIFY_CHECKED(block, hook, event)                                                         \
     if (!(block)->pass->launch->unchecked)                                                         \
     NOTIFY(block, hook, event)
+
+static inline void warp_set_meet(Warp *warp, const Step *meet) {
+    warp->meet = meet;
+    warp->attention = warp->tainted || warp->block->wanted.step ? NULL : meet;
+}
 
 /* Code built for any processor has no instruction for this. */
 static inline guint lane_count(LaneMask lanes) {
@@ -221,6 +237,11 @@ static inline void warp_write(const Warp *warp, Value value, guint lane, guint64
 
 static inline WarpEvent warp_event(const Warp *warp, const Step *step, LaneMask lanes) {
     return (WarpEvent){step->site, warp->index, lanes};
+}
+
+/* Only for a tainted warp's frame and scratch. */
+static inline Taint *taint_at(const Warp *warp, AluOperand place) {
+    return &warp->taints[place.bank - BANK_FRAME][place.offset / PREDICATE_SIZE];
 }
 
 /* The origin is that of the first one with anything undefined. */
@@ -303,7 +324,8 @@ const Step *block_stop(Warp *warp, SimEnd end);
 
 /* groups.c */
 void warp_park(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
-void warp_unpark(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
+/* Lanes that wait at a step become ready at the next. */
+void warp_release(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
 /* Parks the active lanes at `step`, and takes up those furthest behind; NULL if none can run. */
 const Step *warp_regroup(Warp *warp, const Step *step);
 Turn warp_end_turn(Warp *warp);
@@ -354,6 +376,8 @@ void inspect_before(Warp *warp, const Step *step, Inspection *inspection);
 void inspect_after(Warp *warp, const Step *step, const Inspection *inspection);
 void announce_step(Warp *warp, const Step *step);
 
-/* execute.c, which is compiled once for each kind of processor. */
+/* execute.c and exchange.c, which are compiled once for each kind of processor. */
 Turn run_warp_portable(Warp *warp);
 Turn run_warp_avx2(Warp *warp);
+void exchange_values_portable(Warp *warp, const Meeting *meeting);
+void exchange_values_avx2(Warp *warp, const Meeting *meeting);

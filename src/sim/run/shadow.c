@@ -87,10 +87,13 @@ static Taint mask_bits(const Warp *warp, const Step *step, const Taint *sources,
     guint64 width_bits = step->width ? ALL_BITS >> (64 - 8 * step->width) : 1;
     LaneValues left = warp_values(warp, step->sources[0]),
                right = warp_values(warp, step->sources[1]);
+    gboolean alike = bank_is_uniform(step->from[0].bank) || bank_is_uniform(step->from[1].bank);
     FOR_EACH_LANE (lane, all.lanes) {
         guint64 a = bits_in(sources[0], lane), b = bits_in(sources[1], lane);
         bits[lane] = width_bits & ((a & b) | (a & (lane_value(&right, lane) ^ flip)) |
                                    (b & (lane_value(&left, lane) ^ flip)));
+        if (alike)
+            return (Taint){bits[lane] ? all.lanes : 0, all.origin, bits[lane]};
     }
     return taint_from(bits, all.lanes, all.origin);
 }

@@ -10,10 +10,7 @@ static gsize taint_count(const Code *code) {
 }
 
 static Taint *taint_of(const Warp *warp, Value value) {
-    const Code *code = warp_code(warp);
-    AluOperand place = code_value(code, value)->place;
-    guint before = place.bank == BANK_SCRATCH ? code->bank_sizes[BANK_FRAME] : 0;
-    return &warp->storage->taints[(before + place.offset) / PREDICATE_SIZE];
+    return taint_at(warp, code_value(warp_code(warp), value)->place);
 }
 
 LaneMask undefined_lanes(const Warp *warp, Value value) {
@@ -35,8 +32,12 @@ void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint) {
     if (!value || (!warp->tainted && !taint.lanes))
         return;
     if (!warp->tainted) {
-        g_free(warp->storage->taints);
-        warp->storage->taints = g_new0(Taint, taint_count(warp_code(warp)));
+        const Code *code = warp_code(warp);
+        Storage *storage = warp->storage;
+        if (!storage->taints)
+            storage->taints = g_new(Taint, taint_count(code));
+        warp->taints[0] = memset(storage->taints, 0, taint_count(code) * sizeof(Taint));
+        warp->taints[1] = storage->taints + code->bank_sizes[BANK_FRAME] / PREDICATE_SIZE;
         warp->tainted = TRUE;
         warp->attention = NULL;
     }
@@ -184,6 +185,7 @@ void load_undefined(Warp *warp, const Step *step, const Reach *reach) {
 static void taint_shared(Block *block, gsize first, guint size, Taint taint) {
     if (!block->shared_origins)
         block->shared_origins = g_new0(guint, block->pass->info.shared_size / 4 + 1);
+    block->shared_whole = 0;
     /* A byte of which some bits are set counts as defined: the rest may be spare bits of a field.
      */
     for (guint i = 0; i < size; i++)
