@@ -97,7 +97,8 @@ static int line_of_side(const Site *side) {
         return 0;
     const PtxInstruction *code = side->function->instructions, *at = side->instruction;
     for (int jumps = 0; jumps < MOST_JUMPS && at->guard < 0 && g_str_equal(at->opcode, "bra") &&
-                        at->operands[0].index < side->function->instruction_count; jumps++)
+                        at->operands[0].index < side->function->instruction_count;
+         jumps++)
         at = &code[at->operands[0].index];
     if (at->guard < 0 && g_str_equal(at->opcode, "ret"))
         return 0;

@@ -87,7 +87,7 @@ static gboolean add_words(BlockPart *part, PtxType type, const AccessEvent *acce
         ptx_type_size(access->type) != sizeof(guint32) || (type != PTX_F32 && type != PTX_S32))
         return FALSE;
     double real = scalar_real(part->value);
-    FOR_EACH_LANE(lane, access->at.active) {
+    FOR_EACH_LANE (lane, access->at.active) {
         union {
             gint32 integer;
             float real;

@@ -19,7 +19,7 @@ typedef struct {
 } Reads;
 
 typedef struct {
-    guint32 offset; /* in the block's memory */
+    guint32 offset;        /* in the block's memory */
     const CType *declared; /* or NULL */
     SharedArray array;
     SharedState state;
@@ -55,7 +55,8 @@ static Followed *find_followed(Recorder *recorder, const AccessEvent *access) {
         return NULL;
     const PtxVariable *variable = access->region->variable;
     Followed followed = {.offset = access->region->offset,
-    .declared = variable ? ptx_variable_type(recorder->module, variable) : NULL,
+                         .declared =
+                             variable ? ptx_variable_type(recorder->module, variable) : NULL,
                          .array.facts = array_facts(NULL, recorder->module, access)};
     g_array_insert_val(recorder->followed, at, followed);
     return followed_at(recorder, at);
@@ -156,7 +157,8 @@ static SharedState photograph(const Recorder *recorder, const Followed *followed
         SharedCell *cell = &state.cells[element];
         guint byte = followed->offset + element * followed->array.facts.element_size;
         cell->bits = present_bits(recorder, followed, element);
-        cell->defined = cell->type != PTX_NO_TYPE && (!recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1);
+        cell->defined = cell->type != PTX_NO_TYPE &&
+                        (!recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1);
         state.written += cell->writer != SHARED_NOBODY;
     }
     return state;
@@ -239,7 +241,8 @@ static void prepare_to_record(Recorder *recorder, guint most) {
         followed->state.cells =
             g_new0(SharedCell, followed->array.used = MAX(followed->array.used, 1));
         for (guint at = 0; at < followed->array.used; at++)
-            followed->state.cells[at].type = array_type_at(&followed->array.facts, followed->declared, at);
+            followed->state.cells[at].type =
+                array_type_at(&followed->array.facts, followed->declared, at);
         followed->reads = g_new0(Reads, recorder->history->threads);
         start_afresh(recorder, followed);
         g_array_append_val(recorder->history->arrays, followed->array);

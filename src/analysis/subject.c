@@ -147,7 +147,8 @@ static PtxType type_at(const CType *type, gsize offset) {
     PtxType uniform = uniform_type(type);
     if (uniform != PTX_NO_TYPE)
         return offset % ptx_type_size(uniform) == 0 ? uniform : PTX_NO_TYPE;
-    for (const CMember *member = type->members; member < type->members + type->member_count; member++)
+    for (const CMember *member = type->members; member < type->members + type->member_count;
+         member++)
         if (offset - member->offset < member->type->size)
             return type_at(member->type, offset - member->offset);
     return PTX_NO_TYPE;

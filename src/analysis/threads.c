@@ -113,17 +113,17 @@ static void follow_lanes(const Block *block, IndexFormula *formula, const WarpEv
                          const guint64 *elements, Progress *progress) {
     const Dim3 *places = &block->mapper->places[at->warp * WARP_SIZE];
     LaneMask started = 0;
-    FOR_EACH_LANE(lane, at->active) {
+    FOR_EACH_LANE (lane, at->active) {
         Progress before = progress[lane];
         progress[lane] = (Progress){before.passes + 1, elements[lane]};
         if (before.passes > 0) {
             formula_see_step(formula, (gint64)(elements[lane] - before.last));
             continue;
         }
-        gboolean goes_on = started << 1 & LANE_BIT(lane) && places[lane].x > 0 &&
-                           formula->known & 1u << TERM_THREAD_X &&
-                           (gint64)(elements[lane] - elements[lane - 1]) ==
-                               formula->factors[TERM_THREAD_X];
+        gboolean goes_on =
+            started << 1 & LANE_BIT(lane) && places[lane].x > 0 &&
+            formula->known & 1u << TERM_THREAD_X &&
+            (gint64)(elements[lane] - elements[lane - 1]) == formula->factors[TERM_THREAD_X];
         if (!goes_on)
             formula_see_start(formula, block->place, places[lane], (gint64)elements[lane]);
         started |= LANE_BIT(lane);
@@ -133,7 +133,7 @@ static void follow_lanes(const Block *block, IndexFormula *formula, const WarpEv
 static void note_touches(const Block *block, const Tracked *tracked, const WarpEvent *at,
                          const guint64 *elements, const Progress *progress) {
     const Mapper *mapper = block->mapper;
-    FOR_EACH_LANE(lane, at->active)
+    FOR_EACH_LANE (lane, at->active)
         if (mapper->element - elements[lane] < tracked->pattern.width &&
             mapper->map->touch_count++ < THREADS_MOST_TOUCHES) {
             Touch touch = {tracked->index, at->warp * WARP_SIZE + lane, block->index,
@@ -152,7 +152,7 @@ static void on_access(void *state, const AccessEvent *access) {
     guint shift = g_bit_nth_lsf(pattern->array.element_size, -1);
     guint highest = FIRST_LANE(at->active);
     guint64 elements[WARP_SIZE], start = access_offset(access, highest) >> shift, end = start;
-    FOR_EACH_LANE(lane, at->active) {
+    FOR_EACH_LANE (lane, at->active) {
         elements[lane] = access_offset(access, lane) >> shift;
         highest = elements[lane] > elements[highest] ? lane : highest;
         if (elements[lane] != end) {

@@ -50,8 +50,8 @@ gboolean choose_numbered(const char *what, gint64 number, gint64 first, guint64 
                          const char *owner, GError **error) {
     if (number >= first && (guint64)(number - first) < count)
         return TRUE;
-    Word has = count ? word_printf("%s, numbered from %d", COUNT(count), (int)first)
-                     : word_printf("none");
+    Word has =
+        count ? word_printf("%s, numbered from %d", COUNT(count), (int)first) : word_printf("none");
     return fail(error, CUTOR_ERROR_INPUT, "there is no %s %" G_GINT64_FORMAT ": %s has %s", what,
                 number, owner, has.text);
 }

@@ -1,5 +1,6 @@
 #!/bin/bash
 # `access` against Nsight Compute's counters, recorded on an H100 (see hardware/README.md).
+# shellcheck disable=SC2016 # the dollars are jq's
 # shellcheck source=tests/lib.sh
 source "$SRCDIR/tests/lib.sh"
 recorded=$SRCDIR/tests/analysis/hardware

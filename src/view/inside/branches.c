@@ -85,8 +85,9 @@ static void show_picture(Screen *screen, const Subject *subject, const BranchSit
 static gboolean is_among_costliest(const GArray *sites, const BranchSite *site) {
     guint ahead = 0;
     for (const BranchSite *other = site_at(sites, 0); other < site_at(sites, sites->len); other++)
-        ahead += other->divergent && !other->in_library && (other->idle_lanes > site->idle_lanes ||
-                                      (other->idle_lanes == site->idle_lanes && other < site));
+        ahead += other->divergent && !other->in_library &&
+                 (other->idle_lanes > site->idle_lanes ||
+                  (other->idle_lanes == site->idle_lanes && other < site));
     return ahead < MOST_PICTURES;
 }
 
@@ -121,7 +122,8 @@ gboolean branches_show(Screen *screen, const Subject *subject, const Counts *cou
     gboolean more = FALSE;
     for (guint i = 0; i < sites->len; i++) {
         const BranchSite *site = site_at(sites, i);
-        if (site->divergent && (choice.all || (!site->in_library && is_among_costliest(sites, site))))
+        if (site->divergent &&
+            (choice.all || (!site->in_library && is_among_costliest(sites, site))))
             show_picture(screen, subject, site);
         else
             more |= site->divergent > 0;

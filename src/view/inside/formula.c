@@ -43,8 +43,9 @@ static void append_largest(GString *text, gint64 *factors, const Word *names) {
     int thread = largest_term(factors, TERM_THREAD_X, TERM_PASS);
     gint64 step = thread == NO_TERM ? 0 : factors[thread];
     if (ABS(step) > 1 && continuing_term(factors, step) == term) {
-        g_autofree char *pair = g_strdup_printf("(%s * %" G_GINT64_FORMAT " + %s)", names[term].text,
-                                                factors[term] / step, names[thread].text);
+        g_autofree char *pair =
+            g_strdup_printf("(%s * %" G_GINT64_FORMAT " + %s)", names[term].text,
+                            factors[term] / step, names[thread].text);
         append_term(text, pair, step);
         factors[thread] = 0;
     } else {

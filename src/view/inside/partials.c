@@ -204,7 +204,8 @@ static void show_runs(Screen *screen, const Coverage *coverage) {
     Span rows, columns;
     screen_wrap(screen, 4);
     if (is_tile(coverage, &rows, &columns)) {
-        screen_line(screen, ROLE_PLAIN, "[%s,\u00a0%s]", span_text(rows).text, span_text(columns).text);
+        screen_line(screen, ROLE_PLAIN, "[%s,\u00a0%s]", span_text(rows).text,
+                    span_text(columns).text);
         return;
     }
     guint count = coverage->elements.runs->len;

@@ -216,7 +216,8 @@ static int squeeze(const Wavefronts *waves, Band *band) {
         int width = 1;
         for (guint wave = 0; wave < waves->count; wave++)
             if (waves->lanes[wave][bank])
-                width = MAX(width, MAX(3, 1 + text_width(served_text(waves->lanes[wave][bank]).text)));
+                width =
+                    MAX(width, MAX(3, 1 + text_width(served_text(waves->lanes[wave][bank]).text)));
         total += band->widths[bank] = width;
     }
     return total;

@@ -57,8 +57,9 @@ static Scalar value_of(const View *view, guint64 bits) {
 
 static Word cell_text(View *view, const SharedCell *cell) {
     view->undefined |= !cell->defined && cell->type != PTX_NO_TYPE;
-    return cell->defined ? scalar_cell((Scalar){cell->type, cell->bits}, view->screen, &view->rounded)
-                         : word_printf("?");
+    return cell->defined
+               ? scalar_cell((Scalar){cell->type, cell->bits}, view->screen, &view->rounded)
+               : word_printf("?");
 }
 
 /* With its brackets. Measuring draws nothing, so it works on a copy. */
@@ -428,7 +429,8 @@ static void show_legend(const View *view) {
         screen_put(screen, ROLE_DIM, " Of %s barriers, %s that bring a change are drawn.",
                    COUNT(view->history->moment_count),
                    view->choice->all && view->history->moments->len == view->history->moment_count
-                       ? "those" : "the first few");
+                       ? "those"
+                       : "the first few");
     screen_end(screen);
 }
 
@@ -486,15 +488,14 @@ static json_t *state_json(const SharedArray *array, const SharedState *state) {
     json_t *values = json_array(), *written = json_array();
     for (guint at = 0; at < array->used; at++) {
         const SharedCell *cell = &state->cells[at];
-        json_array_append_new(values, cell->defined
-                                          ? scalar_json((Scalar){cell->type, cell->bits})
-                                          : json_null());
+        json_array_append_new(values, cell->defined ? scalar_json((Scalar){cell->type, cell->bits})
+                                                    : json_null());
         if (cell->writer != SHARED_NOBODY)
             json_array_append_new(written, json_integer(at));
     }
     return json_pack("{so ss so so si}", "name", json_from_text(array->facts.name), "type",
-                     array->facts.mixed ? "struct" : scalar_type_name(array->facts.type), "values", values, "written", written,
-                     "writers", state->writers);
+                     array->facts.mixed ? "struct" : scalar_type_name(array->facts.type), "values",
+                     values, "written", written, "writers", state->writers);
 }
 
 void shared_to_json(json_t *object, const SharedHistory *history, const SharedChoice *choice) {

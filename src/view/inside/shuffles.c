@@ -198,9 +198,10 @@ static LaneMask lanes_reading_absent(const ShuffleStage *stage) {
 /* Those for which the table's sum does not add up, as an `if` kept them out of it. */
 static LaneMask lanes_leaving_out(const ShuffleStage *stage) {
     LaneMask lanes = 0;
-    FOR_EACH_LANE(lane, stage->has_holds & ~stage->combined) {
+    FOR_EACH_LANE (lane, stage->has_holds & ~stage->combined) {
         Scalar sent = {stage->type, stage->sent[lane]}, got = {stage->type, stage->received[lane]};
-        if (stage->combine != COMBINE_NONE && scalar_combine(stage->combine, sent, got).bits != sent.bits)
+        if (stage->combine != COMBINE_NONE &&
+            scalar_combine(stage->combine, sent, got).bits != sent.bits)
             lanes |= LANE_BIT(lane);
     }
     return lanes;

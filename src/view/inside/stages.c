@@ -32,7 +32,7 @@ typedef struct {
 
 static gboolean sends_what_was_held(const ShuffleStage *stage, const ShuffleStage *before) {
     Scalar held;
-    FOR_EACH_LANE(lane, stage->has_sent)
+    FOR_EACH_LANE (lane, stage->has_sent)
         if (stage_value(before, ROW_HOLDS, lane, &held) && held.bits != stage->sent[lane])
             return FALSE;
     return TRUE;

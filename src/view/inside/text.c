@@ -143,7 +143,9 @@ char *code_text(const Subject *subject, CodePlace place) {
 }
 
 void show_code(Screen *screen, const Subject *subject, CodePlace place) {
-    enum { SHORT_HEADING = 10 };
+    enum {
+        SHORT_HEADING = 10
+    };
     g_autofree char *code = g_strchug(code_text(subject, place));
     Word label = word_printf("line %d%s ", place.line, *code ? ":" : "");
     int end = screen_column(screen) + text_width(" · ") + text_width(label.text) + text_width(code);

@@ -131,8 +131,9 @@ static void put_toucher(const View *view, const ThreadPattern *pattern, const To
     if (pattern->most_passes > 1)
         screen_put(view->screen, ROLE_PLAIN, ", pass %s", COUNT(touch->pass + 1));
     if (formula->start_holds && (formula->stride_holds || touch->pass == 0)) {
-        g_autofree char *worked = formula_worked(formula, dim3_at(view->subject->grid, touch->block),
- dim3_at(view->subject->block, touch->thread), touch->pass);
+        g_autofree char *worked =
+            formula_worked(formula, dim3_at(view->subject->grid, touch->block),
+                           dim3_at(view->subject->block, touch->thread), touch->pass);
         if (strchr(worked, ' ')) {
             worked = kept_together(view, worked);
             screen_put(view->screen, ROLE_PLAIN, " (%s)", worked);
