@@ -198,13 +198,10 @@ static gboolean report_coverage(const Report *report) {
     return partly;
 }
 
-/* The counts behind an estimate cost a compile and a few blocks, which a failed launch is spared.
- */
-static const Workload *workload_of(const Report *report) {
+/* An estimate costs a compile and a few blocks, which a failed launch is spared. */
+static gboolean wants_estimate(const Report *report) {
     gboolean is_read = report->call->wants_json || !screen_is_silent(report->screen);
-    return is_read && report->launch->end == SIM_FINISHED && !launch_has_errors(report->launch)
-               ? launch_workload(report->launch, NULL)
-               : NULL;
+    return is_read && report->launch->end == SIM_FINISHED && !launch_has_errors(report->launch);
 }
 
 static void report_simulator(const Report *report) {
@@ -212,9 +209,13 @@ static void report_simulator(const Report *report) {
     screen_row(report->screen, "on", "the simulator (sm_%d), %s %s", launch->capability,
                number_duration(launch->ms).text,
                launch->settings.check ? "with all checks" : "without checks");
-    const Workload *workload = workload_of(report);
-    if (!workload)
+    if (!wants_estimate(report))
         return;
+    const Workload *workload = launch_workload_if_quick(report->launch);
+    if (!workload) {
+        screen_row(report->screen, "", "`bench` estimates the time on a GPU, in a second run");
+        return;
+    }
     Estimate estimate = estimate_time(workload, NULL);
     json_object_set_new(report->call->json, "estimate_ms", json_from_double(estimate.ms));
     screen_row(report->screen, "", "estimate for an %s: %s, %s GB/s", estimate.gpu->name,
@@ -298,7 +299,8 @@ static void report_next(const Report *report, gboolean partly_written) {
         if (launch_buffer(launch, i)->after != launch_buffer(launch, i)->before)
             output = launch_buffer(launch, i);
     g_autoptr(GString) next = g_string_new(NULL);
-    if (output && output->after->length <= dim3_volume(launch->grid) && dim3_volume(launch->block) > 1)
+    if (output && output->after->length <= dim3_volume(launch->grid) &&
+        dim3_volume(launch->block) > 1)
         g_string_append(next, "partials · ");
     else if (output)
         g_string_append_printf(next, "print %s · ", output->name);

@@ -35,6 +35,8 @@ Comparison *launch_compare(Launch *launch, int device, GError **error);
 /* Counts a few blocks of the optimised build on the simulator, once per launch, which need not
  * have run. Give the result to estimate_time. It fails for a kernel that faults or hangs. */
 const Workload *launch_workload(Launch *launch, GError **error);
+/* The same, or NULL if one block would take more than a moment. */
+const Workload *launch_workload_if_quick(Launch *launch);
 
 /* The B of GB/s: global memory read plus written, each byte once. Where the simulator cannot count
  * that quickly, it is the size of the arrays. */

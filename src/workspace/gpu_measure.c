@@ -1,5 +1,4 @@
-/* gpu_measure.c - a launch's time: measured where there is a GPU, else estimated from its counts.
- */
+/* gpu_measure.c - a launch's time: measured on a GPU, or else estimated from its counts. */
 #include "workspace/gpu.h"
 
 #include "base/error.h"
@@ -11,6 +10,15 @@ enum {
     QUICK_CYCLES = 2500000, /* of issue, over the whole grid: about half a second with checks */
 };
 
+/* How long counting may take. */
+typedef enum {
+    PATIENCE_LITTLE, /* beside a GPU's own time */
+    PATIENCE_SOME,   /* after a run on the simulator */
+    PATIENCE_ALL,
+} Patience;
+
+static const guint64 budgets[] = {QUICK_STEPS, 20 * (guint64)QUICK_STEPS, [PATIENCE_ALL] = 0};
+
 /* Where blocks may wait for each other the simulator cannot run the samples alone. */
 static void stop_if_large(Observer *self, const LaunchInfo *launch) {
     if (launch->synchronises && dim3_volume(launch->grid) * launch->warps > QUICK_WARPS)
@@ -18,13 +26,13 @@ static void stop_if_large(Observer *self, const LaunchInfo *launch) {
 }
 
 /* *steps gets what the count cost. */
-static gboolean count_samples(Launch *launch, guint count, gboolean quickly, Workload *workload,
+static gboolean count_samples(Launch *launch, guint count, Patience patience, Workload *workload,
                               guint64 *steps, GError **error) {
     g_autoptr(WorkloadCounter) counter = workload_counter_new();
     Observer stopper = {.pass_begin = stop_if_large};
     SimLaunch how = {.observers = (Observer *[]){workload_observer(counter), &stopper},
-                     .observer_count = quickly ? 2 : 1,
-                     .budget = quickly ? QUICK_STEPS : 0,
+                     .observer_count = patience == PATIENCE_LITTLE ? 2 : 1,
+                     .budget = budgets[patience],
                      .watched = workload_choose(counter, dim3_volume(launch->grid), &count),
                      .only_watched = TRUE};
     how.watched_count = count;
@@ -39,19 +47,19 @@ static gboolean count_samples(Launch *launch, guint count, gboolean quickly, Wor
                 launch->kernel->name);
 }
 
-static const Workload *count_workload(Launch *launch, gboolean quickly, GError **error) {
+static const Workload *count_workload(Launch *launch, Patience patience, GError **error) {
     const Workload *known = g_datalist_get_data(&launch->cache, "workload");
     if (known)
         return known;
     Workload workload;
     guint64 steps;
-    if (!count_samples(launch, WORKLOAD_SAMPLES, quickly, &workload, &steps, error))
+    if (!count_samples(launch, WORKLOAD_SAMPLES, patience, &workload, &steps, error))
         return NULL;
     guint affordable = (guint64)WORKLOAD_SAMPLES * QUICK_STEPS / MAX(steps, 1);
     /* The blocks of a 2D grid share rows and columns, which a few samples can misjudge. */
     guint wanted = workload.uneven ? WORKLOAD_MOST_SAMPLES : launch->grid.y > 1 ? PLANE_SAMPLES : 0;
     if (MIN(wanted, affordable) >= 2 * WORKLOAD_SAMPLES && workload.blocks > WORKLOAD_SAMPLES &&
-        !count_samples(launch, MIN(wanted, affordable), quickly, &workload, &steps, error))
+        !count_samples(launch, MIN(wanted, affordable), patience, &workload, &steps, error))
         return NULL;
     g_datalist_set_data_full(&launch->cache, "workload", g_memdup2(&workload, sizeof workload),
                              g_free);
@@ -59,12 +67,16 @@ static const Workload *count_workload(Launch *launch, gboolean quickly, GError *
 }
 
 const Workload *launch_workload(Launch *launch, GError **error) {
-    return count_workload(launch, FALSE, error);
+    return count_workload(launch, PATIENCE_ALL, error);
+}
+
+const Workload *launch_workload_if_quick(Launch *launch) {
+    return count_workload(launch, PATIENCE_SOME, NULL);
 }
 
 /* Only bytes and footprint are sure to be set. */
 static Workload memory_use(Launch *launch) {
-    const Workload *counted = count_workload(launch, TRUE, NULL);
+    const Workload *counted = count_workload(launch, PATIENCE_LITTLE, NULL);
     if (counted)
         return *counted;
     double size = 0;

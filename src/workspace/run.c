@@ -106,7 +106,13 @@ static gboolean run_observed(Replay *replay, SimLaunch how, Findings *findings, 
                             .left_over = (const Region *const *)left_over->pdata,
                             .left_over_count = left_over->len};
     g_autoptr(Checks) checks = checks_new(&options, findings);
-    how.observers = checks_observers(checks, &how.observer_count);
+    guint count;
+    Observer *const *checkers = checks_observers(checks, &count);
+    g_autofree Observer **observers = g_new(Observer *, count + how.observer_count);
+    for (guint i = 0; i < count + how.observer_count; i++)
+        observers[i] = i < count ? checkers[i] : how.observers[i - count];
+    how.observers = observers;
+    how.observer_count += count;
     how.unchecked = options.unchecked;
     return replay_run(replay, &how, error);
 }
@@ -127,20 +133,42 @@ static gboolean run_on_simulator(Launch *launch, Replay *replay, GError **error)
     return TRUE;
 }
 
+/* Blocks that may wait for each other cannot run alone, so there the sample is the first two. */
+typedef struct {
+    Observer observer;
+    guint wanted, ended;
+} Sampler;
+
+static void sampler_begin(Observer *self, const LaunchInfo *launch) {
+    ((Sampler *)self)->wanted = launch->synchronises ? 2 : SAMPLE_BLOCKS;
+}
+
+static void sampler_count(void *state) {
+    Sampler *sampler = state;
+    if (++sampler->ended == sampler->wanted && sampler->wanted < SAMPLE_BLOCKS)
+        g_atomic_int_set(&sampler->observer.enough, TRUE);
+}
+
 static gboolean check_before_gpu(Launch *launch, Replay *replay, GError **error) {
     guint64 blocks = dim3_volume(launch->grid);
     const guint64 sample[SAMPLE_BLOCKS] = {0, 1, blocks / 2, blocks - 1};
     g_autoptr(Replay) whole = NULL;
     if (blocks > SAMPLE_BLOCKS) {
         g_autoptr(Findings) found = findings_new();
-        SimLaunch some = {.watched = sample, .watched_count = SAMPLE_BLOCKS, .only_watched = TRUE};
+        Sampler sampler = {.observer = {.pass_begin = sampler_begin, .block_end = sampler_count}};
+        SimLaunch some = {.observers = (Observer *[]){&sampler.observer},
+                          .observer_count = 1,
+                          .watched = sample,
+                          .watched_count = SAMPLE_BLOCKS,
+                          .only_watched = TRUE};
         if (!run_observed(replay, some, found, error))
             return FALSE;
         double steps = (double)replay->result.steps / (double)MAX(replay->result.blocks_run, 1);
-        if (steps * (double)blocks > WHOLE_CHECK_STEPS || replay->result.end != SIM_FINISHED) {
+        SimEnd end = replay->result.end == SIM_STOPPED ? SIM_FINISHED : replay->result.end;
+        if (steps * (double)blocks > WHOLE_CHECK_STEPS || end != SIM_FINISHED) {
             findings_merge(launch->findings, found);
-            launch->blocks_checked = SAMPLE_BLOCKS;
-            launch->end = replay->result.end;
+            launch->blocks_checked = sampler.wanted;
+            launch->end = end;
             return TRUE;
         }
         if (!(replay = whole = replay_new(launch, COMPILE_FAITHFUL, error)))

@@ -54,3 +54,14 @@ __global__ void halves(double *out) {
         x += __shfl_sync(0xffff0000, x, 20);
     out[threadIdx.x] = x + __any_sync(0xffffffff, x > 50);
 }
+
+// Its blocks depend on each other, through what the atomic returns.
+// let n = 512K
+// alloc count int[1] = 0
+// alloc out int[n]
+// expect count[0] == (n + 2) / 3
+__global__ void compact(int *count, int *out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n && i % 3 == 0)
+        out[atomicAdd(count, 1)] = i;
+}

@@ -18,9 +18,14 @@ same "then all seven kernels are verified on the GPU" 7 \
 same "and the arrays are intact" '[1,2,3,4]' "$(of print '.[0].value')"
 
 json=$(gpu "load $kernels" 'launch sparse' 'print out[0:8:2]' again 'expect out[1] == out[1]')
-same "device printf, and a variable that again resets" '["call 6\n"]' "$(of launch 'map(.output)[:1]')"
+same "device printf, and a variable that again resets" '"call 6\n" "call 6\n"' \
+    "$(of launch '.[0].output') $(of again '.[0].output')"
 same "bytes that look unwritten are kept" '[195,245,195,245]' "$(of print '.[0].value')"
 same "bytes that nothing wrote stay uninitialised" false "$(of expect '.[0].ok')"
+
+json=$(gpu "load $kernels" 'launch compact' 'launch compact n=2000')
+same "a large launch is checked on some blocks, and a small one on all" '[[true,2],[true,8]]' \
+    "$(of launch 'map([.ok, .blocks_checked])')"
 
 looks=("load $kernels" 'launch warpsum grid=8 block=64 n=5000' 'shuffles block=5 warp=1' shuffles
     partials 'launch coopsum grid=3 n=999' shuffles 'launch partition n=50' 'shuffles warp=1'

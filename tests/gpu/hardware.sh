@@ -16,9 +16,9 @@ memory_mib=$(nvidia-smi --id=0 --query-gpu=memory.total --format=csv,noheader,no
 # What only real hardware can show.
 json=$(gpu "load $kernels" 'launch sum1_atomic' 'alloc in float[1M] = rand()' \
     'launch sum1_atomic verify=off' compare 'free in' 'launch tally check=off' compare \
-    'launch fused' compare)
-same "compare explains rounding order, a race and a fused multiply-add" \
-    '["rounding-order","race","fused-multiply-add"]' "$(of compare 'map(.cause)')"
+    'launch fused' compare 'launch compact' compare)
+same "compare explains rounding order, a race, a fused multiply-add and the order of atomics" \
+    '["rounding-order","race","fused-multiply-add","atomic-order"]' "$(of compare 'map(.cause)')"
 
 json=$(gpu 'bench strided n=32M verify=off' 'bench transpose1_naive' 'bench transpose3_padded')
 same "a large copy kernel moves between half and 1.2 times the copy bandwidth" true \
