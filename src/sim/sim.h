@@ -16,7 +16,7 @@ enum {
     SIM_OUTPUT_LIMIT = 16 << 20, /* bytes of device printf per launch */
 };
 
-/* Steps that a launch may take without any block ending, before it "may be endless". */
+/* Steps that a launch may take without any thread ending, before it "may be endless". */
 #define SIM_DEFAULT_BUDGET G_GUINT64_CONSTANT(500000000)
 
 /* A PTX module in a device's memory: its variables, and its kernels, each decoded on first use.

@@ -15,7 +15,7 @@ typedef struct {
     Worker *worker;
     guint64 next, end;
     guint resident;
-    guint64 steps_at_last_end; /* the budget counts from the last end of a block */
+    guint64 steps_at_last_end; /* the budget counts from the last end of a thread */
     Watch watch;
 } Schedule;
 
@@ -119,16 +119,18 @@ static gboolean run_turns(Schedule *schedule) {
     for (guint i = 0; i < running->len; i++) {
         Block *block = running->pdata[i];
         guint64 before = block->steps;
+        guint live = block->live_threads;
         worker->changed = FALSE;
         BlockState state = worker->stopped ? BLOCK_BUSY : block_run(block);
         worker->steps += block->steps - before + (state == BLOCK_DONE ? 0 : TURN_COST);
         changed |= worker->changed || state == BLOCK_DONE;
         all_wait &= state == BLOCK_WAITING;
+        if (block->live_threads < live)
+            schedule->steps_at_last_end = worker->steps;
         if (state == BLOCK_DEADLOCKED)
             hang(schedule, block, HANG_DEADLOCK);
         if (state == BLOCK_DONE) {
             block_finish(block);
-            schedule->steps_at_last_end = worker->steps;
             worker->careful = FALSE;
         } else {
             running->pdata[kept++] = block;
