@@ -14,3 +14,6 @@ check_PROGRAMS += tests/expr/expr
 tests_expr_expr_SOURCES = tests/expr/language.c tests/expr/files.c tests/expr/variants.c \
 	tests/expr/suite.h
 TESTS += tests/expr/expr
+
+# At -O2, gcc leaves loops of unknown length alone, and all loops over a chunk are such.
+src/expr/%.$(OBJEXT): AM_CFLAGS += -ftree-vectorize

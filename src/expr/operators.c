@@ -97,17 +97,29 @@ static gboolean divide_small(const Node *node, const Span *span, Cell *cells) {
         all |= cells[k].bits;
     if (all >> 31)
         return FALSE;
-    unsigned bits = 31 + (divisor > 1 ? g_bit_storage(divisor - 1) : 0);
-    guint32 factor = ((G_GUINT64_CONSTANT(1) << bits) + divisor - 1) / divisor;
-    if (node->op == OP_DIVIDE) EACH_CELL (k, span) cells[k].bits = (guint64)(guint32)cells[k].bits * factor >> bits; else
+    unsigned size = divisor > 1 ? g_bit_storage(divisor - 1) : 0;
+    if ((divisor & (divisor - 1)) == 0) {
+        unsigned places = node->op == OP_DIVIDE ? size : 0;
+        guint64 mask = node->op == OP_DIVIDE ? G_MAXUINT64 : divisor - 1;
         EACH_CELL (k, span)
-            cells[k].bits -= (guint64)(guint32)((guint64)(guint32)cells[k].bits * factor >> bits) * (guint32)divisor;
+            cells[k].bits = cells[k].bits >> places & mask;
+        return TRUE;
+    }
+    guint64 factor = ((G_GUINT64_CONSTANT(1) << (31 + size)) + divisor - 1) / divisor;
+    guint32 narrow[CHUNK], quotients[CHUNK]; /* 32-bit products suit any vector unit */
+    EACH_CELL (k, span)
+        narrow[k] = (guint32)cells[k].bits;
+    EACH_CELL (k, span)
+        quotients[k] = (guint32)((guint64)narrow[k] * (guint32)factor >> 32) >> (size - 1);
+    EACH_CELL (k, span)
+        cells[k].bits =
+            node->op == OP_DIVIDE ? quotients[k] : narrow[k] - quotients[k] * (guint32)divisor;
     return TRUE;
 }
 
 static void divide(const Node *node, const Span *span, Chunk *out, const Cell *right) {
     gboolean is_signed = KIND(node) == NUMBER_SIGNED, quotient = node->op == OP_DIVIDE;
-    
+
     EACH_CELL (k, span) {
         Cell *a = &out->cell[k], b = right[k];
         if (b.bits == 0)
@@ -133,7 +145,8 @@ static gboolean near(const Node *node, double a, double b) {
         left[k].integer = holds >> ((a < b) + 2 * (a == b) + 3 * (a > b)) & 1;                     \
     }
 
-void cells_compare(const Node *comparison, Cell *left, Cell *right, const Span *span) { enum {
+void cells_compare(const Node *comparison, Cell *left, Cell *right, const Span *span) {
+    enum {
         UNORDERED = 1,
         LESS = 2,
         EQUAL = 4,
@@ -149,7 +162,11 @@ void cells_compare(const Node *comparison, Cell *left, Cell *right, const Span *
     };
     unsigned holds = outcomes[comparison->op];
     NumberKind kind = element_kind(common_type(comparison->parts[0], comparison->parts[1]));
-    if (comparison->op == OP_NEAR) { cells_convert(left, span->count, kind, ELEMENT_F64); cells_convert(right, span->count, kind, ELEMENT_F64); EACH_CELL (k, span) left[k].integer = near(comparison, left[k].real, right[k].real);
+    if (comparison->op == OP_NEAR) {
+        cells_convert(left, span->count, kind, ELEMENT_F64);
+        cells_convert(right, span->count, kind, ELEMENT_F64);
+        EACH_CELL (k, span)
+            left[k].integer = near(comparison, left[k].real, right[k].real);
     } else if (kind == NUMBER_REAL) {
         COMPARE(real)
     } else if (kind == NUMBER_SIGNED) {
@@ -163,8 +180,10 @@ static void run_binary(const Node *node, const Span *span, Chunk *out) {
     ElementType type = common_type(node->parts[0], node->parts[1]);
     Chunk right;
     node_run_as(node->parts[0], type, span, out);
-    if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && type != ELEMENT_F64 && divide_small(node, span, out->cell)) return;
-node_run_as(node->parts[1], type, span, &right);
+    if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && type != ELEMENT_F64 &&
+        divide_small(node, span, out->cell))
+        return;
+    node_run_as(node->parts[1], type, span, &right);
     chunk_add_flaws(out, &right, span);
     if (IS_COMPARISON(node->op))
         cells_compare(node, out->cell, right.cell, span);

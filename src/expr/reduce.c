@@ -38,6 +38,18 @@ static gboolean groups_reach(Groups *groups, size_t count) {
     return grow(&groups->cells, room, error) && grow(&groups->sizes, room, error);
 }
 
+/* Four sums side by side, since each addition has to wait for the one before it. */
+static double sum_of_reals(const Cell *cells, int count) {
+    double sums[4] = {0};
+    int k = 0;
+    for (; k + 4 <= count; k += 4)
+        for (int lane = 0; lane < 4; lane++)
+            sums[lane] += cells[k + lane].real;
+    for (; k < count; k++)
+        sums[0] += cells[k].real;
+    return sums[0] + sums[1] + (sums[2] + sums[3]);
+}
+
 static void add_run(Groups *groups, size_t key, const Cell *cells, int count) {
     Cell *total = (Cell *)groups->cells->bytes + key, sum = {0};
     gint64 *size = (gint64 *)groups->sizes->bytes + key;
@@ -46,9 +58,7 @@ static void add_run(Groups *groups, size_t key, const Cell *cells, int count) {
             if (*size + k == 0 || cell_beats(cells[k], *total, groups->kind, groups->reduction))
                 *total = cells[k];
     } else if (groups->kind == NUMBER_REAL) {
-        for (int k = 0; k < count; k++)
-            sum.real += cells[k].real;
-        total->real += sum.real;
+        total->real += sum_of_reals(cells, count);
     } else {
         for (int k = 0; k < count; k++)
             sum.bits += cells[k].bits;

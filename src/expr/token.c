@@ -73,7 +73,7 @@ gboolean token_unexpected(Parser *parser, const char *wanted) {
         {"or ", "Write ||"},
         {"\"", "A file is read by: alloc a = \"data.csv\""},
         {"&", "There is no address-of operator"},
-{"[", "A list is written {1, 2, 3}"},
+        {"[", "A list is written {1, 2, 3}"},
         {"−", "That is not the ASCII minus sign: type -"},
         {"–", "That is not the ASCII minus sign: type -"},
         {"×", "Multiply with *"},

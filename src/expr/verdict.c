@@ -67,9 +67,11 @@ static gboolean judge_span(Binder *binder, const Node *comparison, const Span *s
         cells_convert(common[side], span->count, kinds[side], type);
     }
     cells_compare(comparison, common[0], common[1], span);
-guint64 all_hold = !sides[0].flaws && !sides[1].flaws;
-EACH_CELL (k, span) all_hold &= common[0][k].bits;
-if (all_hold && comparison->op != OP_UNEQUAL && span->shape.rank > 0) return TRUE; /* only != can hold for NaN */
+    guint64 all_hold = !sides[0].flaws && !sides[1].flaws;
+    EACH_CELL (k, span)
+        all_hold &= common[0][k].bits;
+    if (all_hold && comparison->op != OP_UNEQUAL && span->shape.rank > 0)
+        return TRUE; /* only != can hold for NaN */
     EACH_CELL (k, span) {
         VerdictSample sample = {span->start + k,
                                 {kinds[0], .bits = sides[0].cell[k].bits},
