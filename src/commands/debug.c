@@ -29,9 +29,7 @@ static Debugger *debug_launch(Launch *launch, const Subject *subject, GError **e
     PtxModule *module;
     if (!kernel_build(launch->kernel, COMPILE_FAITHFUL, &module, error))
         return NULL;
-    return debugger_new(
-        (Debuggee){module, subject, replay_literally, .data = launch},
-        error);
+    return debugger_new((Debuggee){module, subject, replay_literally, .data = launch}, error);
 }
 
 static void prompt_clear(Prompt *prompt) {

@@ -226,6 +226,29 @@ static void add_names(GHashTable *names, const PtxVariable *const *variables, gu
             g_hash_table_insert(names, (gpointer)variables[i]->name, (gpointer)variables[i]);
 }
 
+/* NVIDIA's compiler gives no place for a bool that is set once, from a comparison. It is the
+ * register that the last instruction of its line makes of a predicate. */
+static void find_bool_home(DebugFacts *facts, const PtxFunction *function, GArray *variables,
+                           SourceVariable *lost) {
+    for (guint k = 0; k < variables->len; k++) {
+        const SourceVariable *other = &g_array_index(variables, SourceVariable, k);
+        if (other != lost && other->line == lost->line && other->first == lost->first)
+            return;
+    }
+    const PtxInstruction *code = function->instructions;
+    guint at = lost->end;
+    while (at > lost->first && code[at - 1].location->line != lost->line)
+        at--;
+    const PtxInstruction *last = at > lost->first ? &code[at - 1] : NULL;
+    if (!last || !g_str_equal(last->opcode, "selp") || last->types[0] != PTX_U16 ||
+        last->operand_count == 0 || last->operands[0].kind != PTX_OPERAND_REGISTER)
+        return;
+    VariableHome home = {HOME_REGISTER, .end = lost->end,
+                         .register_index = last->operands[0].index};
+    lost->homes = arena_copy(facts->arena, &home, sizeof home);
+    lost->home_count = 1;
+}
+
 static void find_variables(DebugFacts *facts, const PtxFunction *function, const Entry *entry,
                            FunctionFacts *found) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -238,6 +261,11 @@ static void find_variables(DebugFacts *facts, const PtxFunction *function, const
     add_names(names, function->parameters, function->parameter_count);
     walk_scope(&(Walk){facts, function, names, variables}, entry,
                (SourceVariable){.end = function->instruction_count});
+    for (guint k = 0; k < variables->len; k++) {
+        SourceVariable *each = &g_array_index(variables, SourceVariable, k);
+        if (each->home_count == 0 && each->type->kind == CTYPE_BOOL)
+            find_bool_home(facts, function, variables, each);
+    }
     found->variables =
         arena_copy(facts->arena, variables->data, variables->len * sizeof(SourceVariable));
     found->variable_count = variables->len;

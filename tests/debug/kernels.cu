@@ -62,7 +62,10 @@ __global__ void recurse(int *out) {
 
 __global__ void forgetful(int *out) {
     int x = threadIdx.x;
-    out[x] = 1;
+    bool small = x > 1 && x < 4;
+    if (x < 9)
+        out[x] = 1;
+    out[x] = small;
     x = x * 2;  // DROPPED
     out[0] = 1; // USE
 }

@@ -138,7 +138,8 @@ static void find_lost(const Debugger *debugger, Reading *reading) {
     for (char **name = names; *name && !reading->lost_line; name++) {
         const SourceVariable *variable = frame_variable(debuggee->module, frame, *name);
         reading->lost_name = variable ? variable->name : NULL;
-        reading->lost_line = variable ? lost_assignment(debuggee->subject, debuggee->module, frame, variable) : 0;
+        reading->lost_line =
+            variable ? lost_assignment(debuggee->subject, debuggee->module, frame, variable) : 0;
     }
     if (reading->lost_line && reading->lost_line < frame->line)
         mark_lost(reading);
@@ -157,7 +158,10 @@ static void read_there(Walk *walk, const Scene *scene) {
         const char *text =
             read->text ? read->text : ((const SourceVariable *)variables->pdata[k])->name;
         Reading *reading = reading_take(scene, frame, lane, text, read->text ? &walk->error : NULL);
-        if (reading) { find_lost(debugger, reading); g_ptr_array_add(read->readings, reading); }
+        if (reading) {
+            find_lost(debugger, reading);
+            g_ptr_array_add(read->readings, reading);
+        }
     }
 }
 
@@ -167,7 +171,8 @@ GPtrArray *debugger_read(const Debugger *debugger, const char *text, GError **er
     ReadWalk read = {{.debuggee = &debugger->debuggee,
                       .block = at->block,
                       .warp = (int)at->warp,
-                      .visit = read_there, .reads_values = TRUE},
+                      .visit = read_there,
+                      .reads_values = TRUE},
                      debugger,
                      text,
                      readings};

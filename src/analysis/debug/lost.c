@@ -12,13 +12,15 @@ static gboolean starts_home(const PtxFunction *function, guint at, const Variabl
 }
 
 /* Any variable of that name counts, since the line may mean another in an inner scope. */
-static gboolean is_recorded(const PtxModule *module, const PtxFunction *function, const char *name, int line) {
+static gboolean is_recorded(const PtxModule *module, const PtxFunction *function, const char *name,
+                            int line) {
     guint count;
     const SourceVariable *variables = ptx_source_variables(module, function, &count);
     for (const SourceVariable *each = variables; each < variables + count; each++)
         for (guint h = 0; h < each->home_count && g_str_equal(each->name, name); h++)
             for (guint at = 0; at < function->instruction_count; at++)
-                if (function->instructions[at].location->line == line && starts_home(function, at, &each->homes[h]))
+                if (function->instructions[at].location->line == line &&
+                    starts_home(function, at, &each->homes[h]))
                     return TRUE;
     return FALSE;
 }
@@ -49,17 +51,22 @@ static GRegex *assignment_pattern(const char *name) {
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autofree char *pattern = g_strdup_printf(
         "(?:\"(?:\\\\.|[^\"\\\\])*\"|//.*|/\\*.*?(?:\\*/|$)|^\\s*\\*\\s.*)(*SKIP)(*FAIL)|"
-        "(?<![\\w.>*])%s\\s*(?:(?:[-+*/%%&|^]|<<|>>)?=(?!=)|\\+\\+|--)|(?:\\+\\+|--)%s\\b(?![\\[.-])",
+        "(?<![\\w.>*])%s\\s*(?:(?:[-+*/"
+        "%%&|^]|<<|>>)?=(?!=)|\\+\\+|--)|(?:\\+\\+|--)%s\\b(?![\\[.-])",
         escaped, escaped);
     return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 }
 
 int lost_assignment(const Subject *subject, const PtxModule *module, const Frame *frame,
                     const SourceVariable *variable) {
-    g_autoptr(GRegex) assignment = lives_in_memory(variable) ? NULL : assignment_pattern(variable->name);
-    for (int line = last_line_run(frame); assignment && line >= variable->line + variable->is_parameter; line--) {
-        g_autofree char *text = subject->source_line(subject, (CodePlace){g_intern_string(frame->file), line});
-        if (text && g_regex_match(assignment, text, 0, NULL) && !is_recorded(module, frame->function, variable->name, line))
+    g_autoptr(GRegex) assignment =
+        lives_in_memory(variable) ? NULL : assignment_pattern(variable->name);
+    for (int line = last_line_run(frame);
+         assignment && line >= variable->line + variable->is_parameter; line--) {
+        g_autofree char *text =
+            subject->source_line(subject, (CodePlace){g_intern_string(frame->file), line});
+        if (text && g_regex_match(assignment, text, 0, NULL) &&
+            !is_recorded(module, frame->function, variable->name, line))
             return line;
     }
     return 0;

@@ -144,7 +144,9 @@ static void visit_backwards(Walk *walk, const Scene *scene) {
     Motion *motion = (Motion *)walk;
     const Instant *instant = scene->instant;
     gboolean is_now = instant->time == motion->from->time;
-    if (!(instant->active & motion->walk.focus) || !(is_now || instant->arriving || instant->stack->meeting || motion->goal == GOAL_FINISH)) return;
+    if (!(instant->active & motion->walk.focus) ||
+        !(is_now || instant->arriving || instant->stack->meeting || motion->goal == GOAL_FINISH))
+        return;
     if (!motion->edge.time && (instant->arriving || is_now))
         motion->edge = *instant;
     if (instant->arriving || is_now)
@@ -194,7 +196,8 @@ static gboolean search_other_warps(Motion *motion, GError **error) {
                           .warp = -1,
                           .focus = ALL_LANES,
                           .last_block = motion->goals ? here : last,
-                          .visit = visit_other_warps, .reads_values = has_expressions(debugger)};
+                          .visit = visit_other_warps,
+                          .reads_values = has_expressions(debugger)};
     return walk_run(&motion->walk, error);
 }
 
@@ -207,7 +210,8 @@ static gboolean move_from(Debugger *debugger, const Instant *from, Goal goal, in
                       .block = from->block,
                       .warp = (int)from->warp,
                       .focus = debugger_focus(debugger),
-                      .visit = goals ? visit_backwards : visit_forwards, .reads_values = has_expressions(debugger)},
+                      .visit = goals ? visit_backwards : visit_forwards,
+                      .reads_values = has_expressions(debugger)},
                      debugger,
                      from,
                      goal,

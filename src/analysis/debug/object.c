@@ -261,11 +261,13 @@ static gboolean read_slice(Reader *reader, Object *object, const ExprStep *step,
 
 /* The 16-bit reals are structs to the compiler. */
 static gboolean is_narrow_real(const CType *type) {
-    return type->kind == CTYPE_STRUCT && type->size == sizeof(guint16) && (strstr(type->name, "half") || strstr(type->name, "bfloat16"));
+    return type->kind == CTYPE_STRUCT && type->size == sizeof(guint16) &&
+           (strstr(type->name, "half") || strstr(type->name, "bfloat16"));
 }
 
 static gboolean read_narrow_real(Reader *reader, const Object *object, Value *value) {
-    static const CType half = {CTYPE_FLOAT, "half", .size = 2}, brain = {CTYPE_FLOAT, "bfloat16", .size = 2};
+    static const CType half = {CTYPE_FLOAT, "half", .size = 2},
+                       brain = {CTYPE_FLOAT, "bfloat16", .size = 2};
     gboolean is_half = strstr(object->type->name, "half") != NULL;
     reader->last.type = is_half ? &half : &brain;
     Scalar scalar = {.type = is_half ? PTX_F16 : PTX_BF16};
@@ -275,8 +277,10 @@ static gboolean read_narrow_real(Reader *reader, const Object *object, Value *va
     return TRUE;
 }
 
-static gboolean read_object(Reader *reader, const Object *object, Value *value) { reader->last = *object;
-if (is_narrow_real(object->type)) return read_narrow_real(reader, object, value);
+static gboolean read_object(Reader *reader, const Object *object, Value *value) {
+    reader->last = *object;
+    if (is_narrow_real(object->type))
+        return read_narrow_real(reader, object, value);
     if (object->type->kind == CTYPE_ARRAY) {
         Object first = *object;
         first.type = object->type->target;

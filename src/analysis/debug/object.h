@@ -6,8 +6,8 @@
 typedef enum {
     LANE_INACTIVE,
     LANE_UNSET,   /* uninitialised */
-    LANE_LOST, /* set, but the compiler kept no record of it */
-LANE_OUTSIDE, /* the address is in no array */
+    LANE_LOST,    /* set, but the compiler kept no record of it */
+    LANE_OUTSIDE, /* the address is in no array */
     LANE_KNOWN,
 } LaneState;
 

@@ -28,9 +28,9 @@ typedef struct {
     Array *array;       /* in place of rows: a slice or shared array, as `lane` sees it */
     guint lane;
     gboolean lanes_differ; /* another lane sees other contents */
-/* A variable in it may be out of date, because of an assignment on that line: see lost.h. */
-const char *lost_name;
-int lost_line;
+    /* A variable in it may be out of date, because of an assignment on that line: see lost.h. */
+    const char *lost_name;
+    int lost_line;
 } Reading;
 
 /* `lane` is active. */

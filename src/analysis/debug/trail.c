@@ -85,10 +85,11 @@ static LaneMask move_warp(WarpTrail *trail, const Stack *stack, LaneMask active)
         stack->in_prologue == before->in_prologue)
         return 0;
     if (before && !before->leaves) {
-LinePlace *places = trail->places[before->level];
-guint at = before->frames[0].at;
-FOR_EACH_LANE (lane, trail->now.active) places[lane].at = at;
-}
+        LinePlace *places = trail->places[before->level];
+        guint at = before->frames[0].at;
+        FOR_EACH_LANE (lane, trail->now.active)
+            places[lane].at = at;
+    }
     return move_lanes(trail, stack, active);
 }
 

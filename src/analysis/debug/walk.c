@@ -87,15 +87,16 @@ void walk_end(Walk *walk) {
 }
 
 gboolean walk_run(Walk *walk, GError **error) {
-    walk->observer = (Observer){.pass_begin = on_pass_begin,
-                                .block_begin = on_block_begin,
-                                .block_end = on_block_end,
-                                .before_step = on_before_step,
-                                .fault = on_fault,
-                                .undefined = walk->reads_values || walk->mistake ? on_undefined : NULL,
-                                .wrong_mask = on_wrong_mask,
-                                .assertion = on_assertion,
-                                .hang = on_hang};
+    walk->observer =
+        (Observer){.pass_begin = on_pass_begin,
+                   .block_begin = on_block_begin,
+                   .block_end = on_block_end,
+                   .before_step = on_before_step,
+                   .fault = on_fault,
+                   .undefined = walk->reads_values || walk->mistake ? on_undefined : NULL,
+                   .wrong_mask = on_wrong_mask,
+                   .assertion = on_assertion,
+                   .hang = on_hang};
     walk->last_block = MAX(walk->last_block, walk->block);
     walk->starts = g_hash_table_new(NULL, NULL);
     gboolean ok =

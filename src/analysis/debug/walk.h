@@ -64,7 +64,7 @@ struct Walk {
     /* Optional: these lanes made a mistake with the instruction that the warp was last at. */
     void (*mistake)(Walk *walk, const Instant *instant, LaneMask lanes);
     gboolean reads_values; /* only then is it followed which of them are uninitialised */
-gboolean finish_block; /* set it to end the walk once a block is done */
+    gboolean finish_block; /* set it to end the walk once a block is done */
     gboolean hung;         /* the launch ended as a hang before the walk did */
     GError *error;         /* set it, and call walk_end */
 

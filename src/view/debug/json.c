@@ -42,8 +42,9 @@ void reading_add_json(json_t *object, const Reading *reading) {
     const LaneRow *rows = (const LaneRow *)reading->rows->data;
     json_object_set_new(object, "expression", json_from_text(reading->label));
     json_object_set_new(object, "type", json_from_text(reading->type));
-    if (reading->lost_line) json_object_set_new(object, "unrecorded_line", json_integer(reading->lost_line));
-if (reading->array) {
+    if (reading->lost_line)
+        json_object_set_new(object, "unrecorded_line", json_integer(reading->lost_line));
+    if (reading->array) {
         json_object_set_new(object, "value", json_from_value(&(Value){.array = reading->array}));
     } else if (reading->rows->len == 1 && g_str_equal(rows->label, reading->label)) {
         json_object_update_new(object, row_to_json(rows));

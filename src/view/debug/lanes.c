@@ -17,7 +17,7 @@ static const struct {
     [LANE_INACTIVE] = {"·", "inactive", ROLE_DIM},
     [LANE_UNSET] = {"?", "uninitialised", ROLE_WARNING},
     [LANE_LOST] = {"–", "not recorded", ROLE_DIM},
-[LANE_OUTSIDE] = {"!", "out of bounds", ROLE_BAD},
+    [LANE_OUTSIDE] = {"!", "out of bounds", ROLE_BAD},
     [LANE_KNOWN] = {.role = ROLE_PLAIN},
 };
 
@@ -113,7 +113,10 @@ static gboolean is_idle(const LaneRow *row, int first, int count) {
 
 void view_lane_rows(Screen *screen, const LaneRow *rows, guint count, LaneStyle style) {
     Layout layout = lay_out(screen, rows, count, style);
-    for (int first = 0; first < WARP_SIZE; first += layout.lanes) { if (count > 2 && is_idle(rows, first, layout.lanes)) continue; put_ruler(screen, &layout, first, style);
+    for (int first = 0; first < WARP_SIZE; first += layout.lanes) {
+        if (count > 2 && is_idle(rows, first, layout.lanes))
+            continue;
+        put_ruler(screen, &layout, first, style);
         for (const LaneRow *row = rows; row < rows + count; row++) {
             put_label(screen, ROLE_PLAIN, &layout, row->label);
             for (int lane = first; lane < first + layout.lanes; lane++)
@@ -165,25 +168,28 @@ static void put_heading(Screen *screen, const Debugger *debugger, const Reading 
 static void put_lost_note(Screen *screen, const Reading *reading) {
     if (reading->lost_line)
         screen_paragraph(screen, ROLE_WARNING, INDENT,
-                         "%s may be out of date: the compiler kept no record of what line %d gives it. It drops a value that nothing uses.",
+                         "%s may be out of date: the compiler kept no record of what line %d gives "
+                         "it, as happens to a value that nothing uses.",
                          reading->lost_name, reading->lost_line);
 }
 
 void view_reading(Screen *screen, const Debugger *debugger, const Reading *reading,
                   gboolean hexadecimal) {
     put_heading(screen, debugger, reading, hexadecimal);
-if (reading->array) { view_array(screen, reading->array, FALSE);
+    if (reading->array) {
+        view_array(screen, reading->array, FALSE);
         if (reading->lanes_differ)
             screen_paragraph(screen, ROLE_DIM, INDENT,
                              "As lane %u sees it. Other lanes see other values.", reading->lane);
-        }
+    }
     if (reading->rows->len > 0)
         view_lane_rows(screen, (const LaneRow *)reading->rows->data, reading->rows->len,
                        (LaneStyle){debugger->lane < 0 ? 0 : LANE_BIT(debugger->lane), hexadecimal});
     if (reading->cut_short)
         screen_paragraph(screen, ROLE_DIM, INDENT,
-                         "These are its first %d parts. Print any other by its index or name.", READING_MOST_ROWS);
-put_lost_note(screen, reading);
+                         "These are its first %d parts. Print any other by its index or name.",
+                         READING_MOST_ROWS);
+    put_lost_note(screen, reading);
 }
 
 /* Lane by lane, or part by part for a struct or array. */
@@ -195,7 +201,8 @@ static char *brief_values(const Reading *reading, LaneMask lanes) {
         g_string_append_printf(
             text, "%s ",
             array_is_defined(array, k) ? number_text(array_get(array, k), array->type).text : "?");
-    if (reading->rows->len == 1) for (int lane = 0; lane < WARP_SIZE && lanes >> lane; lane++)
+    if (reading->rows->len == 1)
+        for (int lane = 0; lane < WARP_SIZE && lanes >> lane; lane++)
             g_string_append_printf(text, "%s ", cell_text(&rows->cells[lane], FALSE).text);
     else
         for (const LaneRow *row = rows; row < rows + reading->rows->len; row++)
@@ -235,6 +242,9 @@ void view_readings_briefly(Screen *screen, const Debugger *debugger, const GPtrA
         screen_pad_to(screen, INDENT + names + 2);
         screen_put_clipped(screen, ROLE_DIM, types, reading->type ? reading->type : "");
         screen_pad_to(screen, INDENT + names + types + 4);
-        put_briefly(screen, reading, lanes_followed(debugger)); screen_end(screen); }
-for (guint k = 0; k < readings->len; k++) put_lost_note(screen, readings->pdata[k]);
+        put_briefly(screen, reading, lanes_followed(debugger));
+        screen_end(screen);
+    }
+    for (guint k = 0; k < readings->len; k++)
+        put_lost_note(screen, readings->pdata[k]);
 }

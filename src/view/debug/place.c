@@ -22,16 +22,19 @@ static void put_whereabouts(Screen *screen, const Debugger *debugger) {
     screen_put(screen, ROLE_STRONG, "block %s, warp %u",
                place_text(debugger->debuggee.subject->grid, at->block).text, at->warp);
     if (debugger->lane >= 0)
-        screen_put(screen, ROLE_STRONG, ", thread %s (lane %d)",
-                   place_text(debugger->debuggee.subject->block, at->warp * WARP_SIZE + debugger->lane).text,
-                   debugger->lane);
+        screen_put(
+            screen, ROLE_STRONG, ", thread %s (lane %d)",
+            place_text(debugger->debuggee.subject->block, at->warp * WARP_SIZE + debugger->lane)
+                .text,
+            debugger->lane);
     screen_line(screen, ROLE_DIM, " · %s at %s:%d", frame_name(frame), base_name(frame->file),
                 frame->line);
 }
 
 static void put_lanes(Screen *screen, const Debugger *debugger) {
     const Instant *at = &debugger->stop.at;
-    guint present = MIN(dim3_volume(debugger->debuggee.subject->block) - at->warp * WARP_SIZE, WARP_SIZE);
+    guint present =
+        MIN(dim3_volume(debugger->debuggee.subject->block) - at->warp * WARP_SIZE, WARP_SIZE);
     int active = LANE_COUNT(at->active), waiting = LANE_COUNT(at->live & ~at->active);
     int exited = (int)present - active - waiting;
     screen_pad_to(screen, INDENT);
