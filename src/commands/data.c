@@ -74,8 +74,9 @@ static void store(Call *call, const ExprScope *scope, Entry entry, const char *t
     json_object_set_new(call->json, "type", json_string(element_name(array->type)));
     json_object_set_new(call->json, "shape", json_from_shape(array->shape));
     g_autofree char *type = array_type_text(array);
-    screen_paragraph(call->screen, ROLE_PLAIN, 2, "%s: %s, %s%s", entry.name, type,
-                     number_bytes(array_size(array)).text, sign ? "" : ", uninitialised");
+    if (!screen_is_brief(call->screen))
+        screen_paragraph(call->screen, ROLE_PLAIN, 2, "%s: %s, %s%s", entry.name, type,
+                         number_bytes(array_size(array)).text, sign ? "" : ", uninitialised");
 }
 
 static gboolean cmd_alloc(Call *call, GError **error) {

@@ -127,8 +127,10 @@ static void report_arguments(const Report *report) {
     }
     if (launch->kernel->template_arguments)
         screen_row(report->screen, "kernel", "%s", launch->kernel->name);
-    report_origin(report, "given", ARGUMENT_GIVEN);
-    report_origin(report, "found", ARGUMENT_WORKSPACE);
+    if (!screen_is_brief(report->screen)) {
+        report_origin(report, "given", ARGUMENT_GIVEN);
+        report_origin(report, "found", ARGUMENT_WORKSPACE);
+    }
     report_origin(report, "made", ARGUMENT_DEFAULT);
     for (guint i = 0; i < launch->buffers->len; i++) {
         const Buffer *buffer = launch_buffer(launch, i);
@@ -275,7 +277,7 @@ static void report_verdict(const Report *report) {
     } else if (first) {
         screen_label(report->screen, ROLE_GOOD, "PASSED");
         screen_line(report->screen, ROLE_PLAIN, "%s, as on the CPU; %s", phrase, findings);
-    } else {
+    } else if (!screen_is_brief(report->screen) || launch->findings->items->len > 0) {
         screen_row(report->screen, "done", "%s; the result was not verified", findings);
     }
 }
@@ -339,7 +341,8 @@ void report_launch(Call *call, Launch *launch) {
         return;
     }
     gboolean partly_written = report_coverage(&report);
-    (launch->device == DEVICE_SIM ? report_simulator : report_gpu)(&report);
+    if (!screen_is_brief(call->screen))
+        (launch->device == DEVICE_SIM ? report_simulator : report_gpu)(&report);
     report_verdict(&report);
     if (!launch_has_errors(launch))
         report_next(&report, partly_written);

@@ -24,7 +24,8 @@ typedef struct {
 struct Screen {
     FILE *file;
     GString *buffer;
-    gboolean terminal, colour;
+    gboolean terminal, colour, brief;
+    guint lines;
     int width;
     GArray *cells;
     int column;
@@ -94,6 +95,23 @@ gboolean screen_is_terminal(const Screen *screen) {
 
 gboolean screen_has_colour(const Screen *screen) {
     return screen->colour;
+}
+
+void screen_set_brief(Screen *screen, gboolean brief) {
+    screen->brief = brief;
+}
+
+gboolean screen_is_brief(const Screen *screen) {
+    return screen->brief;
+}
+
+guint screen_lines(const Screen *screen) {
+    return screen->lines;
+}
+
+int screen_height(const Screen *screen) {
+    struct winsize size;
+    return screen->terminal && ioctl(fileno(screen->file), TIOCGWINSZ, &size) == 0 ? size.ws_row : 0;
 }
 
 int screen_width(const Screen *screen) {
@@ -183,6 +201,7 @@ static void emit_line(Screen *screen, guint count) {
     g_string_append(line, role == ROLE_PLAIN ? "\n" : "\033[0m\n");
     write_text(screen, line->str);
     screen->after_blank = count == 0;
+    screen->lines++;
 }
 
 /* Writes the first `count` cells, and carries the others to an indented new line. */
@@ -311,7 +330,8 @@ void screen_commands(Screen *screen, const char *label, const char *text) {
 
 void screen_next(Screen *screen, const char *format, ...) {
     FORMATTED(text);
-    screen_commands(screen, "next", text);
+    if (!screen->brief)
+        screen_commands(screen, "next", text);
 }
 
 void screen_gap(Screen *screen) {

@@ -39,6 +39,11 @@ const char *screen_text(const Screen *screen); /* a buffer's finished lines */
 gboolean screen_is_silent(const Screen *screen);
 gboolean screen_is_terminal(const Screen *screen);
 gboolean screen_has_colour(const Screen *screen);
+/* A brief screen leaves out `next` rows and a command's routine remarks, as a lesson wants. */
+void screen_set_brief(Screen *screen, gboolean brief);
+gboolean screen_is_brief(const Screen *screen);
+guint screen_lines(const Screen *screen); /* written so far */
+int screen_height(const Screen *screen);  /* of the terminal; 0 for anything else */
 int screen_width(const Screen *screen);
 int screen_column(const Screen *screen); /* columns used so far on this line */
 

@@ -10,3 +10,5 @@ libcutor_a_SOURCES += \
 	src/course/lesson/prompt.c src/course/lesson/prompt.h \
 	src/course/lesson/prove.c src/course/lesson/prove.h \
 	src/course/lesson/stage.c src/course/lesson/stage.h
+
+TESTS += tests/lessons/course.sh tests/lessons/player.sh

@@ -35,9 +35,26 @@ static gboolean needs_gap(const Part *previous, const Part *part) {
     return !previous || !*previous->passage->marker || !*part->passage->marker;
 }
 
+/* About how many lines the part takes; 0 if nothing should come between it and the one before. */
+static int lines_of_part(const Player *player, const Part *part, const Part *previous) {
+    enum {
+        OUTPUT_LINES = 10
+    };
+    gboolean explains = part->kind == PART_TEXT && previous && previous->kind != PART_TEXT;
+    if (part->quiet || explains || part->kind == PART_QUESTION || part->kind == PART_TASK)
+        return 0;
+    g_autoptr(Screen) trial = screen_new_buffer(screen_width(player->screen));
+    draw_passage(trial, part->passage);
+    return (int)screen_lines(trial) + (part->kind == PART_COMMANDS ? OUTPUT_LINES : 1);
+}
+
 static Move play_part(Player *player, const Part *part, const Part *previous) {
     const char *asked = previous ? previous->passage->text->str : "";
     GError *error = NULL;
+    int lines = lines_of_part(player, part, previous);
+    Move move = lines > 0 ? prompt_if_full(player, lines) : MOVE_ON;
+    if (move != MOVE_ON)
+        return move;
     if (needs_gap(previous, part))
         screen_gap(player->screen);
     if (part->kind == PART_QUESTION)
@@ -187,6 +204,7 @@ PlayResult lesson_play(const Lesson *lesson, const LessonHost *host, const PlayO
                      .screen = host->screen,
                      .all = options->all,
                      .target = options->first_step,
+                     .lines_read = screen_lines(host->screen),
                      .marks = marks};
     play_steps(&player);
     if (player.error)

@@ -64,7 +64,8 @@ static void line_clear(Line *line) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
 
-static Line read_line(const Player *player, const char *prompt) {
+static Line read_line(Player *player, const char *prompt) {
+    player->lines_read = screen_lines(player->screen);
     const LessonHost *host = player->stage.host;
     Line line = {.said = SAID_QUIT,
                  .text = host->read_line(prompt, player->stage.workspace, host->data)};
@@ -320,16 +321,33 @@ Move prompt_task(Player *player, const Part *task, const char *asked) {
     return move;
 }
 
-Move prompt_step_end(Player *player) {
-    if (player->all)
-        return MOVE_ON;
-    gboolean is_last = player->result.step + 1 == player->stage.lesson->steps->len;
-    show_choices(player, is_last ? "Enter finishes · back · repeat · quit · or any command"
-                                 : "Enter goes on · back · repeat · quit · or any command");
+static Move wait_for_enter(Player *player, const char *choices) {
+    show_choices(player, choices);
     Move move = MOVE_STAY;
     while (move == MOVE_STAY) {
         g_auto(Line) line = read_line(player, "lesson> ");
         move = line.said <= SAID_SKIP ? MOVE_ON : obey(player, &line);
     }
     return move;
+}
+
+Move prompt_if_full(Player *player, int lines) {
+    enum {
+        PROMPT_LINES = 3,
+        FEW_LINES = 6
+    };
+    int unread = (int)(screen_lines(player->screen) - player->lines_read);
+    int room = screen_height(player->screen) - PROMPT_LINES;
+    gboolean is_watched = !player->all && player->stage.host->interactive && room > 0;
+    return is_watched && unread > FEW_LINES && unread + lines > room
+               ? wait_for_enter(player, "Enter shows the rest of this step")
+               : MOVE_ON;
+}
+
+Move prompt_step_end(Player *player) {
+    if (player->all)
+        return MOVE_ON;
+    gboolean is_last = player->result.step + 1 == player->stage.lesson->steps->len;
+    return wait_for_enter(player, is_last ? "Enter finishes · back · repeat · quit · or any command"
+                                          : "Enter goes on · back · repeat · quit · or any command");
 }

@@ -62,7 +62,9 @@ static Outcome run_script(const Stage *stage, Pass *pass, guint start, guint end
                            .screen = shown ? host->screen : silent,
                            .folder = folder,
                            .results = emits || is_asked || !shown ? pass->results : NULL};
+    screen_set_brief(script.screen, !emits);
     Outcome outcome = host->run_script(&script, host->data);
+    screen_set_brief(script.screen, FALSE);
     if (emits)
         emit_results(stage, pass);
     return outcome;

@@ -16,3 +16,5 @@ f32 approximate_div_full(f32 a, f32 b);
 /* These read and write only the upper word of a double. */
 f64 approximate_rcp64(f64 a);
 f64 approximate_rsqrt64(f64 a);
+
+f64 approximate_rsqrt64_refined(f64 a);

@@ -25,3 +25,15 @@ libavx2_a_SOURCES = src/sim/alu/vector.c src/sim/run/execute.c src/sim/run/excha
 libavx2_a_CFLAGS = $(VECTOR_CFLAGS) -mavx2 -mfma -DHANDLERS=alu_avx2_handlers -DFOR_AVX2
 libcutor_a_LIBADD += $(libavx2_a_OBJECTS)
 endif
+
+check_PROGRAMS += tests/alu/instructions tests/alu/generator
+tests_alu_instructions_SOURCES = tests/alu/instructions.c tests/alu/cases.c tests/alu/cases.h
+tests_alu_generator_SOURCES = tests/alu/generator.c
+TESTS += tests/alu/instructions tests/alu/programs.sh tests/alu/generated.sh
+
+if HAVE_CUDA
+EXTRA_PROGRAMS += tests/alu/record
+tests_alu_record_SOURCES = tests/alu/record.c tests/alu/cases.c tests/alu/cases.h
+tests_alu_record_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
+tests_alu_record_LDADD = $(DEPS_LIBS) $(CUDA_LIBS) -lcudart_static -ldl -lpthread -lrt
+endif

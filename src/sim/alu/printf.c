@@ -1,7 +1,7 @@
 /* printf.c - device printf.
  * The format comes from the kernel, so it never reaches the C library as it is: each conversion is
  * parsed, bounded and written out afresh. What is no conversion is printed as it stands, and
- * on a GPU that includes %zu, %hhd and %.*f. */
+ * on a GPU that includes %zu and %.*f. */
 #include "sim/alu/lane.h"
 
 enum {
