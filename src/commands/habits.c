@@ -63,6 +63,9 @@ static char *advice_for_declaration(const char *type, const char *rest) {
     rest += strspn(rest, "* ");
     int length = (int)name_length(rest);
     const char *after = skip_spaces(rest + length);
+    if (g_str_has_prefix(rest, "main") && *after == '(')
+        return g_strdup(
+            "A whole program runs from a file, in your system's shell: cutor run FILE.cu");
     if (*after == '(')
         return g_strdup("A function that kernels call starts with __device__.");
     if (*after == '=')

@@ -23,10 +23,12 @@ static void append_parameters(GString *text, const GArray *parameters, const cha
     g_string_append_c(text, brackets[0]);
     for (guint i = 0; i < parameters->len; i++) {
         const ScanParameter *parameter = &g_array_index(parameters, ScanParameter, i);
-        gboolean joined = g_str_has_suffix(parameter->type, "*") || !*parameter->name;
-        gboolean bare = g_str_equal(parameter->type, "typename");
-        g_string_append_printf(text, "%s%s%s%s", i > 0 ? ", " : "", bare ? "" : parameter->type,
-                               joined || bare ? "" : " ", parameter->name);
+        const char *type = g_str_equal(parameter->type, "typename") ? "" : parameter->type;
+        /* The name stands inside `float[][4]` and `int (*)[2]`. */
+        int before = (int)(strstr(type, "(*") ? strcspn(type, ")") : strcspn(type, "["));
+        gboolean joined = before == 0 || type[before - 1] == '*' || !*parameter->name;
+        g_string_append_printf(text, "%s%.*s%s%s%s", i > 0 ? ", " : "", before, type,
+                               joined ? "" : " ", parameter->name, type + before);
     }
     g_string_append_c(text, brackets[1]);
 }
@@ -55,9 +57,9 @@ static guint report_kernels(Call *call, Source *source, const char *label) {
     return json_array_size(list);
 }
 
-/* A stranger's kernel may include only what lies beside it. */
+/* A lesson's kernel may include only what lies beside it. A script's includes as any program. */
 static char *confinement(const Call *call, const char *path) {
-    return call->session->confined ? g_path_get_dirname(path) : NULL;
+    return call->session->confined && !call->session->origin ? g_path_get_dirname(path) : NULL;
 }
 
 static gboolean load_file(Call *call, const char *path, char **flags, GError **error) {
@@ -110,7 +112,8 @@ static gboolean cmd_typed(Call *call, GError **error) {
     g_autofree char *line = g_strdup_printf("the definition of %s", name ? name : "typed CUDA");
     workspace_adopt(call->workspace, changed, line);
     if (report_kernels(call, source, "defined") == 0)
-        screen_row(call->screen, "defined", "%s, for typed kernels to use", name ? name : "it");
+        screen_row(call->screen, name ? "defined" : "kept", "%s%sfor typed kernels to use",
+                   name ? name : "", name ? ", " : "");
     return TRUE;
 }
 
@@ -157,6 +160,18 @@ static char *local_copy(Call *call, const Source *source, const char *name, GErr
     return g_steal_pointer(&path);
 }
 
+/* A new copy is loaded first, so that `edit` leads back to it after a slip made in the editor. */
+static gboolean edit_file(Call *call, const char *path, char **flags, gboolean is_copy,
+                          GError **error) {
+    g_autoptr(Screen) silent = screen_new_silent();
+    Call quiet = *call;
+    quiet.screen = silent;
+    if (is_copy)
+        load_file(&quiet, path, flags, NULL);
+    screen_flush(call->screen);
+    return call->session->edit(path, error) && load_file(call, path, flags, error);
+}
+
 static gboolean cmd_edit(Call *call, GError **error) {
     Session *session = call->session;
     g_autofree char *word = *call->text ? unquoted(call->text) : NULL;
@@ -174,17 +189,12 @@ static gboolean cmd_edit(Call *call, GError **error) {
         return FALSE;
     json_object_set_new(call->json, "file", json_from_text(path));
     g_auto(GStrv) flags = source ? g_strdupv(source->flags) : NULL;
-    /* The copy is loaded first, so that a slip made in the editor can be mended with `edit`. */
-    gboolean may_edit = session->edit && !session->confined;
-    if (!has_file && !load_file(call, path, flags, may_edit ? NULL : error) && !may_edit)
+    if (session->edit && !session->confined)
+        return edit_file(call, path, flags, !has_file, error);
+    if (!has_file && !load_file(call, path, flags, error))
         return FALSE;
-    if (!may_edit) {
-        screen_row(call->screen, "edit", "%s in your editor; each launch takes it as last saved",
-                   path);
-        return TRUE;
-    }
-    screen_flush(call->screen);
-    return session->edit(path, error) && load_file(call, path, flags, error);
+    screen_row(call->screen, "edit", "%s in your editor; each launch takes it as last saved", path);
+    return TRUE;
 }
 
 const Command kernel_commands[] = {

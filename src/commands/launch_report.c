@@ -256,11 +256,12 @@ static void report_verdict(const Report *report) {
     Launch *launch = report->launch;
     json_t *list = json_array();
     json_object_set_new(report->call->json, "expectations", list);
-    for (guint i = 0; i < launch->expectations->len; i++) {
+    for (guint i = 0, failures = 0; i < launch->expectations->len; i++) {
         const Expectation *expectation = launch->expectations->pdata[i];
         json_t *json = verdict_to_json(&expectation->verdict, expectation->text);
         json_array_append_new(list, json);
-        if (!expectation->verdict.passed)
+        /* After a finding, further failures tell nothing new. */
+        if (!expectation->verdict.passed && (failures++ == 0 || !launch_has_errors(launch)))
             report_failure(report->call, launch, expectation, json);
     }
     if (launch->expectations->len > 0)

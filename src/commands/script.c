@@ -107,10 +107,14 @@ static gboolean starts_cuda(const char *text) {
     if (*text == '#')
         return STARTS_WITH(text + 1, "define", "undef", "include", "pragma", "if", "ifdef",
                            "ifndef");
-    return STARTS_WITH(text, "__global__", "__device__", "__host__", "__constant__", "__managed__",
-                       "__forceinline__", "__noinline__", "__inline__", "__launch_bounds__",
-                       "template", "struct", "class", "union", "enum", "typedef", "namespace",
-                       "using", "static", "inline", "extern", "const", "constexpr", "void");
+    if (STARTS_WITH(skip_blanks(text + name_length(text)), "__global__", "__device__") &&
+        !STARTS_WITH(text, "help", "print"))
+        return TRUE;
+    return STARTS_WITH(text, "__shared__", "__global__", "__device__", "__host__", "__constant__",
+                       "__managed__", "__forceinline__", "__noinline__", "__inline__",
+                       "__launch_bounds__", "template", "struct", "class", "union", "enum",
+                       "typedef", "namespace", "using", "static", "inline", "extern", "const",
+                       "constexpr", "void");
 }
 
 /* Passes a C comment, if one starts here. */
@@ -207,7 +211,8 @@ static char *read_command(Script *script) {
             while (command->len > 0 && g_ascii_isspace(command->str[command->len - 1]))
                 g_string_truncate(command, command->len - 1);
             char last = command->len > 0 ? command->str[command->len - 1] : '\0';
-            if (last != '\\' && !(depth > 0 && (last == ',' || last == '{')))
+            gboolean opens_list = last == '{' && strchr(command->str, '=');
+            if (last != '\\' && !(depth > 0 && (last == ',' || opens_list)))
                 break;
             g_string_append_c(g_string_truncate(command, command->len - (last == '\\')), ' ');
             script->at++;

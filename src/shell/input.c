@@ -20,10 +20,16 @@ static char *read_piped(G_GNUC_UNUSED const char *prompt) {
 void input_attach(Session *session) {
     session->read_line = isatty(STDIN_FILENO) ? terminal_read_line : read_piped;
     session->interactive = isatty(STDIN_FILENO);
-    if (session->interactive) {
-        session->edit = terminal_edit;
-        terminal_complete_from(session->workspace);
-    }
+    session->edit = session->interactive ? terminal_edit : NULL;
+    terminal_complete_from(session->workspace);
+}
+
+/* A view is set off from the next prompt, but a short answer is not. */
+static void run_line(Session *session, const char *line) {
+    guint64 before = screen_lines(session->screen);
+    session_run(session, line);
+    if (session->interactive && screen_lines(session->screen) > before + 2)
+        screen_gap(session->screen);
 }
 
 void input_run(Session *session) {
@@ -32,7 +38,7 @@ void input_run(Session *session) {
         g_autofree char *line = session->read_line("cutor> ");
         g_autoptr(GError) error = NULL;
         if (line)
-            session_run(session, line);
+            run_line(session, line);
         else if (interrupt_check(&error))
             break;
         else if (!session->interactive)

@@ -14,6 +14,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A closed pipe or a file past its limit then fails the write. Unlike SIG_IGN, a handler is not
@@ -69,6 +70,8 @@ static gboolean is_script(const char *word, GError **error) {
     if (g_str_has_suffix(word, ".md"))
         return fail(error, CUTOR_ERROR_INPUT, "%s is not a script\ntry: cutor lesson %s", word,
                     word);
+    if (g_file_test(word, G_FILE_TEST_IS_DIR))
+        return fail(error, CUTOR_ERROR_INPUT, "%s is a folder, not a script", word);
     if (g_file_test(word, G_FILE_TEST_EXISTS) || strpbrk(word, "./"))
         return TRUE;
     if (command_find(word))
@@ -76,6 +79,12 @@ static gboolean is_script(const char *word, GError **error) {
                     "%s is a command of the shell\ntry: cutor -c '%s ...' · cutor", word, word);
     return fail(error, CUTOR_ERROR_INPUT, "there is no script or subcommand %s\ntry: cutor %s",
                 word, nearest ? nearest : "--help");
+}
+
+/* Such as /dev/stdin, or what bash makes of <(...). */
+static gboolean is_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
 static Status run_file(Session *session, const Arguments *arguments) {
@@ -141,7 +150,9 @@ static int dispatch(Session *session, const Arguments *arguments) {
         return shell_doctor(session, words);
     if (is_course)
         return run_course(session, words);
-    if (words[0] && !g_str_equal(first, "-"))
+    if (is_pipe(first) && freopen(first, "r", stdin))
+        input_attach(session);
+    else if (words[0] && !g_str_equal(first, "-"))
         return run_file(session, arguments);
     if (session->interactive)
         greet(session);

@@ -166,6 +166,15 @@ static gboolean read_switch(const Binding *binding, const char *key, gboolean *v
     return !text || parse_switch(key, text, value, error);
 }
 
+/* `let grid = 64` looks as if it set the shape, as `let n = 64` sets a parameter. */
+static void note_unused(const Binding *binding, const char *key) {
+    if (binding_students(binding, key) && !request_value(binding->request, key) &&
+        !binding_find_parameter(binding, key))
+        findings_add_note(binding->launch->findings,
+                          "Your value %s does not set the launch's %s; %s=%s would.", key, key, key,
+                          key);
+}
+
 gboolean bind_shape(Binding *binding, GError **error) {
     Launch *launch = binding->launch;
     gint64 shared = launch->shared, budget = (gint64)launch->settings.budget;
@@ -174,6 +183,8 @@ gboolean bind_shape(Binding *binding, GError **error) {
         !bind_grid(binding, error) || !read_count(binding, "shared", G_MAXINT32, &shared, error) ||
         !read_count(binding, "budget", G_GINT64_CONSTANT(1) << 62, &budget, error))
         return FALSE;
+    note_unused(binding, "grid");
+    note_unused(binding, "block");
     launch->shared = shared;
     launch->settings.budget = budget;
     launch->cooperative |= binding->request->cooperative;

@@ -38,6 +38,7 @@ ends 1 "nor twice" -c "expect 0; $overrun; expect finding out-of-bounds; expect 
 ends 0 "quit" -c 'quit; bogus'
 
 same "a pipe is a script, without prompts" $'3\n4' "$(printf 'print 3\nprint 4' | cutor)"
+same "so is a named one" 5 "$(cutor <(echo 'print 5'))"
 printf 'print 1\nbogus\nprint 2\n' | cutor >piped 2>/dev/null
 same "which stops at bad input" "2 1" "$? $(cat piped)"
 has "CUDA goes on over its lines" "k(int *a)" "$(printf '__global__ void k(int *a)\n{\n}\n' | cutor)"
