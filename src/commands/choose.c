@@ -85,8 +85,8 @@ const char *choose_label(const Launch *launch, const char *name) {
     return buffer ? buffer->label : name;
 }
 
-gboolean choose_name(const char *name, const GPtrArray *names, const char *kind, gint64 *index,
-                     GError **error) {
+gboolean choose_name(const Call *call, const char *name, const GPtrArray *names, const char *kind,
+                     gint64 *index, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++) {
         if (g_str_equal(name, names->pdata[i])) {
@@ -95,7 +95,8 @@ gboolean choose_name(const char *name, const GPtrArray *names, const char *kind,
         }
         g_string_append_printf(known, "%s%s", i ? ", " : "; there is ", (char *)names->pdata[i]);
     }
-    return fail(error, CUTOR_ERROR_INPUT, "`%.64s` is no %s%s", name, kind, known->str);
+    return fail(error, CUTOR_ERROR_INPUT, "`%.64s` is no %s%s\ntry: %s %s", name, kind, known->str,
+                call->command->name, names->len ? (char *)names->pdata[0] : "");
 }
 
 static gboolean compute_subscript(Workspace *workspace, const Expr *expr, gint64 *subscript,

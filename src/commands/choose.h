@@ -25,8 +25,8 @@ char *options_other_words(const Options *options);
 /* The kernel's name for an array that may be called something else in the workspace. */
 const char *choose_label(const Launch *launch, const char *name);
 /* Where `name` is among `names`. `kind` is for the error: "shared array". */
-gboolean choose_name(const char *name, const GPtrArray *names, const char *kind, gint64 *index,
-                     GError **error);
+gboolean choose_name(const Call *call, const char *name, const GPtrArray *names, const char *kind,
+                     gint64 *index, GError **error);
 
 /* "13]", "1][5]" or "1, 5]": what follows an array's name and its bracket. */
 gboolean choose_element(Workspace *workspace, const Buffer *buffer, const char *subscripts,

@@ -68,7 +68,7 @@ static gboolean cmd_partials(Call *call, GError **error) {
     for (guint i = 0; i < partials->outputs->len; i++)
         g_ptr_array_add(names, (char *)((PartialOutput *)partials->outputs->pdata[i])->array.name);
     gint64 index = 0;
-    if (look.name && !choose_name(choose_label(look.launch, look.name), names,
+    if (look.name && !choose_name(call, choose_label(look.launch, look.name), names,
                                   "array that the launch wrote", &index, error))
         return FALSE;
     if (names->len == 0) {
@@ -159,8 +159,8 @@ static gboolean choose_in_history(const Look *look, const SharedHistory *history
         g_ptr_array_add(names, (char *)array->facts.name);
         longest = MAX(longest, array->used);
     }
-    if ((look->name && !choose_name(look->name, names, "shared array that this block used",
-                                    &choice->array, error)) ||
+    if ((look->name && !choose_name(look->call, look->name, names,
+                                    "shared array that this block used", &choice->array, error)) ||
         !options_integer(look->options, "from", 0, longest - 1, &from, error))
         return FALSE;
     choice->from = from;
@@ -206,6 +206,9 @@ static gboolean choose_target(const Look *look, const char **array, gint64 *elem
     if (subscripts)
         *subscripts++ = '\0';
     const Buffer *buffer = launch_find_buffer(look->launch, g_strstrip(look->name));
+    if (!*look->name || g_ascii_isdigit(*look->name))
+        return call_usage_error(look->call, error,
+                                "name the element with its array, as in out[13]");
     if (buffer) {
         *array = buffer->label;
         return !subscripts ||
@@ -214,7 +217,8 @@ static gboolean choose_target(const Look *look, const char **array, gint64 *elem
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < look->launch->buffers->len; i++)
         g_ptr_array_add(names, launch_buffer(look->launch, i)->label);
-    return choose_name(look->name, names, "global array of the last launch", element, error);
+    return choose_name(look->call, look->name, names, "global array of the last launch", element,
+                       error);
 }
 
 /* Turns the table to the thread that touched the element, and to the line at which it did. */

@@ -8,6 +8,7 @@
 enum {
     FEW_BLOCKS = 10,  /* so few that each gets a row */
     MOST_ROWS = 4096, /* under `all` */
+    MOST_JSON_RUNS = 1024,
     MOST_MAP_ROWS = 16,
     WIDEST_BAR = 4,
 };
@@ -395,12 +396,14 @@ static json_t *coverage_json(const BlockCoverage *block) {
     for (guint i = 0; i < block->arrays->len; i++) {
         const Coverage *coverage = &g_array_index(block->arrays, Coverage, i);
         json_t *runs = json_array();
-        for (guint run = 0; run < coverage->elements.runs->len; run++)
+        for (guint run = 0; run < MIN(coverage->elements.runs->len, MOST_JSON_RUNS); run++)
             json_array_append_new(runs, json_pack("[II]", (json_int_t)run_at(coverage, run)->start,
                                                   (json_int_t)run_at(coverage, run)->end));
-        json_array_append_new(arrays,
-                              json_pack("{so sb so}", "array", json_from_text(coverage->array.name),
-                                        "written", coverage->written, "runs", runs));
+        json_array_append_new(
+            arrays,
+            json_pack("{so sb sI si so}", "array", json_from_text(coverage->array.name), "written",
+                      coverage->written, "elements", (json_int_t)spans_size(&coverage->elements),
+                      "run_count", coverage->elements.runs->len, "runs", runs));
     }
     return json_pack("{sI so}", "block", (json_int_t)block->block, "arrays", arrays);
 }

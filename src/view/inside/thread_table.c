@@ -70,8 +70,9 @@ ThreadTable *threads_table_for(const Subject *subject, const ThreadPattern *patt
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(guint64));
     include(blocks, choice->block, count);
     if (!choice->all || choice->block == NOT_CHOSEN) {
-        guint64 leading =
-            is_drawn_whole(subject, choice) ? MOST_THREADS / dim3_volume(subject->block) : 2;
+        guint64 leading = is_drawn_whole(subject, choice)
+                              ? MIN(MOST_THREADS / dim3_volume(subject->block), FEW_THREADS)
+                              : 2;
         for (guint64 block = 0; block < MIN(leading, count); block++)
             include(blocks, block, count);
         include(blocks, pattern->highest_block, count);
@@ -216,7 +217,7 @@ static void show_band(View *view, const GArray *columns) {
     }
 }
 
-/* A block goes on to the next band whole, if it can. */
+/* A block goes on to the next band whole if it can, and else is cut at a power of two. */
 static void show_every_thread(View *view) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
     for (guint row = 0; row < view->table->block_count; row++)
@@ -224,7 +225,9 @@ static void show_every_thread(View *view) {
             g_array_append_vals(columns, &(Column){view->table->blocks[row], thread}, 1);
             if (fits(view, columns))
                 continue;
-            guint carried = thread + 1 < columns->len ? thread + 1 : 1;
+            guint fitting = columns->len - 1;
+            guint carried =
+                thread < fitting ? thread + 1 : columns->len - (1u << g_bit_nth_msf(fitting, -1));
             g_autoptr(GArray) band = g_array_copy(columns);
             show_band(view, g_array_set_size(band, columns->len - carried));
             screen_gap(view->screen);
