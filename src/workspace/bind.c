@@ -181,7 +181,8 @@ static gboolean check_keys(const Binding *binding, GError **error) {
     g_ptr_array_add(known, NULL);
     for (guint i = 0; i < binding->request->keys->len; i++) {
         const char *key = binding->request->keys->pdata[i];
-        gboolean sizes_grid = g_str_equal(key, "n") && !request_value(binding->request, "grid");
+        gboolean sizes_grid = g_str_equal(key, "n") && !request_value(binding->request, "grid") &&
+                              !rules_find(binding->rules, "grid");
         if (g_strv_contains((const char *const *)known->pdata, key) || sizes_grid ||
             rules_find(binding->rules, key))
             continue;
