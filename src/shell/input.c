@@ -26,7 +26,7 @@ void input_attach(Session *session) {
 
 /* A view is set off from the next prompt, but a short answer is not. */
 static void run_line(Session *session, const char *line) {
-    guint64 before = screen_lines(session->screen);
+    guint before = screen_lines(session->screen);
     session_run(session, line);
     if (session->interactive && screen_lines(session->screen) > before + 2)
         screen_gap(session->screen);

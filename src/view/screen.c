@@ -28,7 +28,6 @@ struct Screen {
     guint lines;
     int width;
     GArray *cells;
-    guint64 lines;
     int column;
     int indent;
     gboolean after_blank;
@@ -120,10 +119,6 @@ int screen_width(const Screen *screen) {
     if (screen->file && ioctl(fileno(screen->file), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
         return CLAMP(size.ws_col, SCREEN_MIN_WIDTH, MAX_WIDTH);
     return screen->width;
-}
-
-guint64 screen_lines(const Screen *screen) {
-    return screen->lines;
 }
 
 int screen_column(const Screen *screen) {

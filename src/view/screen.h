@@ -45,7 +45,6 @@ gboolean screen_is_brief(const Screen *screen);
 guint screen_lines(const Screen *screen); /* written so far */
 int screen_height(const Screen *screen);  /* of the terminal; 0 for anything else */
 int screen_width(const Screen *screen);
-guint64 screen_lines(const Screen *screen); /* finished so far */
 int screen_column(const Screen *screen);    /* columns used so far on this line */
 
 /* Pieces of a line. A "\n" in the text ends the line. Nothing wraps unless screen_wrap says so. */
