@@ -1,16 +1,7 @@
-/* census.c - see census.h. */
+/* census.c - the pages of a census. */
 #include "check/census.h"
 
-enum {
-    PAGE_GROUPS = 256
-};
-
-typedef struct CensusPage {
-    guint64 number; /* first, as the table's key */
-    guint32 members[PAGE_GROUPS];
-} CensusPage;
-
-static CensusPage *find_page(Census *census, guint64 number) {
+CensusPage *census_page(Census *census, guint64 number) {
     if (!census->pages)
         census->pages = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     CensusPage *page = g_hash_table_lookup(census->pages, &number);
@@ -22,17 +13,19 @@ static CensusPage *find_page(Census *census, guint64 number) {
     return page;
 }
 
-void census_add(Census *census, guint64 group, guint32 members) {
-    if (!census->recent || census->recent->number != group / PAGE_GROUPS)
-        census->recent = find_page(census, group / PAGE_GROUPS);
-    guint32 *known = &census->recent->members[group % PAGE_GROUPS];
-    if (members & ~*known) {
-        census->count += LANE_COUNT(members & ~*known);
-        *known |= members;
-    }
+static void count_page(gpointer key, gpointer value G_GNUC_UNUSED, gpointer count) {
+    for (guint i = 0; i < CENSUS_GROUPS; i++)
+        *(guint64 *)count += __builtin_popcount(((CensusPage *)key)->members[i]);
+}
+
+guint64 census_count(const Census *census) {
+    guint64 count = 0;
+    if (census->pages)
+        g_hash_table_foreach(census->pages, count_page, &count);
+    return count;
 }
 
 void census_clear(Census *census) {
     g_clear_pointer(&census->pages, g_hash_table_unref);
-    *census = (Census){0};
+    census->recent = NULL;
 }

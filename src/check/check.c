@@ -120,7 +120,7 @@ static void launch_end(Observer *self) {
     report_barriers(mistakes, findings);
     report_masks(mistakes, findings);
     if (checks->races)
-        races_report(checks->races, mistakes->barriers || mistakes->masks, findings);
+        races_report(checks->races, mistakes, findings);
     report_undefined(mistakes, checks->races, findings);
     if (mistakes->ending)
         findings_add(findings, g_steal_pointer(&mistakes->ending));
@@ -149,7 +149,7 @@ Checks *checks_new(const CheckOptions *options, Findings *findings) {
     checks->observer.barrier = barrier;
     checks->observer.undefined = undefined;
     checks->observer.wrong_mask = wrong_mask;
-    checks->races = races_new(scene);
+    checks->races = races_new();
     checks->observers[checks->observer_count++] = (Observer *)checks->races;
     if ((checks->left_over = left_over_new(scene)))
         checks->observers[checks->observer_count++] = (Observer *)checks->left_over;

@@ -25,8 +25,15 @@ static Fault *find_fault(Mistakes *mistakes, ThreadId who, const FaultEvent *eve
     }
     Fault *fault = cause_new(&mistakes->faults, sizeof(Fault), event->at.site, who);
     if (fault)
-        *fault = (Fault){fault->cause,  event->fault, event->kind, event->size,
-                         event->region, offset,       offset,      0};
+        *fault = (Fault){fault->cause,
+                         event->fault,
+                         event->kind,
+                         event->size,
+                         event->region,
+                         offset,
+                         offset,
+                         0,
+                         0};
     return fault;
 }
 
@@ -61,8 +68,7 @@ static gboolean same_slip(const Fault *a, const Fault *b) {
     if (a->fault == FAULT_OUT_OF_BOUNDS && (a->offset < 0) != (b->offset < 0))
         return FALSE;
     gboolean same_threads = a->cause.first.block == b->cause.first.block &&
-                            a->cause.first.thread == b->cause.first.thread &&
-                            a->cause.threads.count == b->cause.threads.count;
+                            a->cause.first.thread == b->cause.first.thread && a->count == b->count;
     return a->region == b->region || (a->region->space == b->region->space &&
                                       (same_threads || same_line(a->cause.site, b->cause.site)));
 }
@@ -86,7 +92,7 @@ static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, g
     for (guint i = first + 1; i < count; i++) {
         if (!faults[i] || !same_slip(faults[first], faults[i]))
             continue;
-        whole.cause.threads.count = MAX(whole.cause.threads.count, faults[i]->cause.threads.count);
+        whole.count = MAX(whole.count, faults[i]->count);
         if (faults[i]->region == whole.region)
             whole.highest = MAX(whole.highest, faults[i]->highest);
         g_ptr_array_add(others, g_steal_pointer(&faults[i]));
@@ -98,7 +104,7 @@ static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, g
                            : describe_pointer(scene, &whole, whole.region ? &array : NULL);
     const Cause *cause = &whole.cause;
     finding_add_place(finding, cause->site->file, cause->site->line, "%s",
-                      say_threads(scene, cause->first, cause->threads.count).text);
+                      say_threads(scene, cause->first, whole.count).text);
     finding_set(&finding->key, "%s:%d %d", cause->site->file, cause->site->line, whole.offset < 0);
     for (guint i = 0; i < others->len; i++) {
         const Fault *other = others->pdata[i];
@@ -107,23 +113,34 @@ static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, g
     }
     if (whole.region)
         add_allocation(finding, &array);
-    sign_finding(scene, finding, cause->first, cause->threads.count);
+    sign_finding(scene, finding, cause->first, whole.count);
     return finding;
 }
 
 /* A loop that has left its array for good would have ended on a GPU with that mistake. */
 static void absorb_hang(Mistakes *mistakes, const Fault *fault, Finding *finding) {
     if (!mistakes->ending || mistakes->ending->kind != FINDING_HANG ||
-        fault->events / fault->cause.threads.count < RUN_AWAY_EVENTS)
+        fault->events / fault->count < RUN_AWAY_EVENTS)
         return;
     finding_add_note(finding, "The loop ran on and on outside the array, so cutor stopped it.");
     g_clear_pointer(&mistakes->ending, finding_free);
+}
+
+gboolean overruns_at(const Mistakes *mistakes, const Site *site) {
+    for (guint i = 0; i < cause_count(mistakes->faults); i++) {
+        const Fault *fault = mistakes->faults->pdata[i];
+        if (fault->cause.site == site && fault->fault == FAULT_OUT_OF_BOUNDS)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void report_faults(Mistakes *mistakes, Findings *findings) {
     guint count = cause_count(mistakes->faults);
     g_autofree Fault **faults =
         count ? g_memdup2(mistakes->faults->pdata, count * sizeof(Fault *)) : NULL;
+    for (guint i = 0; i < count; i++)
+        faults[i]->count = census_count(&faults[i]->cause.threads);
     for (guint i = 0; i < count; i++) {
         if (!faults[i])
             continue;

@@ -11,6 +11,7 @@ typedef struct {
     gint64 offset;  /* the first thread's, in the region; without one, its address */
     gint64 highest; /* of all threads */
     guint64 events;
+    guint64 count; /* of its threads, once the launch has ended */
 } Fault;
 
 /* What happened, its likely cause and the cure, for an access outside `array`. */

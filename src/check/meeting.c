@@ -93,7 +93,7 @@ void report_barriers(const Mistakes *mistakes, Findings *findings) {
                   "branch or loop that only some take; on a GPU they may hang, or go on too soon."),
            phrase("move the barrier out of the if; in a loop, give every thread the same number "
                   "of rounds and put the test inside"));
-    sign_finding(scene, finding, cause->first, cause->threads.count);
+    sign_finding(scene, finding, cause->first, census_count(&cause->threads));
     findings_add(findings, finding);
 }
 
@@ -144,12 +144,13 @@ void report_masks(const Mistakes *mistakes, Findings *findings) {
         const Cause *cause = &wrong->cause;
         const Site *elsewhere = wrong->event.missing ? wrong->event.missing_at : NULL;
         Finding *finding = describe_mask(&wrong->event);
-        finding_add_place(finding, cause->site->file, cause->site->line, "%s",
-                          say_threads(&mistakes->scene, cause->first, cause->threads.count).text);
+        finding_add_place(
+            finding, cause->site->file, cause->site->line, "%s",
+            say_threads(&mistakes->scene, cause->first, census_count(&cause->threads)).text);
         if (elsewhere)
             add_other_place(finding, elsewhere->file, elsewhere->line,
                             phrase("lane %d waits here", FIRST_LANE(wrong->event.missing)).text);
-        sign_finding(&mistakes->scene, finding, cause->first, cause->threads.count);
+        sign_finding(&mistakes->scene, finding, cause->first, census_count(&cause->threads));
         findings_add(findings, finding);
     }
 }

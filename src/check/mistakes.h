@@ -33,10 +33,18 @@ static inline gboolean same_line(const Site *a, const Site *b) {
 void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event);
 void report_faults(Mistakes *mistakes, Findings *findings);
 
+/* An index that leaves its array has usually strayed into other threads' elements on the way. */
+gboolean overruns_at(const Mistakes *mistakes, const Site *site);
+
 void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event);
 /* `races` may explain why a value was not there yet. */
 struct Races;
 void report_undefined(const Mistakes *mistakes, const struct Races *races, Findings *findings);
+
+/* A barrier or mask was wrong, so what threads of a block see of each other proves nothing. */
+static inline gboolean out_of_step(const Mistakes *mistakes) {
+    return mistakes->barriers || mistakes->masks;
+}
 
 gboolean barrier_is_divergent(const BarrierEvent *event);
 void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event);

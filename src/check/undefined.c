@@ -192,7 +192,7 @@ static Finding *describe(const Scene *scene, const Undefined *undefined) {
         finding = describe_shuffle(scene, origin);
     }
 
-    Phrase users = say_threads(scene, cause->first, cause->threads.count);
+    Phrase users = say_threads(scene, cause->first, census_count(&cause->threads));
     if (same_line(origin->site, cause->site)) {
         finding_add_place(finding, cause->site->file, cause->site->line, "%s", users.text);
     } else {
@@ -206,21 +206,23 @@ static Finding *describe(const Scene *scene, const Undefined *undefined) {
         add_other_place(finding, origin->site->file, variable->line, "declared here");
     if (array.region)
         add_allocation(finding, &array);
-    sign_finding(scene, finding, cause->first, cause->threads.count);
+    sign_finding(scene, finding, cause->first, census_count(&cause->threads));
     return finding;
 }
 
+static gboolean follows_from_another(const Mistakes *mistakes, const Races *races,
+                                     const Undefined *undefined) {
+    const Origin *origin = &undefined->origin;
+    if (origin->kind == ORIGIN_SHUFFLE)
+        return mistakes->masks != NULL;
+    return origin->kind == ORIGIN_MEMORY &&
+           (races_explain(races, origin->region, origin->site) ||
+            (out_of_step(mistakes) && origin->region->space == PTX_SHARED) ||
+            overruns_at(mistakes, undefined->cause.site));
+}
+
 void report_undefined(const Mistakes *mistakes, const Races *races, Findings *findings) {
-    gboolean out_of_step = mistakes->barriers || mistakes->masks;
-    for (guint i = 0; i < cause_count(mistakes->undefined); i++) {
-        const Undefined *undefined = mistakes->undefined->pdata[i];
-        const Origin *origin = &undefined->origin;
-        gboolean explained = origin->kind == ORIGIN_SHUFFLE
-                                 ? mistakes->masks != NULL
-                                 : origin->kind == ORIGIN_MEMORY &&
-                                       (races_explain(races, origin->region, origin->site) ||
-                                        (out_of_step && origin->region->space == PTX_SHARED));
-        if (!explained)
-            findings_add(findings, describe(&mistakes->scene, undefined));
-    }
+    for (guint i = 0; i < cause_count(mistakes->undefined); i++)
+        if (!follows_from_another(mistakes, races, mistakes->undefined->pdata[i]))
+            findings_add(findings, describe(&mistakes->scene, mistakes->undefined->pdata[i]));
 }

@@ -1,8 +1,5 @@
 #!/bin/bash
-# Takes each barrier, guard and atomic out of the built-in kernels in turn. Every such mutant must
-# get an error finding, and the kernel itself none.
-# A guard is a test that keeps an access in its array or a thread from another's work: the
-# condition of an `if` or of a `? :`, and each side of an && in it.
+# Takes each barrier, guard and atomic out of the built-in kernels in turn (see mutate.awk).
 # shellcheck source=tests/lib.sh
 . "$SRCDIR/tests/lib.sh"
 
@@ -11,26 +8,41 @@ shape() {
     case $1 in
     transpose*) echo 'rows=45 cols=70' ;;
     matmul*) echo 'size=37' ;;
-    sum6*) echo 'n=1003 grid=11 block=96' ;;
-    *) echo 'n=1000 grid=4 block=256' ;;
+    warpsum256) echo 'n=1003 grid=4 block=256' ;;
+    *) echo 'n=1003 grid=11 block=96' ;;
     esac
 }
 
-# Writes the kernel and its mutants as one source, and lists the mutants.
-mutate() {
-    awk -v name="$1" -f "$SRCDIR/tests/check/mutate.awk" "$SRCDIR/kernels/$1.cu"
-}
-
-caught=0 total=0
+named=0 wrong=0 total=0
 for file in "$SRCDIR"/kernels/*.cu; do
     name=$(basename "$file" .cu)
-    [ "$name" = partition_naive ] && continue # wrong as it is
-    mutate "$name" >"$name.cu" 2>mutants
-    {
-        echo "load $name.cu"
-        cut -d' ' -f1 mutants | sed "s/.*/launch & fresh verify=on $(shape "$name")/"
-    } | "$CUTOR" --device sim --json >results
-    jq -r '.error // (select(.findings) | "\(.ok) \(.findings | map(.kind) | unique | join(","))")' results |
-        paste mutants -
+    [ "$name" = partition_naive ] && continue # it is wrong as it stands
+    awk -v name="$name" -f "$SRCDIR/tests/check/mutate.awk" "$file" >"$name.cu" 2>mutants
+    { echo "load $name.cu" && sed "s/ .*/ $(shape "$name")/; s/^/launch /" mutants; } |
+        "$CUTOR" --device sim --json >results
+    jq -r 'select(.command == "launch") | [.findings[].kind] as $kinds |
+        if $kinds != [] then $kinds | unique | join(",") elif .ok then "passes" else "wrong" end' \
+        results | paste - mutants >outcomes
+
+    while read -r outcome mutant what; do
+        case $mutant/$what in
+        */original) expected=passes ;;
+        */barrier | */atomic) expected=race ;;
+        'blocksum_'*'/t == 0') expected=passes ;; # all threads then store the same value
+        # Where one thread is picked, the others may only add too much, which breaks no rule.
+        *' == 0') expected='race|wrong' ;;
+        *) expected='out-of-bounds|uninitialised|race' ;;
+        esac
+        check "$mutant without $what: $outcome" grep -Eqx "$expected" <<<"$outcome"
+        [ "$what" = original ] && continue
+        total=$((total + 1))
+        case $outcome in
+        passes) ;;
+        wrong) wrong=$((wrong + 1)) ;;
+        *) named=$((named + 1)) ;;
+        esac
+    done <outcomes
 done
+echo "# of $total mutants, $named got a finding and $wrong only FAILED"
+check "there are mutants of every kernel" test "$total" -gt 80
 finish

@@ -1,5 +1,6 @@
 # Prints a kernel's file again for each mutant, with the kernel renamed, and lists the mutants on
-# standard error. Number 0 is the kernel as it is.
+# standard error. Number 0 is the kernel as it is. A guard is each term of the condition of an `if`
+# or of a `? :` that reads an array; a strided loop's guard is loosened instead.
 
 function emit(at, changed, what,    i, text) {
     for (i = 1; i <= NR; i++) {
@@ -7,7 +8,7 @@ function emit(at, changed, what,    i, text) {
         sub("void " name "\\(", "void " name "_" count "(", text)
         print text
     }
-    print name "_" count++, "line " at ":", what >"/dev/stderr"
+    print name "_" count++, what >"/dev/stderr"
 }
 
 # Each term of the condition, which starts at `from` in line `at`, becomes one that lets all pass.
@@ -33,6 +34,8 @@ END {
             emit(at, "", "barrier")
         } else if (match(code, /atomicAdd\(total, /)) {
             emit(at, "*total += (" substr(code, RSTART + RLENGTH), "atomic")
+        } else if (sub(/; i < n;/, "; i <= n;", code)) {
+            emit(at, code, "i < n")
         } else if (match(code, /if \(.*\)/)) {
             drop_terms(at, RSTART + 4, substr(code, RSTART + 4, RLENGTH - 5))
         } else if (match(code, / = .* \? [a-z]+\[/)) {

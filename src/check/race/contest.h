@@ -53,3 +53,10 @@ typedef struct {
     Distance farthest;
     gboolean mixes_threads; /* not all pairs are the same thread of two blocks */
 } Contest;
+
+GPtrArray *contests_new(void);
+/* The region's contest, which is added if need be. */
+Contest *contests_find(GPtrArray *contests, const Region *region);
+
+/* Counts the threads and the element. TRUE if it is of a new sort, which the caller is to list. */
+gboolean contest_count(Contest *contest, const Conflict *conflict, guint warps_per_block);

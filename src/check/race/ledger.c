@@ -1,48 +1,52 @@
-/* ledger.c - a block's lines in a hash table that is emptied by setting its count to 0. */
+/* ledger.c - a block's lines lie in one array, with a hash table beside it. */
 #include "check/race/ledger.h"
 
 enum {
     FIRST_CAPACITY = 32,
+    SLOTS_PER_LINE = 8,
     SEVERAL_WARPS = 0xff,
     NEIGHBOURS = 8, /* lines whose entries lie together, so a walk through memory stays in cache */
 };
 
 /* The line's entry in the table, or the free one where it belongs. */
-static inline guint32 find_slot(const Ledger *ledger, const void *array, guint64 number,
-                                Line **found) {
-    guint32 last = 2 * ledger->capacity - 1;
+static inline guint32 find_slot(const Ledger *ledger, const void *array, guint64 number) {
+    guint32 last = SLOTS_PER_LINE * ledger->capacity - 1;
     guint32 slot = (((guintptr)array + number / NEIGHBOURS) * 0x9e3779b97f4a7c15u >> 32) + number;
-    for (slot &= last;; slot = (slot + NEIGHBOURS + 1) & last) {
-        guint32 index = ledger->table[slot];
-        Line *line = &ledger->lines[index];
-        *found = index < ledger->count && line->slot == slot ? line : NULL;
-        if (!*found || (line->number == number && line->array == array))
-            return slot;
+    for (slot &= last; ledger->table[slot]; slot = (slot + NEIGHBOURS + 1) & last) {
+        const Line *line = &ledger->lines[ledger->table[slot] - 1];
+        if (line->number == number && line->array == array)
+            break;
     }
+    return slot;
 }
 
 static void grow(Ledger *ledger) {
-    guint32 count = ledger->count;
     ledger->capacity = MAX(2 * ledger->capacity, FIRST_CAPACITY);
     ledger->lines = g_renew(Line, ledger->lines, ledger->capacity);
     g_free(ledger->table);
-    ledger->table = g_new0(guint32, 2 * (gsize)ledger->capacity);
-    for (ledger->count = 0; ledger->count < count; ledger->count++) {
-        Line *line = &ledger->lines[ledger->count], *none;
-        line->slot = find_slot(ledger, line->array, line->number, &none);
-        ledger->table[line->slot] = ledger->count;
+    ledger->table = g_new0(guint32, SLOTS_PER_LINE * (gsize)ledger->capacity);
+    for (guint32 i = 0; i < ledger->count; i++) {
+        Line *line = &ledger->lines[i];
+        line->slot = find_slot(ledger, line->array, line->number);
+        ledger->table[line->slot] = i + 1;
     }
+}
+
+void ledger_restart(Ledger *ledger) {
+    for (guint32 i = 0; i < ledger->count; i++)
+        ledger->table[ledger->lines[i].slot] = 0;
+    ledger->count = 0;
+    ledger->interval++;
 }
 
 Line *ledger_line(Ledger *ledger, const void *array, guint64 number) {
     if (ledger->count == ledger->capacity)
         grow(ledger);
-    Line *line;
-    guint32 slot = find_slot(ledger, array, number, &line);
-    if (line)
-        return line;
+    guint32 slot = find_slot(ledger, array, number);
+    if (ledger->table[slot])
+        return &ledger->lines[ledger->table[slot] - 1];
+    Line *line = &ledger->lines[ledger->count++];
     ledger->table[slot] = ledger->count;
-    line = &ledger->lines[ledger->count++];
     line->array = array;
     line->number = number;
     line->slot = slot;

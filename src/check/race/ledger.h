@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     Line *lines;
-    guint32 *table; /* indices of lines; an entry counts only if its line points back to it */
+    guint32 *table; /* numbers of lines, from 1 */
     guint32 count, capacity;
     guint32 interval; /* goes up at each barrier */
 } Ledger;
@@ -50,6 +50,7 @@ typedef struct {
     guint32 syncs; /* how often the whole warp has met */
 } Touch;
 
+void ledger_restart(Ledger *ledger); /* for the next block */
 /* The line stays where it is until the next call. */
 Line *ledger_line(Ledger *ledger, const void *array, guint64 number);
 /* FALSE if this may race with another thread of the block. */

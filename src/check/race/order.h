@@ -38,12 +38,12 @@ void order_barrier(BlockOrder *order, const BarrierEvent *event);
 void order_sync(BlockOrder *order, const SyncEvent *event);
 void order_fence(BlockOrder *order, const WarpEvent *at, MemoryScope scope);
 
-/* Does program order, a barrier or a warp sync put `earlier` before what `thread` does now? */
-static inline gboolean order_in_block(const BlockOrder *order, Moment earlier, guint thread) {
+/* Does a warp sync, or a barrier for only some warps, put `earlier` before what `thread` does now?
+ */
+static inline gboolean order_has_met(const BlockOrder *order, Moment earlier, guint thread) {
     if (earlier.block != order->index)
         return FALSE;
-    if (earlier.clock < order->barrier || earlier.thread == thread)
-        return TRUE;
+
     guint warp = thread / WARP_SIZE, other = earlier.thread / WARP_SIZE;
     if (order->warps_met && earlier.clock < (*order->warps_met)[warp][other])
         return TRUE;

@@ -295,8 +295,7 @@ Prover *proof_block_begin(Proof *proof, guint worker) {
         prover->proof = proof;
         prover->views = g_hash_table_new_full(NULL, NULL, NULL, view_free);
     }
-    prover->ledger.count = 0;
-    prover->ledger.interval++;
+    ledger_restart(&prover->ledger);
     return prover;
 }
 

@@ -7,7 +7,6 @@
 
 struct Races {
     Observer observer;
-    const Scene *scene;
     Proof *proof;       /* in a trial */
     Detector *detector; /* in an ordered pass */
 };
@@ -74,7 +73,7 @@ static void on_fence(void *state, const FenceEvent *event) {
         order_fence(detector_order(state), &event->at, event->scope);
 }
 
-Races *races_new(const Scene *scene) {
+Races *races_new(void) {
     Races *races = g_new0(Races, 1);
     races->observer = (Observer){.pass_begin = pass_begin,
                                  .clean = clean,
@@ -84,7 +83,6 @@ Races *races_new(const Scene *scene) {
                                  .barrier = on_barrier,
                                  .sync = on_sync,
                                  .fence = on_fence};
-    races->scene = scene;
     return races;
 }
 
@@ -93,9 +91,9 @@ void races_free(Races *races) {
     g_free(races);
 }
 
-void races_report(Races *races, gboolean out_of_step, Findings *findings) {
+void races_report(const Races *races, const Mistakes *mistakes, Findings *findings) {
     if (races->detector)
-        report_contests(races->scene, detector_contests(races->detector), out_of_step, findings);
+        report_contests(detector_contests(races->detector), mistakes, findings);
 }
 
 gboolean races_explain(const Races *races, const Region *region, const Site *site) {

@@ -2,14 +2,14 @@
  * In a trial it tries for a quick proof that there is none (proof.h). Where that fails, the ordered
  * pass finds each pair of accesses that nothing orders (detector.h). */
 #pragma once
-#include "check/scene.h"
+#include "check/mistakes.h"
 
 typedef struct Races Races; /* begins with an Observer */
 
-Races *races_new(const Scene *scene);
+Races *races_new(void);
 void races_free(Races *races);
 
-/* With `out_of_step`, a barrier or mask was wrong, and races within a block follow from that. */
-void races_report(Races *races, gboolean out_of_step, Findings *findings);
+/* Races that follow from the other `mistakes` are left out. */
+void races_report(const Races *races, const Mistakes *mistakes, Findings *findings);
 /* Did a read on this line run ahead of the write that it needed? */
 gboolean races_explain(const Races *races, const Region *region, const Site *site);

@@ -68,12 +68,19 @@ static int rank(const Race *race) {
     return (int)race->kind * 8 + (race->kind == RACE_LOST_UPDATE ? 0 : nearness * 2 + reads_first);
 }
 
+static gboolean follows_from_another(const Race *race, const Mistakes *mistakes) {
+    if (race->kind == RACE_OVERWRITE)
+        return overruns_at(mistakes, race->second.place->site);
+    return out_of_step(mistakes) && race->conflict->distance != OTHER_BLOCK &&
+           race->kind != RACE_LOST_UPDATE;
+}
+
 /* FALSE if the array has no race worth telling. */
-static gboolean choose(const Contest *contest, gboolean out_of_step, Race *best) {
+static gboolean choose(const Contest *contest, const Mistakes *mistakes, Race *best) {
     gboolean found = FALSE;
     for (guint i = 0; i < contest->conflicts->len; i++) {
         Race race = understand(contest, conflict_at(contest, i));
-        if (out_of_step && race.conflict->distance != OTHER_BLOCK && race.kind != RACE_LOST_UPDATE)
+        if (follows_from_another(&race, mistakes))
             continue;
         if (!found || rank(&race) < rank(best))
             *best = race;
@@ -98,22 +105,22 @@ static void add_joined(const Scene *scene, Finding *finding, const Race *race) {
     finding_add_note(finding, "The same goes for %s (line %d).", array.name, site->line);
 }
 
-void report_contests(const Scene *scene, const GPtrArray *contests, gboolean out_of_step,
-                     Findings *findings) {
+void report_contests(const GPtrArray *contests, const Mistakes *mistakes, Findings *findings) {
+    const Scene *scene = &mistakes->scene;
     g_autofree Race *races = g_new(Race, contests->len);
     guint count = 0;
     for (guint i = 0; i < contests->len; i++)
-        count += choose(contests->pdata[i], out_of_step, &races[count]);
+        count += choose(contests->pdata[i], mistakes, &races[count]);
 
     for (guint i = 0; i < count; i++) {
         if (!races[i].contest)
             continue;
         Finding *finding = describe_race(scene, &races[i]);
-        guint64 threads = races[i].contest->threads.count;
+        guint64 threads = census_count(&races[i].contest->threads);
         for (guint k = i + 1; k < count; k++) {
             if (!races[k].contest || !same_cure(&races[i], &races[k]))
                 continue;
-            threads = MAX(threads, races[k].contest->threads.count);
+            threads = MAX(threads, census_count(&races[k].contest->threads));
             add_joined(scene, finding, &races[k]);
             races[k].contest = NULL;
         }

@@ -1,4 +1,4 @@
-/* shadow.c - see shadow.h. */
+/* shadow.c - pages and planes come when first needed, and further planes go when empty again. */
 #include "check/race/shadow.h"
 
 static gsize page_count(guint64 size) {
@@ -28,6 +28,12 @@ void shadow_add_plane(ShadowPage *page, guint plane) {
     page->planes[plane] = g_new0(Stamp, word_count(page));
 }
 
+void shadow_trim(ShadowPage *page) {
+    for (guint plane = 1; plane < SHADOW_PLANES; plane++)
+        g_clear_pointer(&page->planes[plane], g_free);
+    page->most_filled = 0;
+}
+
 /* Each narrow word starts with the accesses of the wide one that it was part of. */
 static void split_words(ShadowPage *page, guint word_shift) {
     guint narrowing = page->word_shift - word_shift;
@@ -38,6 +44,9 @@ static void split_words(ShadowPage *page, guint word_shift) {
         for (guint word = 0; word < word_count(page); word++)
             page->planes[plane][word] = wide[word >> narrowing];
     }
+    page->filled = 0;
+    for (guint word = 0; page->planes[1] && word < word_count(page); word++)
+        page->filled += page->planes[1][word] != 0;
 }
 
 ShadowPage *shadow_prepare(Shadow *shadow, guint64 offset, guint word_shift) {

@@ -15,6 +15,7 @@ typedef struct {
     guint word_shift; /* a word is as wide as the page's narrowest access */
     guint bytes;
     Stamp *planes[SHADOW_PLANES];
+    guint filled, most_filled; /* words in the second plane */
 } ShadowPage;
 
 typedef struct {
@@ -27,6 +28,21 @@ void shadow_free(Shadow *shadow);
 
 ShadowPage *shadow_prepare(Shadow *shadow, guint64 offset, guint word_shift);
 void shadow_add_plane(ShadowPage *page, guint plane);
+void shadow_trim(ShadowPage *page);
+
+/* Replaces a word's `old_count` stamps. */
+static inline void shadow_write(ShadowPage *page, guint word, guint old_count, const Stamp *stamps,
+                                guint count) {
+    for (guint i = 0; i < MAX(count, old_count); i++) {
+        if (!page->planes[i])
+            shadow_add_plane(page, i);
+        page->planes[i][word] = i < count ? stamps[i] : 0;
+    }
+    page->filled += (count > 1) - (old_count > 1);
+    page->most_filled = MAX(page->most_filled, page->filled);
+    if (page->filled == 0 && page->most_filled > SHADOW_PAGE / 64)
+        shadow_trim(page);
+}
 
 /* The page of `offset`, with words of at most 1 << word_shift bytes. */
 static inline ShadowPage *shadow_page(Shadow *shadow, guint64 offset, guint word_shift) {

@@ -106,7 +106,7 @@ static void advise_in_block(const Telling *telling) {
 
 static void advise_race(const Telling *telling) {
     const Contest *contest = telling->race->contest;
-    gboolean copies = !contest->mixes_threads && contest->elements.count > 1;
+    gboolean copies = !contest->mixes_threads && census_count(&contest->elements) > 1;
     const char *element = telling->element.text;
     Finding *finding = telling->finding;
     switch (telling->race->kind) {
@@ -130,8 +130,9 @@ static void advise_race(const Telling *telling) {
                    phrase("An update is a read and then a write. Two threads can both read before "
                           "either writes, and then one update is lost."),
                    phrase("make it one step: atomicAdd(&%s, value), or atomicMax and the like",
-                          contest->elements.count > 1 ? phrase("%s[...]", telling->name).text
-                                                      : element));
+                          census_count(&contest->elements) > 1
+                              ? phrase("%s[...]", telling->name).text
+                              : element));
         break;
     case RACE_LOCKSTEP:
         advise(finding,
@@ -199,7 +200,7 @@ Finding *describe_race(const Scene *scene, const Race *race) {
         g_string_append(message, " between blocks");
     else
         g_string_append_printf(message, " in %s", say_block(scene, conflict->later.who.block).text);
-    guint64 more = contest->elements.count - 1;
+    guint64 more = census_count(&contest->elements) - 1;
     if (more > 0)
         g_string_append_printf(message, " (and on %s more element%s)", COUNT(more), PLURAL(more));
 

@@ -1,0 +1,66 @@
+/* watch.h - the detector's own state: detector.c keeps it, and word.c judges by it. */
+#pragma once
+#include "check/race/contest.h"
+#include "check/race/detector.h"
+#include "check/race/shadow.h"
+
+/* A Stamp, from its low bits up: kind of access, place, thread, clock, block. */
+enum {
+    PLACE_SHIFT = 2,
+    PLACE_LIMIT = 1 << 12,
+    THREAD_SHIFT = 14,
+    THREAD_LIMIT = 1 << 10,
+    CLOCK_SHIFT = 24,
+};
+
+enum {
+    VISITS = 16
+};
+
+/* The lanes of a warp that have been at a store since the last barrier. */
+typedef struct {
+    const Place *place;
+    guint32 barrier;
+    LaneMask lanes;
+} Visit;
+
+/* A region, for all blocks or, if it is shared memory, for one. */
+typedef struct {
+    const Region *region;
+    Shadow *shadow;
+    Contest *contest;
+} Watched;
+
+struct Watch {
+    gboolean in_trial;
+    Detector *detector;
+    GHashTable *shared; /* Watched by Region. A later block takes it over, stale stamps and all */
+    Watched *recent;
+    BlockOrder order;
+    Visit visits[][VISITS]; /* by warp, and by place modulo VISITS */
+};
+
+struct Detector {
+    const LaunchInfo *launch;
+    guint block_shift;
+    guint32 last_clock; /* that a stamp has room for; a block is not checked past it */
+    guint16 *place_of_site;
+    GPtrArray *places; /* number 0 is none */
+    GHashTable *global;
+    GPtrArray *watches, *idle;
+    GPtrArray *contests;
+    struct Signals *signals;
+};
+
+/* Checks each lane's words. `stamp` is the access without its thread. */
+void check_words(Watch *watch, Watched *array, const AccessEvent *event, Stamp stamp);
+
+static inline guint stamp_place(Stamp stamp) {
+    return (stamp >> PLACE_SHIFT) % PLACE_LIMIT;
+}
+
+/* The least stamp that the block can make at that clock. */
+static inline Stamp stamp_at(const Watch *watch, guint32 clock) {
+    const Detector *detector = watch->detector;
+    return watch->order.index << detector->block_shift | (Stamp)clock << CLOCK_SHIFT;
+}
