@@ -1,5 +1,5 @@
 #!/bin/bash
-# The simulator on awkward launches, on more cores, and on more elements.
+# The simulator on awkward launches, and on ten times the elements.
 # shellcheck source=bench/lib.sh
 source "$SRCDIR/bench/lib.sh"
 
@@ -20,24 +20,6 @@ shape 'a histogram of 16M atomics' '' \
     'alloc in int[16M] = randint(0, 256); alloc bins int[256] = 0; launch histogram' 'sum(bins) == 16M'
 shape 'divergent loops: Collatz, 256K threads' '' \
     'alloc rounds int[256K]; launch collatz' 'rounds[26] == 111'
-
-# The speed-up of a matrix product; its output must not depend on the cores.
-cores=$(nproc)
-side=$((cores > 4 ? 1024 : 512))
-product="load \"$SRCDIR/bench/peers/kernels.cu\"
-alloc a float[$side, $side] = rand(); alloc b float[$side, $side] = rand(); alloc c float[$side, $side]
-launch peer_matmul grid=$((side / 16)),$((side / 16)) block=16,16 n=$side"
-for mode in checked --no-check; do
-    options=()
-    [ "$mode" = checked ] || options=("$mode")
-    one=$(verify='save c "one.npy"' launch_ms 3 "$product" --jobs 1 "${options[@]}")
-    for jobs in $(printf '2\n%s\n' "$cores" | sort -nu); do
-        many=$(verify='save c "many.npy"' launch_ms 3 "$product" --jobs "$jobs" "${options[@]}")
-        cmp one.npy many.npy
-        printf 'matrix product of %d, %s: %.0f ms on 1 core, %.0f on %d: %s times, same output\n' \
-            "$side" "$mode" "$one" "$many" "$jobs" "$(calculate %.2f "$one / $many")"
-    done
-done
 
 peak_kib() { command time -f %M "$CUTOR" --device sim -c "$1" 2>&1 >/dev/null | tail -n 1; }
 for kernel in vecadd blocksum; do

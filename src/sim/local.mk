@@ -15,4 +15,4 @@ libcutor_a_SOURCES += \
 	src/sim/run/shadow.c src/sim/run/inspect.c
 
 TESTS += tests/sim/run.sh
-BENCHES += bench/peers.sh bench/shapes.sh
+BENCHES += bench/peers.sh bench/shapes.sh bench/cores.sh
