@@ -76,17 +76,15 @@ static GString *refusals_for(const char *log) {
         if (!strstr(text->str, line))
             g_string_append(text, line);
     }
-    return text->len
-               ? g_string_prepend(text,
-                                  "#line 1 \"__cutor_refusals\"\n" /* no line of the student's */
-                                  "extern \"C\" void cutorRefuse(const char *);\n")
-               : text;
+    return text->len ? g_string_prepend(text, "extern \"C\" void cutorRefuse(const char *);\n")
+                     : text;
 }
 
 static gboolean link_with_refusals(Builder *builder, const GPtrArray *objects, const char *output,
                                    GError **error) {
     g_autoptr(GString) refusals = refusals_for(builder->process.log->str);
-    g_autofree char *stubs = builder_file(builder, ".cpp");
+    /* The underscores mark it as none of the student's, so a refusal names the caller's line. */
+    g_autofree char *stubs = g_build_filename(builder->process.scratch, "__refusals.cpp", NULL);
     return !refusals->len || (g_file_set_contents(stubs, refusals->str, -1, error) &&
                               run_linker(builder, objects, stubs, output, error));
 }

@@ -139,7 +139,7 @@ int main(int argc, char **argv) {
     }
     PART("graph") {
         puts("before");
-        cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
+        cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal); // capture
     }
     PART("cublas") {
         cublasCreate_v2(NULL);

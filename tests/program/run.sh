@@ -67,6 +67,7 @@ same "a crash keeps the report" "134 \"launch\"" "$status $(reported '.findings[
 part graph
 same "graphs are refused when reached" "before 2" "$out $status"
 has "by name" "CUDA graphs" "$err"
+has "at the line of the call" "host.cu:$(line_of capture): cudaStreamBeginCapture" "$err"
 part cublas
 has "so is cuBLAS" "does not support cuBLAS" "$err"
 
