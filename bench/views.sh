@@ -18,23 +18,28 @@ ask() {
     return 1
 }
 
-median_ms() {
-    local start
+# Prints "VIEW MS" for each view, five times.
+timings() {
+    local view start
     for _ in 1 2 3 4 5; do
         ask "reset; launch $1 n=1M"
-        start=${EPOCHREALTIME/./}
-        ask "$2"
-        echo $(((${EPOCHREALTIME/./} - start) / 1000))
-    done | sort -n | sed -n 3p
+        for view in "${views[@]}"; do
+            [ "$view" != profile ] || ask again # or it would reuse the counts of `access`
+            start=${EPOCHREALTIME/./}
+            ask "$view"
+            echo "$view $(((${EPOCHREALTIME/./} - start) / 1000))"
+        done
+    done
 }
 
-printf '%-28s' "ms, target 200"
+printf '%-20s' "ms, target 200"
 printf '%9s' "${views[@]}"
 echo
-for launch in indexing strided vecadd {blocksum,warpsum}{," grid=64"} coopsum partition; do
-    printf '%-28s' "$launch"
+for launch in indexing strided vecadd blocksum "blocksum grid=64" warpsum coopsum partition; do
+    times=$(timings "$launch")
+    printf '%-20s' "$launch"
     for view in "${views[@]}"; do
-        printf '%9s' "$(median_ms "$launch" "$view")"
+        printf '%9s' "$(sed -n "s/^$view //p" <<<"$times" | sort -n | sed -n 3p)"
     done
     echo
 done

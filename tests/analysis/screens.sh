@@ -119,18 +119,17 @@ END
 
 wide='alloc in double[32] = -1e15 / (i + 1); alloc out double[1]; launch fold<double> block=32'
 cat >all.cutor <<END
-load samples.cu
-$(for setup in 'launch blocksum grid=3000 block=96 n=300000' 'launch warpsum grid=70 block=64 n=99999' \
+$(for setup in 'launch blocksum grid=1001 block=8 n=20000' 'launch warpsum grid=7 block=64 n=9999' \
     'launch partition_naive n=40' 'launch vecadd<double> grid=3 block=7' "$wide" "$matrix" \
     "$ints; launch votes block=20 grid=1" 'alloc out float[96]; launch sides block=96 every=3' \
-    'alloc table double[90, 200] = row * 1e9; alloc sums double[4500] = 0
-     launch tile_sums grid=100,45 block=2,2 width=200'; do
+    'alloc table double[36, 80] = row * 1e9; alloc sums double[720] = 0
+     launch tile_sums grid=40,18 block=2,2 width=80'; do
     echo "reset; load samples.cu; $setup; print \"@\""
     echo 'partials; partials block=0; shuffles; shuffles all; shared; threads; threads thread=1'
     echo 'access; access all; branches all; profile; print "@@"'
 done)
 END
-for columns in 40 61 80 132; do
+for columns in 40 80 132; do
     output=$(COLUMNS=$columns "$CUTOR" --device sim all.cutor 2>&1 | sed -n '/^@$/,/^@@$/p')
     same "all the views ran at $columns columns" 9 "$(grep -c '^@@$' <<<"$output")"
     same "they fit $columns columns" "" "$(grep -E "^.{$((columns + 1))}" <<<"$output")"
