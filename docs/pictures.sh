@@ -1,6 +1,7 @@
 #!/bin/bash
 # Makes the README's pictures, docs/terminal.png and docs/report.png: `make pictures`.
-# The first is what cutor really shows in a terminal of 80 columns. Needs tmux and Chromium.
+# The first is what cutor really shows in a terminal of 80 columns. Needs tmux, Chromium and
+# pngquant.
 set -euo pipefail
 scratch=$(mktemp -d)
 cd "$scratch"
@@ -49,7 +50,8 @@ codes_to_html() {
 photograph() {
     local flags=(--headless --disable-gpu --hide-scrollbars --disable-lcd-text --user-data-dir="$scratch/browser")
     [ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
-    chromium "${flags[@]}" --window-size="$2,$3" --screenshot="$SRCDIR/docs/$4" "file://$scratch/$1" 2>/dev/null
+    chromium "${flags[@]}" --window-size="$2,$3" --screenshot=shot.png "file://$scratch/$1" 2>/dev/null
+    pngquant --force --nofs --strip --output "$SRCDIR/docs/$4" 32 shot.png
 }
 
 record 'alloc in float[32] = i + 1' 'launch warpsum grid=1 block=32' 'shuffles' >screen.txt
@@ -70,4 +72,4 @@ photograph screen.html 756 $(($(wc -l <screen.txt) * 18 + 32)) terminal.png
 cat >>page.html <<'END'
 <script>for (let k = 0; k < 3; k++) document.querySelector("#shuffles button:last-child").click()</script>
 END
-photograph page.html 1100 1290 report.png
+photograph page.html 1100 1228 report.png
