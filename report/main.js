@@ -6,6 +6,7 @@
  * @property {boolean} error
  * @property {string} message
  * @property {(Place & {label: string})[]} places
+ * @property {string | null} link  what stands between the first two places
  * @property {string[]} notes
  * @property {string | null} advice
  */
@@ -43,10 +44,13 @@ function summarySection({kernel, summary, checks, failed, findings}) {
 }
 
 /** @type {(finding: Finding) => HTMLElement} */
-const findingArticle = ({kind, error, message, places, notes, advice}) =>
+const findingArticle = ({kind, error, message, places, link, notes, advice}) =>
   html("article", {class: "stack"},
     html("div", {class: "row"}, badge(false, `${error ? "error" : "warning"}: ${kind}`), html("h3", {}, message)),
-    ...places.map((place) => quoted(place, html("span", {class: "bad"}, place.label && `◀ ${place.label}`))),
+    ...places.flatMap((place, k) => [
+      k === 1 && link && aside(`↕ ${link}`),
+      quoted(place, html("span", {class: "bad"}, place.label && `◀ ${place.label}`)),
+    ]),
     ...notes.map((note) => html("p", {}, note)),
     advice && html("p", {}, html("strong", {}, "Try: "), advice));
 

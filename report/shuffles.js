@@ -123,7 +123,7 @@ function shufflesSection(about, stages) {
       quoted(stage.place),
       html("p", {}, laneStory(stage, lane), html("span", {class: "soft"}, " Click a lane to follow it.")),
       roundDiagram(round, round.indexOf(stage), lane, (chosen) => { lane = chosen; redraw(); }),
-      marked(stage, stage.received).some((text) => text === "·" || text === "?") && aside("· takes no part   ? undefined"),
+      marked(stage, stage.received).some((text) => text === "·" || text === "?") && aside("A lane marked · takes no part, and ? is an undefined value."),
     ];
   });
 }

@@ -186,7 +186,6 @@ static char *page_path(const Call *call, const char *name, GError **error) {
     return NULL;
 }
 
-/* `block=5`, or `block=1,2` in a grid of more dimensions. */
 static gboolean choose_place(const Options *options, Gatherer *gatherer, GError **error) {
     guint64 warps = (dim3_volume(gatherer->launch->block) + WARP_SIZE - 1) / WARP_SIZE;
     return options_integer(options, "block", 0, (gint64)dim3_volume(gatherer->launch->grid) - 1,

@@ -83,6 +83,10 @@ result=$(setup='load kernels.cu; alloc out int[70] = 0' debug "overrun<<<1, 32>>
 holds "to a finding" ".[0] | .reason == \"mistake\" and .line == $(at OVERRUN) and .lanes == 4294967232"
 holds "in the pass that makes it" '.[1].value == [lanes + 64]'
 
+result=$(debug "racy<<<1, 64>>>(out)" "finding; finding 2")
+holds "to the second access of a race" ".[0] | [.kind, .line, .warp] == [\"race\", $(at READ), 0]"
+holds "to where an undefined value is used" ".[1] | [.reason, .line, .lanes] == [\"mistake\", $(at UNDEFINED), 12]"
+
 result=$(debug "forgetful<<<1, 32>>>(out)" "; until $(at USE); print small; print x")
 holds "a bool" '.[-2].value == [lanes | if . == 2 or . == 3 then 1 else 0 end]'
 holds "a value that the compiler dropped is right, or flagged" ".[-1] | .value == [lanes | 2 * .] or .unrecorded_line == $(at DROPPED)"

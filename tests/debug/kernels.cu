@@ -69,3 +69,14 @@ __global__ void forgetful(int *out) {
     x = x * 2;  // DROPPED
     out[0] = 1; // USE
 }
+
+__global__ void racy(int *out) {
+    __shared__ int tile[64];
+    int t = threadIdx.x;
+    tile[t] = t;
+    out[t] = t < 32 ? tile[t + 32] : 0; // READ
+    if (t < 4) {
+        int next = __shfl_down_sync(0xf, t, 2);
+        out[64 + t] = next; // UNDEFINED
+    }
+}

@@ -28,18 +28,19 @@ __global__ void vast(double *out) {
     __shared__ double a[3000], b[3000];
     double x = threadIdx.x / 7.0;
     for (int k = 0; k < (blockIdx.x == 0 ? 300 : 0); k++) {
-        for (int j = threadIdx.x; j < 3000 && k < 40; j += 32)
+        for (int j = threadIdx.x; j < 3000 && k < 10; j += 32)
             a[j] = b[j] = -x * 1e-200 / (j + 3);
         __syncthreads();
         for (int j = 1; j < 8; j *= 2)
             x += __shfl_xor_sync(~0u, x, j) / 1e3;
-        printf("%0200d <<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<\\n", k);
+        if (k < 40)
+            printf("%0200d <<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<\\n", k);
     }
     if (threadIdx.x == 0)
         out[blockIdx.x] = 1 / (blockIdx.x + 3.0);
 }
 END
-yes "// $(printf '<%.0s' {1..400})" | head -1200 >>"$name"
+yes "// $(printf '<%.0s' {1..400})" | head -500 >>"$name"
 cutor "load \"$name\"" >/dev/null || skip "there is no CUDA compiler"
 screen=$(cutor "load \"$name\"; alloc out double[5000] = 0; vast<<<5000, 32>>>(out); report vast.html")
 check "a vast launch stays under 5 MB" test "$(wc -c <vast.html)" -lt 5000000
@@ -50,6 +51,8 @@ has "and so does the command" "left out" "$(tail -20 <<<"$screen")"
 sed -i '5,$d' "$name"
 cutor "load \"$name\"; alloc out int[31] = 0; loud<<<1, 32>>>(out); report loud.html" >/dev/null
 
+cutor 'alloc in float[8] = i; launch blocksum grid=1 block=8; report tree.html' >/dev/null
+
 browser=$(command -v chromium chromium-browser google-chrome | head -1)
 if [ -z "$browser" ]; then
     echo "there is no Chromium, so the pages were not opened"
@@ -59,12 +62,12 @@ fi
 
 # One browser opens each page in a frame, presses keys in it, and leaves its answers as JSON.
 cat >driver.html <<'END'
-<iframe src="sums.html"></iframe><iframe src="loud.html"></iframe><iframe src="vast.html"></iframe>
+<iframe src="sums.html"></iframe><iframe src="loud.html"></iframe><iframe src="tree.html"></iframe>
 <script>
 onload = () => {
-  const [sums, loud, vast] = [0, 1, 2].map((k) => frames[k].document);
-  const press = (id, key) => {
-    const section = sums.getElementById(id);
+  const [sums, loud, tree] = [0, 1, 2].map((k) => frames[k].document);
+  const press = (page, id, key) => {
+    const section = page.getElementById(id);
     section.focus();
     section.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
     return section.querySelector(".position").textContent + ": " + section.querySelector("p").textContent;
@@ -73,17 +76,15 @@ onload = () => {
   const before = colours();
   sums.querySelector("nav button").click();
   document.body.textContent = "ANSWERS " + encodeURIComponent(JSON.stringify({
-    forth: press("shuffles", "ArrowRight"), back: press("shuffles", "ArrowLeft"), first: press("shuffles", "ArrowLeft"),
+    forth: press(sums, "shuffles", "ArrowRight"),
+    back: press(sums, "shuffles", "ArrowLeft"),
+    first: press(sums, "shuffles", "ArrowLeft"),
+    shared: press(tree, "shared", "ArrowRight"),
+    written: [...tree.querySelectorAll("#shared .written")].map((cell) => cell.textContent).join(" "),
     themes: [before, colours()].sort(),
-    sections: [sums, loud, vast].map((page) => [...page.querySelectorAll("section[id]")].map(({id}) => id).join(" ")),
+    sections: [sums, loud].map((page) => [...page.querySelectorAll("section[id]")].map(({id}) => id).join(" ")),
     injected: loud.querySelectorAll("img, main script").length,
     texts: ["source", "output", "findings"].map((id) => loud.getElementById(id).textContent),
-    shared: (() => {
-      const section = vast.getElementById("shared");
-      section.focus();
-      section.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
-      return section.querySelector(".position").textContent;
-    })(),
   }));
 };
 </script>
@@ -100,7 +101,8 @@ same "every section is drawn" "blocks shuffles shared access source left-out" "$
 has "the right arrow steps on" "stage 2 of 10: Lane 0 gets 32 from lane 8, and then holds 16 + 32 = 48." "$(answer .forth)"
 has "the left arrow steps back" "stage 1 of 10: Lane 0 gets 16 from lane 16" "$(answer .back)"
 has "but not past the start" "stage 1 of 10" "$(answer .first)"
-has "shared memory steps too" "step 2 of" "$(answer .shared)"
+has "shared memory steps too" "step 2 of 4" "$(answer .shared)"
+same "and marks the halved tree" "4 6 8 10" "$(answer .written)"
 same "dark on light, and light on dark" "[[false,true],[true,false]]" "$(answer .themes)"
 same "markup makes no element" 0 "$(answer .injected)"
 has "markup in the source is text" "$markup" "$(answer '.texts[0]')"

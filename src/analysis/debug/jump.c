@@ -12,6 +12,7 @@ typedef struct {
     guint64 until; /* the time at which counting ends, or 0 */
     guint64 visits;
     Instant start, first, latest; /* the first line of all; the first and the latest visit */
+    const Finding *finding;       /* whose mistake is waited for */
     LaneMask mistaken;
 } Jump;
 
@@ -36,9 +37,19 @@ static void visit(Walk *walk, const Scene *scene) {
         walk_end(walk);
 }
 
+/* An undefined value is a mistake only where it is used, which is the finding's second place. */
+static gboolean is_at_finding(const Finding *finding, const Instant *instant) {
+    const Frame *frame = &instant->stack->frames[0];
+    for (guint k = 0; k < finding->places->len; k++)
+        if (finding_place(finding, k)->line == frame->line &&
+            g_str_equal(finding_place(finding, k)->file, frame->file))
+            return TRUE;
+    return FALSE;
+}
+
 static void on_mistake(Walk *walk, const Instant *instant, LaneMask lanes) {
     Jump *jump = (Jump *)walk;
-    if (lanes & jump->walk.focus && is_on_line(jump, instant)) {
+    if (lanes & jump->walk.focus && is_at_finding(jump->finding, instant)) {
         jump->latest = *instant;
         jump->mistaken = lanes & instant->active;
         walk_end(walk);
@@ -102,8 +113,9 @@ static guint64 number_in(Dim3 size, Dim3 place) {
 }
 
 gboolean debugger_go_to(Debugger *debugger, const Finding *finding, GError **error) {
-    const FindingPlace *place = finding_place(finding, 0);
     FindingKind kind = finding->kind;
+    /* A race's thread is the one that makes the second access. */
+    const FindingPlace *place = finding_place(finding, kind == FINDING_RACE);
     if (kind == FINDING_UNWRITTEN || kind == FINDING_LAUNCH || kind == FINDING_API || !place->line)
         return fail(error, CUTOR_ERROR_INPUT,
                     "that finding is about the whole launch, not one line of one thread");
@@ -112,6 +124,7 @@ gboolean debugger_go_to(Debugger *debugger, const Finding *finding, GError **err
                          thread / WARP_SIZE, (int)(thread % WARP_SIZE));
     jump.file = place->file;
     jump.line = place->line;
+    jump.finding = finding;
     if (kind == FINDING_RACE || kind == FINDING_BARRIER || kind == FINDING_HANG)
         jump.visit = 1;
     else

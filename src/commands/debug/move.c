@@ -163,6 +163,11 @@ gboolean word_finding(Prompt *prompt, GError **error) {
         return FALSE;
     screen_paragraph(prompt->screen, ROLE_PLAIN, 2, "Finding %d of %u: %s.", number, findings->len,
                      finding->message);
+    for (guint k = 0; k < finding->places->len; k++) {
+        const FindingPlace *place = finding_place(finding, k);
+        if (*place->label)
+            screen_paragraph(prompt->screen, ROLE_DIM, 4, "line %d: %s", place->line, place->label);
+    }
     json_object_set_new(prompt->json, "kind", json_string(finding_kind_names[finding->kind]));
     return arrive(prompt, TRUE);
 }

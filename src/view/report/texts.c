@@ -24,15 +24,15 @@ static json_t *finding_facts(const Report *report, const Finding *finding) {
         json_object_set_new(place, "label", report_text(each->label));
         json_array_append_new(places, place);
     }
-    if (finding->link)
-        json_array_append_new(notes, report_textf("Between the first two: %s.", finding->link));
+
     if (finding->cause)
         json_array_append_new(notes, report_text(finding->cause));
     for (guint k = 0; k < finding->notes->len; k++)
         json_array_append_new(notes, report_text(finding->notes->pdata[k]));
-    return json_pack("{ss sb so so so so}", "kind", finding_kind_names[finding->kind], "error",
+    return json_pack("{ss sb so so so so so}", "kind", finding_kind_names[finding->kind], "error",
                      finding->severity == SEVERITY_ERROR, "message", report_text(finding->message),
-                     "places", places, "notes", notes, "advice", report_text(finding->advice));
+                     "places", places, "link", report_text(finding->link), "notes", notes, "advice",
+                     report_text(finding->advice));
 }
 
 void report_add_findings(Report *report, const Findings *findings) {
