@@ -1,9 +1,11 @@
 /* prompt.c - what the student types: one of the lesson's own words, a guess, or any command. */
 #include "course/lesson/prompt.h"
+#include "base/interrupt.h"
 #include "course/lesson/answer.h"
 #include "course/lesson/catalog.h"
 #include "course/lesson/draw.h"
 #include "view/numbers.h"
+#include "view/prose.h"
 
 #include <string.h>
 
@@ -64,11 +66,29 @@ static void line_clear(Line *line) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
 
+static void say(const Player *player, const char *text) {
+    screen_pad_to(player->screen, 2);
+    screen_wrap(player->screen, 2);
+    view_inline(player->screen, ROLE_DIM, text);
+    screen_end(player->screen);
+}
+
+/* At a terminal, Ctrl-C drops the line and nothing more. NULL at the end of input. */
+static char *read_text(const Player *player, const char *prompt) {
+    const LessonHost *host = player->stage.host;
+    for (;;) {
+        char *text = host->read_line(prompt, player->stage.workspace, host->data);
+        if (text || !host->interactive || !interrupt_pending())
+            return text;
+        say(player, "`quit` leaves the lesson.");
+    }
+}
+
 static Line read_line(Player *player, const char *prompt) {
     player->lines_read = screen_lines(player->screen);
     const LessonHost *host = player->stage.host;
     Line line = {.said = SAID_QUIT,
-                 .text = host->read_line(prompt, player->stage.workspace, host->data)};
+                 .text = read_text(player, prompt)};
     if (!line.text)
         return line;
     g_strstrip(line.text);
@@ -84,10 +104,6 @@ static Line read_line(Player *player, const char *prompt) {
             line.said = words[i].said;
     }
     return line;
-}
-
-static void say(const Player *player, const char *text) {
-    screen_paragraph(player->screen, ROLE_DIM, 2, "%s", text);
 }
 
 static void show_choices(const Player *player, const char *choices) {
@@ -295,6 +311,7 @@ static Move check_task(Player *player, const Part *task, gboolean explain) {
         close_task(player, task, TRUE);
         return MOVE_ON;
     }
+    player->typed |= explain; /* the failing case is in the workspace now */
     stage_emit(&player->stage, "unsolved", json_object());
     show_choices(player, explain ? "Not solved yet. Try again · hint · solution · skip"
                                  : "Not solved yet. Enter shows why · hint · solution · skip");

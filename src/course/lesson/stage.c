@@ -169,6 +169,13 @@ static Workspace *try_goal(const Stage *stage, Pass *pass) {
     return run_pass(&trial, pass) == OUTCOME_OK ? NULL : g_steal_pointer(&copy);
 }
 
+/* The first of the commands that make the inputs of this one. */
+static guint case_start(const Part *task, guint index) {
+    while (index > 0 && !g_str_has_prefix(command_at(task, index - 1), "expect"))
+        index--;
+    return index;
+}
+
 gboolean stage_meets_goal(const Stage *stage, const Part *task, gboolean explain) {
     g_autoptr(json_t) results = json_array();
     Pass pass = {.part = task, .first_shown = UNSEEN, .results = results};
@@ -176,10 +183,10 @@ gboolean stage_meets_goal(const Stage *stage, const Part *task, gboolean explain
     if (!failed || !explain || interrupt_pending())
         return !failed;
 
-    pass.first_shown = MIN(pass.last_launch, pass.culprit);
+    pass.first_shown = case_start(task, MIN(pass.last_launch, pass.culprit));
     g_autoptr(Workspace) explained = try_goal(stage, &pass);
     if (explained && pass.last_launch != UNSEEN)
-        workspace_set_last(stage->workspace, workspace_last(explained, NULL));
+        workspace_restore(stage->workspace, explained);
     return FALSE;
 }
 

@@ -20,8 +20,8 @@ Outcome stage_answer(const Stage *stage, const Part *question, gboolean shown, j
 /* Runs a task's model answer. */
 Outcome stage_solve(const Stage *stage, const Part *task, gboolean shown, GError **error);
 
-/* Whether the workspace meets a task's goal, which is tried on a copy. With `explain`, the command
- * that fails is shown, and its launch becomes the last so that the student can look inside. */
+/* Whether the workspace meets a task's goal, which is tried on a copy. With `explain`, the case
+ * that fails is shown, and its launch and arrays are kept so that the student can look inside. */
 gboolean stage_meets_goal(const Stage *stage, const Part *task, gboolean explain);
 
 /* OUTCOME_FAILED unless the goal is met, as it must be after stage_solve. */
