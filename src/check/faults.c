@@ -5,7 +5,7 @@
 #include "check/faults.h"
 
 enum {
-    RUN_AWAY_EVENTS = 10000 /* per thread */
+    RUN_AWAY_EVENTS = 100 /* per thread */
 };
 
 static gint64 lane_offset(const FaultEvent *event, guint lane) {

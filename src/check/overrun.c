@@ -101,17 +101,37 @@ static gboolean guess_bytes_for_elements(const Overrun *overrun) {
                            element_name(overrun)));
 }
 
+static gboolean sounds_like_size(const char *name) {
+    return g_regex_match_simple("^n$|^n_|^num|size|len|count", name, G_REGEX_CASELESS, 0);
+}
+
+/* The indices stop just below a parameter, or would have if the grid had reached that far. */
 static gboolean guess_size_too_large(const Overrun *overrun) {
-    gint64 value;
-    const char *size = find_size(overrun, overrun->highest + 1, G_MAXINT64, &value);
-    gint64 right;
-    if (overrun->array->region->variable || !size ||
-        find_size(overrun, overrun->length, overrun->length, &right))
+    gint64 end = overrun->highest + 1, value;
+    if (overrun->array->region->variable ||
+        find_size(overrun, overrun->length, overrun->length, &value))
+        return FALSE;
+    const char *size = find_size(overrun, end, end, &value);
+    if (!size && overrun->index == overrun->in_grid) {
+        size = find_size(overrun, end, G_MAXINT64, &value);
+        size = size && sounds_like_size(size) ? size : NULL;
+    }
+    return size && conclude(overrun,
+                            phrase("%s is %s, which is more than %s holds.", size, COUNT(value),
+                                   overrun->name),
+                            phrase("make %s longer, or %s smaller", overrun->name, size));
+}
+
+static gboolean guess_one_per_block(const Overrun *overrun) {
+    guint64 blocks = dim3_volume(overrun->scene->launch->grid);
+    if (overrun->array->region->space != PTX_GLOBAL || overrun->scene->launch->threads == 1 ||
+        (guint64)overrun->index != overrun->fault->cause.first.block ||
+        (guint64)overrun->highest + 1 != blocks)
         return FALSE;
     return conclude(
         overrun,
-        phrase("%s is %s, which is more than %s holds.", size, COUNT(value), overrun->name),
-        phrase("make %s longer, or %s smaller", overrun->name, size));
+        phrase("The index is the block's number, and the grid has %s blocks.", COUNT(blocks)),
+        phrase("give %s an element for each block", overrun->name));
 }
 
 static gboolean guess_global_index_in_shared(const Overrun *overrun) {
@@ -187,12 +207,13 @@ static gboolean guess_anything(const Overrun *overrun) {
 }
 
 static gboolean (*const guesses[])(const Overrun *) = {
-    guess_wrapped,          guess_overflow,
-    guess_before,           guess_global_index_in_shared,
-    guess_dynamic_size,     guess_bytes_for_elements,
-    guess_missing_guard,    guess_size_too_large,
-    guess_block_too_large,  guess_one_past,
-    guess_missing_2d_guard, guess_anything,
+    guess_wrapped,       guess_overflow,
+    guess_before,        guess_global_index_in_shared,
+    guess_dynamic_size,  guess_bytes_for_elements,
+    guess_one_per_block, guess_size_too_large,
+    guess_missing_guard, guess_block_too_large,
+    guess_one_past,      guess_missing_2d_guard,
+    guess_anything,
 };
 
 static Phrase say_extent(const ArrayName *array, gint64 length) {

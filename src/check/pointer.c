@@ -64,8 +64,7 @@ static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
         return advise(finding_new(FINDING_BAD_POINTER,
                                   "%s through %s, which does not point to device memory", access,
                                   name),
-                      phrase("The launch seems to pass a host address for %s, or a pointer that "
-                             "was never set. A kernel cannot reach ordinary host memory.",
+                      phrase("The launch seems to pass a host address for %s, a pointer that was never set, or the name of a __device__ array. A kernel cannot reach ordinary host memory.",
                              name),
                       phrase("pass the pointer that cudaMalloc gave (not its address), after "
                              "copying the data there with cudaMemcpy"));

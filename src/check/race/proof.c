@@ -138,13 +138,23 @@ static inline void touch_line(Prover *prover, View *view, guint64 number, const 
         raise_doubt(prover);
 }
 
+/* An aligned access never leaves its line. */
+static inline void touch_lane(Prover *prover, View *view, const Access *access, Touch *touch,
+                              gint64 offset, guint lane) {
+    guint64 word = (offset + view->array->bias) >> view->array->word_shift;
+    guint count = MAX(access->size >> view->array->word_shift, 1);
+    touch->words = ALL_LANES >> (LINE_WORDS - count) << word % LINE_WORDS;
+    touch->owners = (Owners){access->warp * WARP_SIZE + lane, ONE_OWNER};
+    touch_line(prover, view, word / LINE_WORDS, touch);
+}
+
 /* `lanes` lanes in a row, from `lane`, touch one stretch of memory in order. */
 static void touch_run(Prover *prover, View *view, const Access *access, Touch *touch, gint64 offset,
                       guint lane, guint lanes) {
     guint word_shift = view->array->word_shift;
     guint64 first = (offset + view->array->bias) >> word_shift;
-    guint64 end = first + MAX(lanes * access->size >> word_shift, 1);
-    guint shift = lanes == 1 ? ONE_OWNER : __builtin_ctz(access->size) - word_shift;
+    guint64 end = first + (lanes * access->size >> word_shift);
+    guint shift = __builtin_ctz(access->size) - word_shift;
     for (guint64 word = first; word < end; word = (word | (LINE_WORDS - 1)) + 1) {
         guint place = word % LINE_WORDS, count = MIN(end - word, LINE_WORDS - place);
         touch->words = ALL_LANES >> (LINE_WORDS - count) << place;
@@ -174,7 +184,7 @@ static void touch_all(Prover *prover, View *view, const Access *access, const gi
     guint word_size = 1u << view->array->word_shift;
     if (!deltas && access->step == 0) {
         touch.together = (access->active & (access->active - 1)) != 0;
-        touch_run(prover, view, access, &touch, access->start, FIRST_LANE(access->active), 1);
+        touch_lane(prover, view, access, &touch, access->start, FIRST_LANE(access->active));
         return;
     }
     if (!deltas && access->step == word_size && access->size == word_size) {
@@ -189,7 +199,10 @@ static void touch_all(Prover *prover, View *view, const Access *access, const gi
             if (next != (deltas ? deltas[end] : (gint64)access->step * end))
                 break;
         }
-        touch_run(prover, view, access, &touch, access->start + delta, lane, end - lane);
+        if (end == lane + 1)
+            touch_lane(prover, view, access, &touch, access->start + delta, lane);
+        else
+            touch_run(prover, view, access, &touch, access->start + delta, lane, end - lane);
         rest = rest >> end << end;
     }
 }

@@ -61,12 +61,17 @@ static const char *say_danger(const Telling *telling) {
 }
 
 static void advise_own_elements(const Telling *telling, Phrase otherwise) {
-    advise(telling->finding,
-           phrase("Every block uses the same elements of %s, and blocks run in any order or at "
-                  "once.",
-                  telling->name),
-           phrase("give each thread its own, with i = blockIdx.x * blockDim.x + threadIdx.x; %s",
-                  otherwise.text));
+    gboolean loops = telling->first->repeats || telling->second->repeats;
+    advise(
+        telling->finding,
+        phrase("Different blocks use the same elements of %s, and blocks run in any order or at "
+               "once.",
+               telling->name),
+        phrase("give each thread its own: %s; %s",
+               loops
+                   ? "start from its index in the whole grid, and stride by blockDim.x * gridDim.x"
+                   : "i = blockIdx.x * blockDim.x + threadIdx.x",
+               otherwise.text));
 }
 
 static void advise_across_blocks(const Telling *telling) {

@@ -79,9 +79,11 @@ static gboolean is_neighbour(const PtxInstruction *a, const PtxInstruction *b, g
         b->operands[address].kind != PTX_OPERAND_ADDRESS)
         return FALSE;
     const PtxOperand *own = &a->operands[address], *other = &b->operands[address];
-    return own->value != other->value && own->items->kind == other->items->kind &&
-           own->items->index == other->items->index &&
-           own->items->variable == other->items->variable;
+    gboolean same_base = own->items->kind == other->items->kind &&
+                         own->items->index == other->items->index &&
+                         own->items->variable == other->items->variable;
+    /* The halves of 8 bytes follow each other directly, but each may have a base of its own. */
+    return own->value != other->value && (same_base || b == a + 1 || b == a - 1);
 }
 
 /* A compiler copies a struct as several integers at one place in the source, or in a loop of

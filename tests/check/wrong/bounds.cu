@@ -146,3 +146,13 @@ __global__ void malloc_in_elements(int n) {
     for (int k = 0; k < n; k++) p[k] = k; // BUG out-of-bounds: counted in bytes
     free(p);
 }
+
+// run: one_for_each_block<<<1001, 32>>>(thousand, 5000)
+__global__ void one_for_each_block(float *partial, int n) {
+    if (threadIdx.x == 0) partial[blockIdx.x] = n; // BUG out-of-bounds: an element for each block
+}
+
+// run: size_beyond_the_grid<<<4, 256>>>(thousand, 4000)
+__global__ void size_beyond_the_grid(float *a, int n) {
+    if (GLOBAL < n) a[GLOBAL] = 1; // BUG out-of-bounds: n is 4,000
+}

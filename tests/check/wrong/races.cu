@@ -275,3 +275,8 @@ __global__ void count_read_too_soon(const int *a, int *b) {
     if (a[threadIdx.x] > 2 && atomicAdd(&used, 1) < 100) b[1 + threadIdx.x] = 1; // BUG race: __syncthreads(); between
     if (threadIdx.x == 0) b[0] = used;
 }
+
+// run: stride_of_one_block<<<2, 32>>>(out, 256)
+__global__ void stride_of_one_block(float *x, int n) {
+    for (int i = GLOBAL; i < n; i += blockDim.x) x[i] += 1; // BUG race: stride by blockDim.x * gridDim.x
+}
