@@ -12,8 +12,8 @@ measure() {
         /usr/bin/time -qf %M -o peak "$CUTOR" --device sim --json "${@:3}" -c "$script" >result 2>progress ||
             [ "$1" = racy_stencil ]
         jq 'select(.ms) | .ms' result
-    done >times
-    echo "$(median <times) $(($(cat peak) / 1024))"
+    done >ms
+    echo "$(median <ms) $(($(cat peak) / 1024))"
 }
 
 printf '%-13s %4s %12s %11s %14s %12s %9s\n' kernel n 'unchecked ms' 'checked ms' \

@@ -16,5 +16,5 @@ libcutor_a_SOURCES += src/trace/finding.c src/trace/finding.h \
 check_PROGRAMS += tests/check/random_races
 tests_check_random_races_SOURCES = tests/check/random_races.c
 TESTS += tests/check/random_races tests/check/kernels.sh tests/check/programs.sh \
-	tests/check/mutants.sh tests/check/explain.sh
+	tests/check/mutants.sh tests/check/explain.sh tests/check/screens.sh
 BENCHES += bench/checks.sh

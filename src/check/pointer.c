@@ -61,13 +61,14 @@ static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
             phrase("allocate it before the launch, with cudaMalloc(&pointer, bytes), and check "
                    "what that returns"));
     if (name)
-        return advise(finding_new(FINDING_BAD_POINTER,
-                                  "%s through %s, which does not point to device memory", access,
-                                  name),
-                      phrase("The launch seems to pass a host address for %s, a pointer that was never set, or the name of a __device__ array. A kernel cannot reach ordinary host memory.",
-                             name),
-                      phrase("pass the pointer that cudaMalloc gave (not its address), after "
-                             "copying the data there with cudaMemcpy"));
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "%s through %s, which does not point to device memory",
+                        access, name),
+            phrase("The launch seems to pass a host address for %s, a pointer that was never set, "
+                   "or the name of a __device__ array. A kernel cannot reach ordinary host memory.",
+                   name),
+            phrase("pass the pointer that cudaMalloc gave (not its address), after "
+                   "copying the data there with cudaMemcpy"));
     const SourceVariable *variable = site_pointer(scene->launch->module, fault->cause.site);
     Phrase through = variable ? phrase("%s through %s, which is", access, variable->name)
                               : phrase("%s through", access);

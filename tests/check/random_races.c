@@ -77,11 +77,12 @@ static void make_launch(GRand *random, Launch *launch) {
         for (guint i = 0; i < steps; i++) {
             guint warp = PICK(0, 0, 1);
             Step *step = &launch->steps[launch->count];
-            *step = (Step){.kind = PICK(STEP_ACCESS, STEP_ACCESS, STEP_ACCESS, STEP_SYNC, STEP_BARRIER),
-                           .block = block,
-                           .barriers = barriers,
-                           .syncs = syncs[warp],
-                           .event.at = {&sites[launch->count++], warp, ALL_LANES}};
+            *step =
+                (Step){.kind = PICK(STEP_ACCESS, STEP_ACCESS, STEP_ACCESS, STEP_SYNC, STEP_BARRIER),
+                       .block = block,
+                       .barriers = barriers,
+                       .syncs = syncs[warp],
+                       .event.at = {&sites[launch->count++], warp, ALL_LANES}};
             barriers += step->kind == STEP_BARRIER;
             syncs[warp] += step->kind == STEP_SYNC;
             if (step->kind == STEP_ACCESS)
@@ -99,8 +100,8 @@ static gboolean steps_race(const Step *a, const Step *b) {
         (same_block ? a->barriers != b->barriers : one->region->space == PTX_SHARED) ||
         (same_warp && a->syncs != b->syncs))
         return FALSE;
-    FOR_EACH_LANE(lane, one->at.active)
-        FOR_EACH_LANE(peer, other->at.active)
+    FOR_EACH_LANE (lane, one->at.active)
+        FOR_EACH_LANE (peer, other->at.active)
             if (!(same_warp && lane == peer) &&
                 access_offset(one, lane) < access_offset(other, peer) + other->size &&
                 access_offset(other, peer) < access_offset(one, lane) + one->size)

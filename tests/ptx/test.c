@@ -23,8 +23,9 @@ static const PtxInstruction *code(const PtxModule *module) {
 }
 
 static void test_instruction(void) {
-    g_autoptr(PtxModule) module = parse(KERNEL("@!%p1 cvt.rn.f32.s32 %f1, %r2; // note\n"
-                                               "ld.volatile.shared::cta.v2.u32 {%r1, _}, [%rd1+-8];"));
+    g_autoptr(PtxModule) module =
+        parse(KERNEL("@!%p1 cvt.rn.f32.s32 %f1, %r2; // note\n"
+                     "ld.volatile.shared::cta.v2.u32 {%r1, _}, [%rd1+-8];"));
     const PtxFunction *kernel = ptx_find_function(module, "k");
     const PtxInstruction *convert = &code(module)[0], *load = &code(module)[1];
     g_assert_cmpint(module->target, ==, 75);
@@ -143,13 +144,14 @@ static const SourceVariable *find_variable(const PtxModule *module, const PtxFun
 
 static void test_debug_information(void) {
     CompileRequest request = {.path = "debug.cu",
-                              .text = "struct Body { float mass; double at[3]; };\n"
-                                      "extern \"C\" __global__ void k(const Body *bodies, int n) {\n"
-                                      "    __shared__ float tile[16][17];\n"
-                                      "    int seen[9];\n"
-                                      "    seen[n] = threadIdx.x;\n"
-                                      "    tile[n][n] = bodies[n].mass + seen[1];\n"
-                                      "}\n"};
+                              .text =
+                                  "struct Body { float mass; double at[3]; };\n"
+                                  "extern \"C\" __global__ void k(const Body *bodies, int n) {\n"
+                                  "    __shared__ float tile[16][17];\n"
+                                  "    int seen[9];\n"
+                                  "    seen[n] = threadIdx.x;\n"
+                                  "    tile[n][n] = bodies[n].mass + seen[1];\n"
+                                  "}\n"};
     g_autoptr(GError) error = NULL;
     g_autoptr(Compiled) compiled = compile_ptx(&request, &error);
     if (g_error_matches(error, CUTOR_ERROR, CUTOR_ERROR_MISSING)) {

@@ -6,6 +6,7 @@
 
 enum {
     SHADOW_PLANES = 6,
+    SHADOW_RECENT = 8,
     SHADOW_PAGE = 4096, /* bytes of the array */
 };
 
@@ -15,11 +16,13 @@ typedef struct {
     guint word_shift; /* a word is as wide as the page's narrowest access */
     guint bytes;
     Stamp *planes[SHADOW_PLANES];
-    guint filled, most_filled; /* words in the second plane */
+    guint filled; /* words in the second plane */
 } ShadowPage;
 
 typedef struct {
     guint64 size;
+    ShadowPage *deepened[SHADOW_RECENT]; /* the last pages to get a second plane */
+    guint deepenings;
     ShadowPage *pages[];
 } Shadow;
 
@@ -27,21 +30,17 @@ Shadow *shadow_new(guint64 size);
 void shadow_free(Shadow *shadow);
 
 ShadowPage *shadow_prepare(Shadow *shadow, guint64 offset, guint word_shift);
-void shadow_add_plane(ShadowPage *page, guint plane);
-void shadow_trim(ShadowPage *page);
+void shadow_deepen(Shadow *shadow, ShadowPage *page, guint plane);
 
 /* Replaces a word's `old_count` stamps. */
-static inline void shadow_write(ShadowPage *page, guint word, guint old_count, const Stamp *stamps,
-                                guint count) {
+static inline void shadow_write(Shadow *shadow, ShadowPage *page, guint word, guint old_count,
+                                const Stamp *stamps, guint count) {
     for (guint i = 0; i < MAX(count, old_count); i++) {
         if (!page->planes[i])
-            shadow_add_plane(page, i);
+            shadow_deepen(shadow, page, i);
         page->planes[i][word] = i < count ? stamps[i] : 0;
     }
     page->filled += (count > 1) - (old_count > 1);
-    page->most_filled = MAX(page->most_filled, page->filled);
-    if (page->filled == 0 && page->most_filled > SHADOW_PAGE / 64)
-        shadow_trim(page);
 }
 
 /* The page of `offset`, with words of at most 1 << word_shift bytes. */

@@ -10,7 +10,7 @@ void signals_free(Signals *signals);
 
 void signals_barrier(BlockOrder *order);
 void signals_sync(BlockOrder *order, const WarpEvent *at);
-void signals_fence(BlockOrder *order, const WarpEvent *at, MemoryScope scope);
+void signals_fence(BlockOrder *order, const WarpEvent *at, MemoryScope widest);
 
 /* An atomic, volatile or ordered access, after it has been checked. */
 void signals_access(BlockOrder *order, const AccessEvent *event, ValueUse use);

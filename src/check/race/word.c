@@ -180,7 +180,8 @@ static G_GNUC_NO_INLINE void check_word(Probe *probe, ShadowPage *page, guint wo
     }
     /* A read that has raced is not kept: the write that it met will catch the next one. */
     if (!raced || kind != ACCESS_LOAD)
-        shadow_write(page, word, old_count, stamps, remember(probe, stamps, kept));
+        shadow_write(probe->array->shadow, page, word, old_count, stamps,
+                     remember(probe, stamps, kept));
 }
 
 /* The commonest case: the word is new, or has only an access of this thread's to replace. */

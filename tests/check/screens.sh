@@ -1,0 +1,43 @@
+#!/bin/bash
+# How a finding is drawn and counted, and the note on a left-over total.
+# shellcheck source=tests/lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+cat >mine.cu <<'CUDA'
+__global__ void reverse(const float *in, float *out) {
+    __shared__ float s[64];
+    int t = threadIdx.x;
+    s[t] = in[t]; // a comment
+    out[t] = s[63 - t];
+}
+__global__ void twice(float *in) { in[blockIdx.x * 256 + threadIdx.x] *= 2; }
+__global__ void count(float *out) { atomicAdd(out, 1); }
+CUDA
+shell() {
+    "$CUTOR" --device sim "${@:2}" -c "load mine.cu; alloc in float[1000] = i
+        alloc out float[64] = 0; $1"
+}
+
+wide=$(shell 'launch reverse grid=1 block=64')
+has "a race shows both accesses" "\
+  mine.cu
+  4 │ s[t] = in[t];        ◀─╮ thread 32 (warp 1) writes s[32]
+    │                        │ nothing makes the reader wait
+  5 │ out[t] = s[63 - t];  ◀─╯ thread 31 (warp 0) reads s[32]" "$wide"
+has "and all its elements" "(and on 63 more elements)" "$wide"
+narrow=$(COLUMNS=50 shell 'launch reverse grid=1 block=64')
+has "labels go beneath in a narrow terminal" $'s[t] = in[t];\n    │   ╰─ thread 32' "$narrow"
+
+# 4 * 256 - 1000 threads are spare, and the first is number 1000 - 3 * 256 of the last block.
+for jobs in 1 2; do
+    same "who overran, with $jobs jobs" '[[24,[3,0,0],[232,0,0],"error"]]' \
+        "$(shell 'launch twice grid=4' --json --jobs "$jobs" |
+            jq -c '.findings // empty | map([.count, .block, .thread, .severity])')"
+done
+
+launch='launch count grid=1 block=32'
+lacks "a first total has no note" "note:" "$(shell "$launch")"
+has "a left-over total has" "adds atomically onto out" "$(shell "$launch; $launch")"
+check "which is no failure" shell "$launch; $launch" --json
+lacks "a total zeroed again has none" "note:" "$(shell "$launch; alloc out float[64] = 0; $launch")"
+finish
