@@ -111,6 +111,8 @@ gboolean lab_inspect(Call *call, const Options *options, GError **error) {
     if (!marks_ran(marks))
         return fail(error, CUTOR_ERROR_INPUT, "there is no launch to look into: %s",
                     marks_text(marks, "output"));
+    if (attempt.lab->signature && marks_have_reason(marks, REASON_MEMORY))
+        return fail(error, CUTOR_ERROR_MEMORY, "the kernel needs too much memory to be run here");
     const LabCase *lab_case = choose_case(attempt.lab, marks, test);
     g_auto(Case) self = case_new(attempt.lab, lab_case, workspace_settings(call->workspace)->seed);
     json_object_set_new(call->json, "test", json_from_text(lab_case->test->name));

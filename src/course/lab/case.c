@@ -171,16 +171,31 @@ static char *with_tolerance(const Lab *lab, const char *text) {
     return g_regex_replace(right_side, text, -1, 0, replacement, 0, NULL);
 }
 
+/* In a list of tests, the first wrong element says more than the line that it fails. */
+static void note_first_wrong(const Verdict *verdict, Loss *loss) {
+    const VerdictSample *first = verdict->samples;
+    if (verdict->reason || verdict->shape.rank == 0 || !verdict->relation)
+        return;
+    g_autofree char *summary = g_strdup_printf(
+        "%s%s %s%s (%s of %s wrong)", verdict->left, shape_place(verdict->shape, first->index).text,
+        first->left_defined ? "is " : "was never written",
+        first->left_defined ? number_text(first->left, verdict->left_type).text : "",
+        COUNT(verdict->failed), COUNT(verdict->count));
+    loss_note(loss, REASON_WRONG, summary);
+}
+
 static void explain(const Case *self, const LabLine *line, const Verdict *verdict, Loss *loss) {
     VerdictLaunch launch = {0};
     if (self->launch)
         launch = (VerdictLaunch){dim3_volume(self->launch->grid), dim3_volume(self->launch->block)};
     g_autofree char *phrase = verdict_phrase(verdict, line->text);
     g_autofree char *pattern = line->kind == LINE_EXPECT ? verdict_pattern(verdict, launch) : NULL;
-    if (line->kind == LINE_RUBRIC)
+    if (line->kind == LINE_RUBRIC) {
         loss_add(loss, REASON_RUBRIC, "the answer is right; %s", phrase);
-    else
+    } else {
+        note_first_wrong(verdict, loss);
         loss_add(loss, REASON_WRONG, "%s", phrase);
+    }
     if (pattern)
         screen_paragraph(loss->detail, ROLE_PLAIN, 0, "%s", pattern);
     if (line->reason)
