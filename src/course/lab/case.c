@@ -5,6 +5,7 @@
 #include "course/lab/usage.h"
 #include "view/verdict.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -141,8 +142,13 @@ static gboolean call_count(void *data, const char *name, const ExprArgument *arg
     if (g_regex_match_simple("^(most_)?(reads|writes)$", name, 0, 0))
         return count_usage(launch, name, arguments, count, value, error);
     for (const LaunchCount *row = launch->settings.counts; row && row->name; row++)
-        if (g_str_equal(row->name, name))
-            return row->compute(launch, name, arguments, count, value, error);
+        if (g_str_equal(row->name, name)) {
+            gboolean counted = row->compute(launch, name, arguments, count, value, error);
+            /* A share is judged as it is shown: to a thousandth. */
+            if (counted && !value->array && value->number.kind == NUMBER_REAL)
+                value->number.real = round(value->number.real * 1000) / 1000;
+            return counted;
+        }
     return FALSE;
 }
 

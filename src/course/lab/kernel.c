@@ -149,7 +149,8 @@ static const char *source_text(const char *file, gpointer kernel) {
 /* Advice is written for the prompt, where the student chooses the launch. */
 static gboolean advises_other_launch(const Finding *finding) {
     return finding->advice &&
-           g_regex_match_simple("\\b(launch|alloc)\\b|\\b(grid|block|shared|budget)=", finding->advice, 0, 0);
+           g_regex_match_simple(
+               "\\b(launch|alloc)\\b|\\b(grid|block|shared|budget)=", finding->advice, 0, 0);
 }
 
 static void judge_findings(const Launch *launch, Loss *loss) {

@@ -42,7 +42,8 @@ static void report_test(Screen *screen, const json_t *tests, size_t index) {
     if (test_has_passed(test))
         return;
     screen_paragraph(screen, ROLE_DIM, TEST_NAME_COLUMN + 1, "%s",
-                     repeats_earlier(tests, index) ? "the same again" : marks_text(test, "summary"));
+                     repeats_earlier(tests, index) ? "the same again"
+                                                   : marks_text(test, "summary"));
 }
 
 void report_detail(Screen *screen, const char *heading, const char *detail) {
@@ -79,7 +80,8 @@ void report_losses(Screen *screen, const json_t *marks, gboolean every_loss) {
         report_detail(screen, NULL, marks_text(marks, "output"));
     for (size_t i = 0; marks_ran(marks) && i < json_array_size(tests); i++) {
         const json_t *test = json_array_get(tests, i);
-        if (every_loss ? !test_has_passed(test) && !repeats_earlier(tests, i) : test == marks_first_loss(marks))
+        if (every_loss ? !test_has_passed(test) && !repeats_earlier(tests, i)
+                       : test == marks_first_loss(marks))
             report_detail(screen, marks_text(test, "name"), marks_text(test, "output"));
     }
 }
