@@ -34,6 +34,8 @@ has "the answer comes from the run" "Right: 20" "$(play four.md '' 20)"
 guarded='__global__ void fill(int *out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x;'
 out=$(play mine.md '' 15 '' next hint)
 has "a task waits, and says why" "out[6]" "${out#*task>}"
+has "and leaves the failing case to look at" $'print len(out)\n6' \
+    "$(play mine.md '' 15 '' 'alloc out int[99]' next 'print len(out)')"
 lacks "so the lesson goes no further" "The task waits" "$out"
 has "hints come one at a time" "two of the eight" "$out"
 lacks "and not all at once" "compare" "$out"
@@ -44,8 +46,8 @@ has "the student's own kernel does" "Tasks solved: 1 of 1" \
 has "the model answer earns no mark" "Tasks solved: 0 of 1" "$(play mine.md '' 15 '' solution '')"
 
 # The workspace
-has "back restores the workspace" "no" "$(play mine.md 'let z = 7' '' back 'print z' | tail -4)"
-has "repeat drops only this step's changes" $'print z\n  4,321' \
+has "back restores the workspace" "nothing is named 'z'" "$(play mine.md 'let z = 7' '' back 'print z')"
+has "repeat drops only this step's changes" $'print z\n4321' \
     "$(play mine.md 'let z = 4321' '' 'let z = 1' repeat 'print z')"
 same "the shell's workspace is its own" "[7,7]" \
     "$(printf 'alloc out int[2] = 7\nlesson mine.md --all\nprint out\n' | "$CUTOR" --json |
@@ -108,12 +110,16 @@ mkdir inside && cd inside || exit 99
 printf '#!/bin/sh\ntouch ../started\n' >editor && chmod +x editor
 echo '__global__ void k() {}' >k.cu
 ln -s .. up
-for command in 'edit blocksum' 'load k.cu -ccbin ./editor' 'save a "../written.csv"' \
+for command in 'load k.cu -ccbin ./editor' 'save a "../written.csv"' \
     'save a "up/written.csv"' 'lesson new ../written' 'lesson stranger.md'; do
     block stranger cutor "alloc a int[1] = 0"$'\n'"$command"
-    EDITOR=./editor VISUAL=./editor "$CUTOR" lesson stranger.md --all >/dev/null 2>&1
+    "$CUTOR" lesson stranger.md --all >/dev/null 2>&1
     same "a lesson may not: $command" 2 $?
 done
+block stranger cutor "edit blocksum"
+# shellcheck disable=SC2016
+has "on a terminal, its edit only makes a copy" "Finished" \
+    "$(VISUAL=./editor expect -c 'spawn $env(CUTOR) lesson stranger.md --all; expect eof')"
 same "and nothing came of them" "" "$(find .. -maxdepth 1 -name 'written*' -o -name started)"
 block codes cuda $'__global__ void k() { printf("\\033[2J\\n"); } // \e]0;title\a'
 # shellcheck disable=SC2016
