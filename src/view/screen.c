@@ -111,7 +111,8 @@ guint screen_lines(const Screen *screen) {
 
 int screen_height(const Screen *screen) {
     struct winsize size;
-    return screen->terminal && ioctl(fileno(screen->file), TIOCGWINSZ, &size) == 0 ? size.ws_row : 0;
+    return screen->terminal && ioctl(fileno(screen->file), TIOCGWINSZ, &size) == 0 ? size.ws_row
+                                                                                   : 0;
 }
 
 int screen_width(const Screen *screen) {

@@ -87,8 +87,7 @@ static char *read_text(const Player *player, const char *prompt) {
 static Line read_line(Player *player, const char *prompt) {
     player->lines_read = screen_lines(player->screen);
     const LessonHost *host = player->stage.host;
-    Line line = {.said = SAID_QUIT,
-                 .text = read_text(player, prompt)};
+    Line line = {.said = SAID_QUIT, .text = read_text(player, prompt)};
     if (!line.text)
         return line;
     g_strstrip(line.text);
@@ -365,6 +364,7 @@ Move prompt_step_end(Player *player) {
     if (player->all)
         return MOVE_ON;
     gboolean is_last = player->result.step + 1 == player->stage.lesson->steps->len;
-    return wait_for_enter(player, is_last ? "Enter finishes · back · repeat · quit · or any command"
-                                          : "Enter goes on · back · repeat · quit · or any command");
+    return wait_for_enter(player, is_last
+                                      ? "Enter finishes · back · repeat · quit · or any command"
+                                      : "Enter goes on · back · repeat · quit · or any command");
 }

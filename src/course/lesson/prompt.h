@@ -16,8 +16,8 @@ typedef struct {
     PlayResult result;
     guint target;
     guint lines_read; /* the screen's, when the student was last asked anything */
-    gboolean typed; /* the student has run commands of their own */
-    gboolean upset; /* and after that, something in this step did not go as the lesson says */
+    gboolean typed;   /* the student has run commands of their own */
+    gboolean upset;   /* and after that, something in this step did not go as the lesson says */
     /* The Parts of questions and tasks, each with whether it was guessed first time or solved. */
     GHashTable *marks;
     GError *error;

@@ -79,7 +79,8 @@ f32 approximate_lg2(f32 a) {
         return log2f(a);
     if (a < FLT_MIN)
         return approximate_lg2(a * 0x1p24f) - 24;
-    s64 fixed = exponent_of(a) * ((s64)1 << 36) + (evaluate(&log2_curve, bits32(a), FRACTION_BITS) >> 4);
+    s64 fixed =
+        exponent_of(a) * ((s64)1 << 36) + (evaluate(&log2_curve, bits32(a), FRACTION_BITS) >> 4);
     return truncated((f64)(fixed + (fixed < 0)) * 0x1p-36); /* the unit negates by inverting */
 }
 
