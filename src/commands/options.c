@@ -33,9 +33,10 @@ static void take_words(Options *options, GStrv listed, char **words) {
     }
 }
 
-static void take_text(Options *options, GStrv listed, const char *text) {
+static gboolean take_text(Options *options, GStrv listed, const char *text, GError **error) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    split_pairs(text, words, options->keys, options->values);
+    if (!split_pairs(text, words, options->keys, options->values, error))
+        return FALSE;
     for (guint i = 0; i < words->len; i++) {
         const char *word = words->pdata[i];
         if (g_str_has_prefix(word, "--") && lists_key(listed, word + 2) && i + 1 < words->len) {
@@ -45,6 +46,7 @@ static void take_text(Options *options, GStrv listed, const char *text) {
             g_ptr_array_add(options->words, unquoted(word));
         }
     }
+    return TRUE;
 }
 
 static gboolean refuse(const Call *call, GStrv listed, const char *typed, GError **error) {
@@ -77,8 +79,8 @@ Options *options_parse(const Call *call, int max_words, GError **error) {
         g_strsplit(call->command->options ? call->command->options : "", " ", -1);
     if (call->words)
         take_words(options, listed, call->words);
-    else
-        take_text(options, listed, call->text);
+    else if (!take_text(options, listed, call->text, error))
+        return NULL;
     for (guint i = 0; i < options->words->len; i++) {
         const char *word = options->words->pdata[i];
         if (!g_strv_contains((const char *const *)listed, word) && max_words-- == 0) {

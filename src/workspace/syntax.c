@@ -106,8 +106,14 @@ static const char *value_end(const char *start) {
     return at;
 }
 
-void split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray *values) {
-    while (*(text += strspn(text, " \t\n,"))) {
+gboolean split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray *values,
+                     GError **error) {
+    enum {
+        MOST_PAIRS = 1024
+    };
+    while (*(text += strspn(text, " \t\n\r\f,"))) {
+        if (keys->len == MOST_PAIRS)
+            return fail(error, CUTOR_ERROR_INPUT, "a command takes at most 1,024 options");
         const char *key = key_at(text), *end = text;
         if (key) {
             const char *sign = strchr(key, '='), *value = skip_spaces(sign + 1);
@@ -121,6 +127,7 @@ void split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray 
         }
         text = end;
     }
+    return TRUE;
 }
 
 gboolean parse_switch(const char *key, const char *text, gboolean *value, GError **error) {

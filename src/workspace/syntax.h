@@ -25,7 +25,8 @@ char *group_contents(const char *text);
 
 /* Appends the plain words (as typed) and the pairs. A value may hold spaces: it ends at the next
  * key, or where one operand follows another. */
-void split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray *values);
+gboolean split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray *values,
+                     GError **error);
 
 /* on, off, yes, no, true, false, 1 or 0. */
 gboolean parse_switch(const char *key, const char *text, gboolean *value, GError **error);
