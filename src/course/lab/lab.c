@@ -183,7 +183,8 @@ static gboolean read_case(Reader *reader, G_GNUC_UNUSED const Keyword *keyword, 
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    split_pairs(text, words, keys, values);
+    if (!split_pairs(text, words, keys, values, error))
+        return FALSE;
     if (words->len > 0)
         return fail(error, CUTOR_ERROR_INPUT, "unexpected `%s`: a case is written n=1000 block=32",
                     (char *)words->pdata[0]);
