@@ -79,7 +79,7 @@ for i in 1 2 3 4; do
 done
 mkfifo rows
 set -m # so that the job does not ignore SIGINT
-"$CUTOR" grade add-ten many/s*/add-ten.cu reduce/own-main.cu --jobs 1 --csv many.csv >rows 2>/dev/null &
+"$CUTOR" grade add-ten many/s*/add-ten.cu reduce/unfinished.cu --jobs 1 --csv many.csv >rows 2>/dev/null &
 set +m
 exec 3<rows
 read -r _ <&3
