@@ -227,12 +227,12 @@ static void report_simulator(const Report *report) {
 static void report_gpu(const Report *report) {
     const Launch *launch = report->launch;
     screen_label(report->screen, ROLE_DIM, "on");
-    screen_put(report->screen, ROLE_PLAIN, "%s (sm_%d), %s", launch->device_name,
-               launch->capability, number_duration(launch->ms).text);
+    screen_put(report->screen, ROLE_PLAIN, "%s (sm_%d)", launch->device_name, launch->capability);
     if (launch->ms > 0) {
         double gbps = launch_bytes(report->launch) / launch->ms / 1e6;
         json_object_set_new(report->call->json, "gbps", json_from_double(gbps));
-        screen_put(report->screen, ROLE_PLAIN, ", %s GB/s", number_rough(gbps).text);
+        screen_put(report->screen, ROLE_PLAIN, ", %s, %s GB/s", number_duration(launch->ms).text,
+                   number_rough(gbps).text);
     }
     screen_end(report->screen);
     guint64 blocks = dim3_volume(launch->grid);
@@ -277,7 +277,12 @@ static void report_verdict(const Report *report) {
                     first ? ", though the result came out right this time" : "");
     } else if (first) {
         screen_label(report->screen, ROLE_GOOD, "PASSED");
-        screen_line(report->screen, ROLE_PLAIN, "%s, as on the CPU; %s", phrase, findings);
+        const VerdictSample *sides = first->verdict.samples;
+        gboolean rounded = first->verdict.shape.rank == 0 &&
+                           !g_strcmp0(first->verdict.relation, "~=") &&
+                           number_real(sides->left) != number_real(sides->right);
+        screen_line(report->screen, ROLE_PLAIN, "%s, %s; %s", phrase,
+                    rounded ? "within tolerance of the CPU's" : "as on the CPU", findings);
     } else if (!screen_is_brief(report->screen) || launch->findings->items->len > 0) {
         screen_row(report->screen, "done", "%s; the result was not verified", findings);
     }
