@@ -75,7 +75,7 @@ typedef struct {
 } OldName;
 
 #define FIELD(name, attribute)                                                                     \
-    { #name, "the attribute cudaDevAttr" #attribute, TRUE }
+    { #name, "cudaDevAttr" #attribute, TRUE }
 
 static const OldName old_names[] = {
     {"cudaThreadSynchronize", "cudaDeviceSynchronize", FALSE},

@@ -28,7 +28,7 @@ static cudaError_t fail_for_size(gsize size, const char *reason) {
 static cudaError_t allocate_on_device(void **pointer, gsize size) {
     guint64 left = DEVICE_MEMORY - allocations_on_device();
     g_autoptr(GError) error = NULL;
-    Region *region = size <= left ? sim_memory_allocate(runtime.memory, NULL, size, &error) : NULL;
+    Region *region = size <= left ? sim_memory_reserve(runtime.memory, size, &error) : NULL;
     if (!region) {
         g_autofree char *reason = g_strdup_printf("the device has %s left", COUNT(left));
         return fail_for_size(size, error ? error->message : reason);

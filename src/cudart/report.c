@@ -106,12 +106,8 @@ void report_finish(void) {
 void report_refusal(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const Place *place = place_here();
-    g_autofree char *text = place->line
-                                ? g_strdup_printf("%s:%d: %s", place->file, place->line, reason)
-                                : g_strdup(reason);
     runtime_wait();
     screen_wrap(report_screen(), 2);
     screen_put(screen, ROLE_BAD, "error: ");
@@ -146,7 +142,9 @@ EXPORT void cutorRefuse(const char *name) {
     gsize i = 0;
     while (!g_regex_match_simple(features[i].pattern, name, 0, 0))
         i++;
-    report_refusal("%s was called, and the simulator does not support %s. The program stops here; "
-                   "it needs a GPU",
-                   name, features[i].feature);
+    const Place *place = place_here();
+    g_autofree char *where = g_strdup_printf("%s:%d: ", place->file, place->line);
+    report_refusal("%s%s was called, and the simulator does not support %s. The program stops "
+                   "here; it needs a GPU",
+                   place->line ? where : "", name, features[i].feature);
 }

@@ -112,19 +112,16 @@ cudaError_t runtime_wait(void) {
     return call_result(runtime.fault);
 }
 
-static void report_lost_output(void) {
-    g_autofree char *first_line =
-        g_strndup(runtime.output->str, MIN(strcspn(runtime.output->str, "\n"), 200));
-    Finding *finding =
-        finding_new(FINDING_API, "the program ended before its kernel's printf output was shown");
+/* An H100 was seen both to show such output and to lose it. */
+static void report_unawaited_output(void) {
+    Finding *finding = finding_new(
+        FINDING_API, "the program ended without waiting for its kernel's printf output");
     finding->severity = SEVERITY_WARNING;
     place_add_to(runtime.output_place, finding, "");
-    finding_set(&finding->cause,
-                "A launch returns at once, and what the kernel prints appears only when the host "
-                "waits for it. A GPU loses this output too. It began: %s",
-                first_line);
+    finding_set(&finding->cause, "A launch returns at once, and what the kernel prints appears "
+                                 "only when the host waits for it. A GPU may print nothing.");
     finding_set(&finding->advice, "cudaDeviceSynchronize(); after the launch");
-    report_finding(finding);
+    report_if_checking(finding);
 }
 
 static void finish(void) {
@@ -145,9 +142,10 @@ static void at_exit(int status, G_GNUC_UNUSED void *unused) {
     if (getpid() != first_process)
         return;
     CALL();
-    guard_lift_all();
-    if (runtime.output->len > 0)
-        report_lost_output();
+    gboolean has_output = runtime.output->len > 0;
+    runtime_wait();
+    if (has_output)
+        report_unawaited_output();
     finish();
     if (status == 0 && report_has_error()) {
         fflush(NULL);

@@ -91,6 +91,19 @@ static GVariant *copy_arguments(const ProgramLaunch *launch, GArray *reached) {
     return g_variant_builder_end(&arguments);
 }
 
+/* Whether the kernel, or a function that it might call, names the variable. */
+static gboolean may_use(const ProgramKernel *kernel, const PtxVariable *variable) {
+    const PtxModule *ptx = kernel->ptx;
+    for (guint i = 0; i < ptx->functions->len; i++) {
+        const PtxFunction *function = ptx->functions->pdata[i];
+        if ((function == kernel->function || !function->is_kernel) &&
+            g_strstr_len(ptx->text + function->text_start,
+                         (gssize)(function->text_end - function->text_start), variable->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void reach_variables(const ProgramLaunch *launch, GArray *reached) {
     const GPtrArray *live = allocations_live();
     for (guint i = 0; i < live->len; i++) {
@@ -98,7 +111,8 @@ static void reach_variables(const ProgramLaunch *launch, GArray *reached) {
         const PtxVariable *variable = allocation->region->variable;
         if (allocation->kind == MEMORY_VARIABLE && variable && variable->relocation_count == 0 &&
             !strstr(variable->source_name, "::") &&
-            ptx_find_variable(launch->kernel->ptx, variable->name) == variable)
+            ptx_find_variable(launch->kernel->ptx, variable->name) == variable &&
+            may_use(launch->kernel, variable))
             reach(reached, allocation, NULL, NULL);
     }
 }

@@ -6,7 +6,7 @@
 /* Every Region of global, constant or parameter space is the start of one of these. */
 typedef struct {
     Region region;
-    gboolean owns_bytes;
+    gboolean owns_bytes, is_mapped;
     const guint8 *lent_bytes,
         *lent_defined; /* a borrowed region's, until a launch has changed it */
     guint8 *saved;     /* see run/journal.c */

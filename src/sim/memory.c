@@ -4,6 +4,8 @@
 #include "sim/allocation.h"
 #include "sim/bitmap.h"
 
+#include <sys/mman.h>
+
 /* The first slots are addresses that a 64-bit host leaves unmapped, with ASan too, so that a
  * program that reads through a device pointer faults at an address that can be explained. */
 enum {
@@ -78,18 +80,35 @@ static gboolean get_zeros(guint64 size, guint8 **bytes, guint8 **defined, GError
     return TRUE;
 }
 
+static gboolean has_slot(const SimMemory *memory, GError **error) {
+    return memory->next_slot < (guint64)SLOT_PAGES * SLOTS_PER_PAGE - (1 << 16) ||
+           fail(error, CUTOR_ERROR_MEMORY, "the simulator allows 8 million allocations in one run");
+}
+
 Region *sim_memory_allocate(SimMemory *memory, const char *name, guint64 size, GError **error) {
     guint8 *bytes = NULL, *defined = NULL;
-    if (memory->next_slot >= (guint64)SLOT_PAGES * SLOTS_PER_PAGE - (1 << 16)) {
-        fail(error, CUTOR_ERROR_MEMORY, "the simulator allows 8 million allocations in one run");
-        return NULL;
-    }
-    if (!get_zeros(size, &bytes, &defined, error))
+    if (!has_slot(memory, error) || !get_zeros(size, &bytes, &defined, error))
         return NULL;
     Allocation *allocation = add_in_slot(memory, name, size);
     allocation->owns_bytes = TRUE;
     allocation->region.bytes = bytes;
     allocation->region.defined = defined;
+    return &allocation->region;
+}
+
+Region *sim_memory_reserve(SimMemory *memory, guint64 size, GError **error) {
+    gboolean is_huge = size >= HUGE_ARRAY && size <= SIM_LARGEST_ALLOCATION;
+    g_autofree guint8 *defined =
+        is_huge && has_slot(memory, NULL) ? g_try_malloc0(bitmap_size(size)) : NULL;
+    void *bytes = defined ? mmap(NULL, size, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+                          : MAP_FAILED;
+    if (bytes == MAP_FAILED)
+        return sim_memory_allocate(memory, NULL, size, error);
+    Allocation *allocation = add_in_slot(memory, NULL, size);
+    allocation->owns_bytes = allocation->is_mapped = TRUE;
+    allocation->region.bytes = bytes;
+    allocation->region.defined = g_steal_pointer(&defined);
     return &allocation->region;
 }
 
@@ -193,6 +212,8 @@ void sim_memory_release(SimMemory *memory, Region *region) {
     Allocation *allocation = (Allocation *)region;
     if (!g_hash_table_remove(memory->live, allocation))
         return;
+    if (allocation->is_mapped)
+        munmap(g_steal_pointer(&region->bytes), region->size);
     if (allocation->owns_bytes) {
         g_free(region->bytes);
         g_free(region->defined);
@@ -205,9 +226,6 @@ void sim_memory_release(SimMemory *memory, Region *region) {
 }
 
 void region_define(Region *region, guint64 offset, guint64 size) {
-    /* Filling the bitmap of a huge array would cost an eighth of its size, touched or not. */
-    if (size == region->size && size >= HUGE_ARRAY && ((Allocation *)region)->owns_bytes)
-        g_clear_pointer(&region->defined, g_free);
     if (size == region->size && ((Allocation *)region)->owns_bytes)
         g_clear_pointer(&region->defined, g_free);
     else if (region->defined && size > 0)

@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimMemory, sim_memory_free)
  * may be NULL. Regions stay valid, also once released, until the memory is freed. */
 Region *sim_memory_allocate(SimMemory *memory, const char *name, guint64 size, GError **error);
 
+/* The same for a whole program, which may ask for more than the machine has and touch little of it.
+ * Such a region cannot be taken. */
+Region *sim_memory_reserve(SimMemory *memory, guint64 size, GError **error);
+
 /* Lends the caller's bytes (and `defined`, or NULL), which are never written: a launch that may
  * store there works on a copy. */
 Region *sim_memory_borrow(SimMemory *memory, const char *name, const void *bytes,

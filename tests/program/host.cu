@@ -129,7 +129,7 @@ int main(int argc, char **argv) {
     PART("managed") {
         managed(true);
     }
-    PART("lost") {
+    PART("unawaited") {
         say<<<1, 1>>>(); // unheard
     }
     PART("hang") {

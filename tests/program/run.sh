@@ -56,9 +56,9 @@ part unwaited
 same "managed memory needs a wait" "[[\"race\",\"error\",$(line_of "early read")]]" "$(findings)"
 part managed
 same "and works after one" "99 0 []" "$out $status $(findings)"
-part lost
-same "output that nothing waits for is lost, as on a GPU" \
-    " [[\"api\",\"warning\",$(line_of unheard)]]" "$out $(findings)"
+part unawaited
+same "output that nothing waits for gets a warning" \
+    "hello [[\"api\",\"warning\",$(line_of unheard)]]" "$out $(findings)"
 part hang
 same "a hang stops the program" " 1 \"hang\"" "$out $status $(reported '.findings[0].kind')"
 part abort

@@ -325,7 +325,6 @@ int main(int, char **argv) {
         {"misaligned", [] { fill<<<1, 1>>>((int *)((char *)d + 1), 0), aftermath(); }},
         {"assert", [] { insist<<<1, 1>>>(0), aftermath(); }},
         {"trap", [] { trap<<<1, 1>>>(), aftermath(); }},
-        {"unflushed", [] { say<<<1, 1>>>(3); }},
     };
     for (int i = 0; i < 256; i++)
         h[i] = i;
