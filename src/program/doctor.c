@@ -12,8 +12,8 @@
 #include <string.h>
 
 #define WITHOUT_ROOT                                                                               \
-    "Without root: micromamba create -p ~/cuda -c conda-forge cuda-nvcc cuda-nvrtc, and put "      \
-    "~/cuda/bin on PATH."
+    "Without root: micromamba create -p ~/cuda -c conda-forge cuda-nvcc cuda-nvrtc "               \
+    "cuda-cudart-dev, and set CUTOR_COMPILER to ~/cuda/bin/nvcc."
 
 static const char trial[] = "__global__ void twice(int *a) { a[threadIdx.x] *= 2; }\n";
 static const char trial_main[] =

@@ -284,8 +284,7 @@ gboolean program_run(ProgramCall *call, char **words, GError **error) {
         return FALSE;
     tell(call, "%s", executable->messages);
     if (gpu && call->settings.check)
-        tell(call, "note: running on the %s; --device sim finds mistakes",
-             gpu->name);
+        tell(call, "note: running on the %s; --device sim finds mistakes", gpu->name);
     return start(call, executable->path, &options, &files, error) &&
            (!files.journal || gather(call, &options, &files, gpu, error));
 }

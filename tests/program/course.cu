@@ -241,8 +241,8 @@ static bool spin_lock() {
 
 template <class T> __host__ __device__ T formula(T x) {
     return sin(x) + std::exp(-x) * sqrt(x) + pow(x, 2) + log(x + 1) + fabs(tanh(x)) + floor(x) +
-           atan2(x, T(2)) + fmod(x, T(0.3)) + round(x) + fmax(x, T(1)) + erf(x) + 
-           ldexp(x, 3) + cbrt(x) + lgamma(x + 1);
+           atan2(x, T(2)) + fmod(x, T(0.3)) + round(x) + fmax(x, T(1)) + erf(x) + ldexp(x, 3) +
+           cbrt(x) + lgamma(x + 1);
 }
 
 __global__ void evaluate(double *out) {
