@@ -22,7 +22,8 @@ char *log_explain(const char *log, gboolean failed, const LogSources *sources);
 /* Fails if `source` included a file of the user's from outside `confine`, which may be NULL. */
 gboolean log_check_confined(const CacheInputs *inputs, const char *confine, const char *source,
                             GError **error);
-gboolean log_refuse_outside(const char *source, const char *confine, GError **error); /* that same failure */
+gboolean log_refuse_outside(const char *source, const char *confine,
+                            GError **error); /* that same failure */
 
 /* Whether `path`, which need not exist, leads to `folder` or to something inside it. */
 gboolean path_is_within(const char *path, const char *folder);
