@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 
-# Used only where there is no nvcc. clang is small, but has no cooperative groups, Thrust or CUB:
+# Used only where there is no nvcc. clang is small, but lacks such headers as Thrust and CUB:
 # a submission that needs them is flagged for review. If yours do, name a CUDA Toolkit package.
 compiler=clang
 
