@@ -21,5 +21,18 @@ speed_up() {
     rm one.npy
 }
 
-speed_up checked 512
-speed_up --no-check 768 --no-check
+speed_up checked 768
+speed_up --no-check 1024 --no-check
+
+# What the machine allows: hardware threads that share a core do not add up to two.
+busy() { awk 'BEGIN { for (i = 0; i < 1e7; i++) sum += i * i % 7 }'; }
+microseconds() {
+    local start=${EPOCHREALTIME/./} copy
+    for ((copy = 0; copy < $1; copy++)); do busy & done
+    wait
+    echo $((${EPOCHREALTIME/./} - start))
+}
+alone=$(microseconds 1)
+for jobs in $(printf '2\n%s\n' "$(nproc)" | sort -nu); do
+    echo "$jobs separate busy processes: $(calculate %.2f "$jobs * $alone / $(microseconds "$jobs")") times one"
+done

@@ -60,6 +60,7 @@ typedef struct {
     guint8 width; /* as LaneValues.width */
     guint8 type;
     gboolean pinned; /* carries an argument or result of a real call, so is never moved or reused */
+    gboolean steers; /* see decode/steering.c */
     guint64 bits;
     guint index; /* a register's, in its PTX function */
     /* A register that stands for local memory: `index` bytes at byte `bits` of this. */
@@ -218,7 +219,7 @@ typedef struct {
     GArray *inputs[BANK_FRAME], *prologues[BANK_FRAME];
     guint bank_sizes[BANK_COUNT];
     guint8 *launch_bank;
-    GArray *frame_values; /* Value: one for each place in the frame */
+    GArray *steering; /* Value: one for each place in the frame whose values steer */
 
     GPtrArray *shared;   /* Region, by its number in addresses; the dynamic one last */
     Region *dynamic;     /* or NULL */

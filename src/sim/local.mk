@@ -5,7 +5,8 @@ libcutor_a_SOURCES += \
 	src/sim/decode/variable.c src/sim/decode/function.c src/sim/decode/instruction.c \
 	src/sim/decode/access.c src/sim/decode/warp.c src/sim/decode/call.c src/sim/decode/builtin.c \
 	src/sim/decode/layout.c src/sim/decode/lifetime.c src/sim/decode/tidy.c \
-	src/sim/decode/promote.c src/sim/decode/targets.c src/sim/decode/emit.c \
+	src/sim/decode/promote.c src/sim/decode/targets.c src/sim/decode/steering.c \
+	src/sim/decode/emit.c \
 	src/sim/run/machine.h src/sim/run/meeting.h src/sim/run/reach.h src/sim/run/lanes.h src/sim/run/pattern.h \
 	src/sim/run/access.h \
 	src/sim/run/launch.c src/sim/run/inputs.c src/sim/run/trial.c src/sim/run/journal.c \

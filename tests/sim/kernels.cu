@@ -188,6 +188,19 @@ __global__ void stuck(int *out, int n) {
         out[i] = 1;
 }
 
+__global__ void stuck_summing(int *out, int n) {
+    int sum = 0;
+    for (int i = threadIdx.x; i < n;)
+        sum += i + 1;
+    out[threadIdx.x] = sum;
+}
+
+// The count reaches the loop's test only through memory, and only after a long time.
+__global__ void late_flag(int *flag, int n) {
+    for (int k = 0; !*(volatile int *)flag; k++)
+        *flag = k > n;
+}
+
 __global__ void count_in_memory(volatile int *counter, int n) {
     while (*counter < n)
         *counter += 1;

@@ -39,6 +39,7 @@ ending() { last '.findings[0] | .kind + ": " + .message' "alloc out int[64]; $1"
 endless=$(ending 'stuck<<<2, 64>>>(out, 64)')
 has "a repeating state is a hang" hang: "$endless"
 lacks "and is certain" "may be" "$endless"
+has "a growing sum does not hide it" "$endless" "$(ending 'stuck_summing<<<2, 64>>>(out, 64)')"
 has "a loop past the budget may be endless" "may be endless" \
     "$(ending 'launch far_too_long grid=1 block=1 budget=1000000')"
 has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1, 1>>>(out)')"

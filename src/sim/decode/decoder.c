@@ -142,7 +142,7 @@ static Code *code_new(const PtxFunction *kernel, CodeStyle style) {
         code->inputs[bank] = g_array_new(FALSE, FALSE, sizeof(Value));
         code->prologues[bank] = g_array_new(FALSE, FALSE, sizeof(Step));
     }
-    code->frame_values = g_array_new(FALSE, FALSE, sizeof(Value));
+    code->steering = g_array_new(FALSE, FALSE, sizeof(Value));
     code->shared = g_ptr_array_new_with_free_func(g_free);
     code->locals = g_ptr_array_new_with_free_func(g_free);
     code->parameters = g_new0(Region *, kernel->parameter_count + 1);
@@ -161,7 +161,7 @@ void code_free(Code *code) {
         g_array_unref(code->prologues[bank]);
     }
     g_aligned_free(code->launch_bank);
-    g_array_unref(code->frame_values);
+    g_array_unref(code->steering);
     g_ptr_array_unref(code->shared);
     g_ptr_array_unref(code->locals);
     g_free(code->parameters);

@@ -6,6 +6,7 @@
  *     lifetime.c                                where each register is alive; unset variables
  *     tidy.c                                    moves, dead and invariant arithmetic removed
  *     targets.c                                 which arrays the kernel can change
+ *     steering.c                                which registers can keep a loop going
  *     emit.c                                    registers placed, and the steps laid in one row
  *
  * The first refusal is kept in Decoder.error. Decoding then goes on with harmless stand-ins to the
@@ -19,7 +20,8 @@ typedef struct Basic {
     GArray *steps;
     struct Basic *next[2]; /* as Step.branch.to */
     GPtrArray *previous;
-    guint number;      /* in Routine.blocks */
+    guint number; /* in Routine.blocks */
+    gboolean in_loop;
     guint first, last; /* the positions of its steps among the routine's */
 } Basic;
 
@@ -166,4 +168,5 @@ void mark_unset(Decoder *decoder, Routine *routine);
 
 void tidy(Decoder *decoder);
 void find_targets(Decoder *decoder);
+void find_steering(const Code *code, const Routine *routine);
 void emit(Decoder *decoder);

@@ -6,9 +6,10 @@
 
 static AluOperand new_place(Code *code, Bank bank, Value value) {
     AluOperand place = {bank, code->bank_sizes[bank]};
-    code->bank_sizes[bank] += register_size(code_value(code, value)->width);
-    if (bank == BANK_FRAME)
-        g_array_append_val(code->frame_values, value);
+    const ValueInfo *info = code_value(code, value);
+    code->bank_sizes[bank] += register_size(info->width);
+    if (bank == BANK_FRAME && (info->steers || info->pinned))
+        g_array_append_val(code->steering, value);
     return place;
 }
 
@@ -24,42 +25,43 @@ static gint by_death(const void *left, const void *right, void *data) {
     return (a > b) - (a < b);
 }
 
-/* Places those of `values` that go into one bank and have one width. */
-static void place_alike(Code *code, Routine *routine, const GArray *values, Lifetime *lifetimes,
-                        Bank bank, guint width) {
-    gboolean literal = code->style == CODE_LITERAL;
-    g_autoptr(GSequence) holders = g_sequence_new(NULL);
-    for (guint i = 0; i < values->len; i++) {
-        Value value = g_array_index(values, Value, i);
-        ValueInfo *info = code_value(code, value);
-        if (info->width != width ||
-            (bank == BANK_FRAME) != (literal || lifetimes[value].long_lived))
-            continue;
-        GSequenceIter *oldest = g_sequence_get_begin_iter(holders);
-        Value dead = g_sequence_iter_is_end(oldest) ? 0 : GPOINTER_TO_UINT(g_sequence_get(oldest));
-        if (dead && !literal && lifetimes[dead].last < lifetimes[value].first) {
-            info->place = code_value(code, dead)->place;
-            g_sequence_remove(oldest);
-        } else {
-            info->place = new_place(code, bank, value);
-            if (bank == BANK_FRAME)
-                g_array_append_val(routine->saved, value);
-        }
-        g_sequence_insert_sorted(holders, GUINT_TO_POINTER(value), by_death, lifetimes);
-    }
+/* Only registers of one sort may share a place. */
+static guint sort_of(const ValueInfo *info, Bank bank) {
+    return 3 * (bank == BANK_SCRATCH ? 2 : info->steers) + info->width / 4;
 }
 
 static void place_registers(Code *code, Routine *routine) {
+    enum {
+        SORTS = 9
+    };
+    gboolean literal = code->style == CODE_LITERAL;
     g_autofree Lifetime *lifetimes = find_lifetimes(code, routine);
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
     for (Value value = 1; value < code->values->len; value++)
         if (lifetimes[value].last)
             g_array_append_val(values, value);
     g_array_sort_with_data(values, by_birth, lifetimes);
-    for (guint width = 0; width <= 8; width += 4) {
-        place_alike(code, routine, values, lifetimes, BANK_FRAME, width);
-        place_alike(code, routine, values, lifetimes, BANK_SCRATCH, width);
+    GSequence *holders[SORTS];
+    for (guint i = 0; i < SORTS; i++)
+        holders[i] = g_sequence_new(NULL);
+    for (guint i = 0; i < values->len; i++) {
+        Value value = g_array_index(values, Value, i);
+        ValueInfo *info = code_value(code, value);
+        Bank bank = literal || lifetimes[value].long_lived ? BANK_FRAME : BANK_SCRATCH;
+        GSequence *alike = holders[sort_of(info, bank)];
+        GSequenceIter *oldest = g_sequence_get_begin_iter(alike);
+        Value dead = g_sequence_iter_is_end(oldest) ? 0 : GPOINTER_TO_UINT(g_sequence_get(oldest));
+        if (dead && !literal && lifetimes[dead].last < lifetimes[value].first) {
+            info->place = code_value(code, dead)->place;
+            g_sequence_remove(oldest);
+        } else {
+            info->place = new_place(code, bank, value);
+            g_array_append_vals(routine->saved, &value, bank == BANK_FRAME);
+        }
+        g_sequence_insert_sorted(alike, GUINT_TO_POINTER(value), by_death, lifetimes);
     }
+    for (guint i = 0; i < SORTS; i++)
+        g_sequence_free(holders[i]);
 }
 
 static void fill_constant(const Code *code, const ValueInfo *info) {
@@ -79,7 +81,7 @@ static void place_invariants(Code *code) {
         if (info->kind == VALUE_SPECIAL || info->kind == VALUE_PARAMETER)
             g_array_append_val(code->inputs[bank], value);
     }
-    code->launch_bank = g_aligned_alloc0(code->bank_sizes[BANK_LAUNCH] + PREDICATE_SIZE, 1, 32);
+    code->launch_bank = g_aligned_alloc0(code->bank_sizes[BANK_LAUNCH] + PREDICATE_SIZE, 1, 64);
     for (Value value = 1; value < code->values->len; value++)
         if (code_value(code, value)->kind == VALUE_CONSTANT)
             fill_constant(code, code_value(code, value));
@@ -129,6 +131,7 @@ void emit(Decoder *decoder) {
     Code *code = decoder->code;
     place_invariants(code);
     for (guint i = code->routines->len; i-- > 0;) {
+        find_steering(code, code->routines->pdata[i]);
         place_registers(code, code->routines->pdata[i]);
         append_routine(code, code->routines->pdata[i]);
     }

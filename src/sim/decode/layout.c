@@ -127,8 +127,10 @@ static void keep_loops_together(Routine *routine) {
                 g_sequence_insert_sorted(ready, next, deepest_first, depths);
         }
     }
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++) {
         BLOCK(routine, i)->number = numbers[i];
+        BLOCK(routine, i)->in_loop = depths[i] > 0;
+    }
     sort_blocks(routine);
 }
 

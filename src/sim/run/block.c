@@ -10,7 +10,7 @@ enum {
 };
 
 static void *registers_new(gsize size) {
-    return g_aligned_alloc0(size + PREDICATE_SIZE, 1, 32);
+    return g_aligned_alloc0(size + PREDICATE_SIZE, 1, 64);
 }
 
 void storage_deepen(Warp *warp, guint depths) {

@@ -25,8 +25,8 @@ static guint64 hash_warp(guint64 hash, const Warp *warp) {
         hash +=
             hash_mix(hash_mix((guintptr)warp->groups[i].at + warp->groups[i].state, warp->index),
                      warp->groups[i].lanes);
-    for (guint i = 0; storage && i < code->frame_values->len; i++) {
-        LaneValues values = warp_values(warp, g_array_index(code->frame_values, Value, i));
+    for (guint i = 0; storage && i < code->steering->len; i++) {
+        LaneValues values = warp_values(warp, g_array_index(code->steering, Value, i));
         FOR_EACH_LANE (lane, warp->live)
             hash = hash_mix(hash, lane_value(&values, lane));
     }

@@ -125,9 +125,9 @@ static void run_passes(Pass *pass) {
     gint64 start = g_get_monotonic_time();
     fill_launch_banks(pass);
     if (!(allows_trial(pass) && trial_succeeds(pass)) && !pass->error) {
-        Worker worker;
+        Worker worker = {.pass = pass, .leads = TRUE};
         begin_pass(pass, FALSE);
-        worker_init(&worker, pass, 0);
+        worker_equip(&worker);
         run_blocks(&worker, 0, pass->blocks);
         worker_clear(&worker);
     }

@@ -22,6 +22,7 @@ typedef struct Worker Worker;
 enum {
     MAX_OBSERVERS = 8,
     BARRIERS = 16,
+    CACHE_LINES = 128,    /* processors fetch them in pairs */
     TURN_STEPS = 1 << 14, /* how long a warp runs before the scheduler looks at it */
 };
 
@@ -55,7 +56,7 @@ typedef struct {
     gboolean redoing;
 
     /* A trial's workers share these, under `lock`. */
-    GMutex lock;
+    _Alignas(CACHE_LINES) GMutex lock;
     GCond changed;
     Worker *workers;
     guint started;
@@ -68,7 +69,7 @@ typedef struct {
 } Pass;
 
 struct Worker {
-    Pass *pass;
+    _Alignas(CACHE_LINES) Pass *pass;
     guint index;
     GThread *thread;
     guint8 *scratch;
@@ -290,7 +291,7 @@ enum {
 };
 
 /* schedule.c */
-void worker_init(Worker *worker, Pass *pass, guint index);
+void worker_equip(Worker *worker);
 void worker_clear(Worker *worker);
 /* Needed whenever an array goes away or moves. */
 void worker_forget_patterns(Worker *worker);

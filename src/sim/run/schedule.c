@@ -19,10 +19,11 @@ typedef struct {
     Watch watch;
 } Schedule;
 
-void worker_init(Worker *worker, Pass *pass, guint index) {
-    *worker = (Worker){.pass = pass, .index = index, .leads = TRUE, .next_tick = TICK_STEPS};
+void worker_equip(Worker *worker) {
+    const Pass *pass = worker->pass;
+    worker->next_tick = TICK_STEPS;
     worker->scratch =
-        g_aligned_alloc0(pass->code->bank_sizes[BANK_SCRATCH] + PREDICATE_SIZE, 1, 32);
+        g_aligned_alloc0(pass->code->bank_sizes[BANK_SCRATCH] + PREDICATE_SIZE, 1, 64);
     worker->patterns = g_new0(struct Pattern *, pass->code->access_count);
     worker->running = g_ptr_array_new();
     worker->deferred = deferred_new();

@@ -5,7 +5,7 @@
 enum {
     VALID = -1,
     FAULT_STEPS = 250, /* what a fault costs, so that a loop of them runs out of budget as soon */
-    NEAR = 1 << 29,   /* how far from a part's first lane the others may be */
+    NEAR = 1 << 29,    /* how far from a part's first lane the others may be */
 };
 
 typedef struct {

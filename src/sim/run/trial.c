@@ -61,7 +61,14 @@ void trial_take_lead(Worker *worker) {
     g_string_truncate(worker->output, 0);
 }
 
-static void *work(void *data);
+static void work(Worker *worker);
+
+/* What a helper allocates for itself lies apart from the others', so they share no cache line. */
+static void *help(void *data) {
+    worker_equip(data);
+    work(data);
+    return NULL;
+}
 
 /* With the lock held. */
 static void call_for_help(Pass *pass, guint64 steps_per_block) {
@@ -70,12 +77,9 @@ static void call_for_help(Pass *pass, guint64 steps_per_block) {
                          pass->info.workers);
     while (pass->started < wanted) {
         Worker *helper = &pass->workers[pass->started];
-        worker_init(helper, pass, pass->started);
-        helper->claim = NO_CLAIM;
-        if (!(helper->thread = g_thread_try_new("simulator", work, helper, NULL))) {
-            worker_clear(helper);
+        *helper = (Worker){.pass = pass, .index = pass->started, .claim = NO_CLAIM};
+        if (!(helper->thread = g_thread_try_new("simulator", help, helper, NULL)))
             return;
-        }
         pass->started++;
     }
 }
@@ -107,19 +111,19 @@ static guint64 claim_blocks(Worker *worker, guint64 finished) {
     return count;
 }
 
-static void *work(void *data) {
-    Worker *worker = data;
+static void work(Worker *worker) {
     for (guint64 count = 0; (count = claim_blocks(worker, count));) {
         run_blocks(worker, worker->claim, worker->claim + count);
         if (!worker->stopped && (worker->deferred->len || worker->output->len))
             trial_take_lead(worker);
     }
-    return NULL;
 }
 
 void run_trial(Pass *pass) {
-    g_autofree Worker *workers = pass->workers = g_new(Worker, pass->info.workers);
-    worker_init(&workers[0], pass, 0);
+    Worker *workers = pass->workers =
+        g_aligned_alloc(pass->info.workers, sizeof(Worker), _Alignof(Worker));
+    workers[0] = (Worker){.pass = pass};
+    worker_equip(&workers[0]);
     pass->started = 1;
     work(&workers[0]);
     g_mutex_lock(&pass->lock);
@@ -129,5 +133,5 @@ void run_trial(Pass *pass) {
         g_thread_join(workers[i].thread);
     for (guint i = 0; i < pass->started; i++)
         worker_clear(&workers[i]);
-    pass->workers = NULL;
+    g_clear_pointer(&pass->workers, g_aligned_free);
 }
