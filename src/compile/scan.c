@@ -237,18 +237,3 @@ GPtrArray *scan_kernels(const char *text) {
     scan_declarations(&scan);
     return scan.kernels;
 }
-
-gboolean scan_is_complete(const char *text) {
-    g_autoptr(GArray) tokens = tokens_of(text);
-    int depth = 0;
-    gboolean at_end = TRUE;
-    for (guint i = 0; i < tokens->len; i++) {
-        const Token *token = &g_array_index(tokens, Token, i);
-        if (token->unfinished)
-            return FALSE;
-        depth += nesting(token);
-        if (token->kind != TOKEN_COMMENT && token->kind != TOKEN_DIRECTIVE)
-            at_end = token_is(token, "}") || token_is(token, ";");
-    }
-    return depth <= 0 && at_end;
-}

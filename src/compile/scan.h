@@ -28,7 +28,3 @@ typedef struct {
 
 /* The ScanKernel of each definition, in order. Unref the array to free them. */
 GPtrArray *scan_kernels(const char *text);
-
-/* Whether typed text may end here: no bracket or comment is open, no line is continued, and it
- * ends in `}`, `;` or a preprocessor line. */
-gboolean scan_is_complete(const char *text);

@@ -64,16 +64,6 @@ static void test_comments(void) {
     g_assert_cmpuint(b->comments->len, ==, 0);
 }
 
-static void test_completeness(void) {
-    const char *whole[] = {"__global__ void a() { } // done", "#define N 4", "int f();\n"};
-    const char *partial[] = {"__global__ void a() {", "template <class T>", "#define N \\",
-                             "#define N \\\n",        "int a; /* }",        "void a() { \"}\";"};
-    for (gsize i = 0; i < G_N_ELEMENTS(whole); i++)
-        g_assert_true(scan_is_complete(whole[i]));
-    for (gsize i = 0; i < G_N_ELEMENTS(partial); i++)
-        g_assert_false(scan_is_complete(partial[i]));
-}
-
 static void test_random_text(void) {
     static const char *const pieces[] = {
         "__global__ ", "template", "namespace ", "extern", "k ", "(",  ")",    "{",
@@ -96,6 +86,5 @@ static void test_random_text(void) {
 void add_scan_tests(void) {
     g_test_add_func("/scan/signatures", test_signatures);
     g_test_add_func("/scan/comments", test_comments);
-    g_test_add_func("/scan/completeness", test_completeness);
     g_test_add_func("/scan/random-text", test_random_text);
 }
