@@ -56,7 +56,7 @@ fuzz() {
     mkdir -p "found/$name"
     FUZZ_TARGET=$name CUTOR=$PWD/bin/cutor G_SLICE=always-malloc G_DEBUG=fatal-criticals \
         ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=128:quarantine_size_mb=64 \
-        ./fuzzer -max_total_time="$seconds" -timeout=20 -max_len=40000 -print_final_stats=1 \
+        ./fuzzer -max_total_time="$seconds" -timeout=20 -max_len=40000 -len_control=20 -print_final_stats=1 \
         -artifact_prefix="found/$name/" "$@" "corpus/$name" >"found/$name.log" 2>&1 || status=$?
     echo "$name: $(sed -n 's/^stat::number_of_executed_units: *//p' "found/$name.log") inputs," \
         "$(find "found/$name" -type f ! -name 'slow-*' | wc -l) failed; see $PWD/found/$name.log"

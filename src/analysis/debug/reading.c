@@ -99,7 +99,7 @@ Reading *reading_take(const Scene *scene, const Frame *frame, guint lane, const 
     g_auto(Value) value = result.value;
     g_autoptr(Reading) reading = g_new(Reading, 1);
     *reading = (Reading){g_strdup(expr_text(expr)), result.type ? result.type->name : NULL,
-                         g_array_new(FALSE, FALSE, sizeof(LaneRow)), .lane = lane};
+                         g_array_sized_new(FALSE, FALSE, sizeof(LaneRow), 1), .lane = lane};
     g_array_set_clear_func(reading->rows, row_clear);
     if (value.array && !(result.type && result.per_thread)) {
         reading->array = g_steal_pointer(&value.array);
