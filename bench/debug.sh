@@ -26,7 +26,7 @@ each_ms() {
 echo "ms for a backward step from the end of the last block's last warp (target 100), and for report"
 printf '%-34s %8s %8s\n' launch back report
 while read -r last_block last_warp launch; do
-    back=$(each_ms "launch $launch; debug block=$last_block warp=$last_warp; continue" back 10)
+    back=$(each_ms "launch $launch; debug block=$last_block warp=$last_warp; continue" back 25)
     page=$(each_ms "launch $launch" "report \"$scratch/page.html\"" 1)
     printf '%-34s %8s %8s\n' "$launch" "$back" "$page"
 done <<'END'
