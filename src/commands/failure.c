@@ -1,6 +1,7 @@
 /* failure.c - help with an `expect` that failed. The launch is replayed to see who wrote the first
  * wrong element, so this needs no finding and works for any kernel. */
 #include "commands/launch.h"
+#include "view/array.h"
 #include "view/verdict.h"
 
 #include <string.h>
@@ -85,6 +86,17 @@ static void view_writer(Screen *screen, Launch *launch, const Writers *writers,
     screen_end(screen);
 }
 
+/* A total that was not set back to 0 is the usual reason why a right kernel fails. */
+static void view_start(Screen *screen, const Expectation *expectation, const char *element) {
+    const Array *before = expectation->buffer->before;
+    if (!array_is_defined(before, expectation->element))
+        return;
+    Number start = array_get(before, expectation->element);
+    if (number_real(start) != 0)
+        screen_row(screen, "before", "%s held %s before the launch, and atomics build on that",
+                   element, number_spelt(start, before->type).text);
+}
+
 static json_t *writer_to_json(const Writers *writers) {
     Dim3 block = writers->last_block, thread = writers->last_thread;
     if (writers->writes == 0)
@@ -113,6 +125,8 @@ static void report_writer(Screen *screen, Launch *launch, const Expectation *exp
     g_autofree char *element = g_strconcat(
         expectation->buffer->name, shape_place(array->shape, expectation->element).text, NULL);
     view_writer(screen, launch, &writers, element);
+    if (writers.atomic)
+        view_start(screen, expectation, element);
     json_object_set_new(json, "element", json_from_text(element));
     json_object_set_new(json, "writer", writer_to_json(&writers));
 }

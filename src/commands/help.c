@@ -42,7 +42,8 @@ const Command help_topics[] = {
          "lines. `let` and `alloc` give a parameter its default, and `let grid`, `let block` and "
          "`let shared` the shape. `require` refuses a launch, with the reason that follows `#`. "
          "`expect` is worked out on the CPU after each launch, which then ends in PASSED or "
-         "FAILED.\n\n"
+         "FAILED. It sees a `const` parameter's array as it was before the launch, and any other "
+         "as the launch left it.\n\n"
          "Your own arrays and values come before the defaults and are never replaced by them. A "
          "`__device__` or `__constant__` variable binds by its name as a parameter does.",
      .example = "// let n = 1000\n// alloc x float[n] = i\n// alloc y float[n]\n"

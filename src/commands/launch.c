@@ -213,7 +213,7 @@ const Command launch_commands[] = {
          "arrays, or are written out: `vecadd<int>`.\n\n"
          "  `grid=4,4 block=16,16`: up to three dimensions each\n"
          "  `shared=BYTES`: dynamic shared memory\n"
-         "  `like=KERNEL`: borrow that kernel's defaults and checks\n"
+         "  `like=KERNEL`: borrow that kernel's defaults, checks and parameter names\n"
          "  `fresh`: ignore your arrays and values, and use the defaults\n"
          "  `verify=off`: skip the kernel's expect lines\n"
          "  `check=off`: run the optimised build, faster, and look for no mistakes\n"

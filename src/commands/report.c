@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/paths.h"
+#include "base/replace.h"
 #include "commands/options.h"
 #include "commands/replay.h"
 #include "view/array.h"
@@ -217,7 +218,7 @@ static gboolean command_report(Call *call, GError **error) {
         return FALSE;
     gather(&gatherer);
     g_autoptr(GString) page = interrupt_check(error) ? make_page(report, error) : NULL;
-    if (!page || !g_file_set_contents(path, page->str, (gssize)page->len, error))
+    if (!page || !file_replace(path, page->str, page->len, error))
         return FALSE;
     show_written(call, path, page->len, report_left_out(report));
     return TRUE;

@@ -207,7 +207,8 @@ static void show_progress(guint64 done, guint64 blocks, G_GNUC_UNUSED gboolean r
                           void *data) {
     Progress *progress = data;
     progress->told = TRUE;
-    view_progress(report_screen(), progress->kernel, progress->checked,
+    view_progress(report_screen(), progress->kernel,
+                  progress->checked ? PROGRESS_CHECKED : PROGRESS_UNCHECKED,
                   (double)done / (double)blocks,
                   (double)(g_get_monotonic_time() - progress->start) / 1e6);
 }

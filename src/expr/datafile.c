@@ -3,6 +3,7 @@
  * the name's ending. */
 #include "expr/datafile.h"
 
+#include "base/replace.h"
 #include "expr/format.h"
 
 #include <errno.h>
@@ -179,22 +180,14 @@ static gboolean check_defined(const Array *array, GError **error) {
                 COUNT(missing), COUNT(array->length), shape_place(array->shape, first).text);
 }
 
-static gboolean replace_file(const char *path, GBytes *contents, GError **error) {
-    GStatBuf status = {.st_mode = S_IFREG | 0666};
-    if (g_stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail(error, CUTOR_ERROR_INPUT, "it is not an ordinary file");
-    size_t size;
-    const char *data = g_bytes_get_data(contents, &size);
-    if (size > LARGEST_FILE)
-        return fail(error, CUTOR_ERROR_INPUT, "a data file may be at most 1 GiB");
-    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    (int)(status.st_mode & 0777), error);
-}
-
 gboolean datafile_write(const char *path, const Array *array, GError **error) {
     g_autoptr(GBytes) contents = check_defined(array, error) ? encode(path, array, error) : NULL;
-    if (contents && replace_file(path, contents, error))
-        return TRUE;
+    size_t size = 0;
+    const char *data = contents ? g_bytes_get_data(contents, &size) : NULL;
+    if (contents && size <= LARGEST_FILE)
+        return file_replace(path, data, size, error);
+    if (contents)
+        fail(error, CUTOR_ERROR_INPUT, "a data file may be at most 1 GiB");
     g_prefix_error(error, "cannot save %s: ", path);
     return FALSE;
 }

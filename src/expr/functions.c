@@ -34,7 +34,7 @@ static const Function functions[] = {
     ROW("rows", "rows(x)", "the number of rows", 1, 1, call_rows),
     ROW("cols", "cols(x)", "the number of columns", 1, 1, call_cols),
     ROW("arange", "arange(n)", "0 to n - 1; also arange(start, stop, step)", 1, 3, call_arange),
-    ROW("reshape", "reshape(x, rows, columns)",
+    ROW("reshape", "reshape(x, rows, cols)",
         "x in a shape of 1 to 3 dimensions; x may be a formula in i, row and col", 2, 4,
         call_reshape),
     ROW("transpose", "transpose(a)", "rows become columns", 1, 1, call_transpose),

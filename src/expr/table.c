@@ -37,6 +37,7 @@ typedef struct {
     Example ragged, point, comma, ambiguous[2]; /* the first of each; [1] has a comma */
     Example padded;            /* the first cell such as 05 after a comma, or -0 before one */
     gboolean unlike_fractions; /* some cell could not be half of a number with a decimal comma */
+    gboolean spaced_thousands; /* a cell such as the 000 of "1 000" */
     char decimal;
     gboolean real, wide, negative, huge; /* what the numbers need; wide is beyond float */
     gboolean beyond_int;
@@ -254,11 +255,18 @@ static void note_half(Table *table, Text cell, size_t line) {
     table->unlike_fractions |= digit < cell.end || (second && cell.start[-1] != ',');
 }
 
+static gboolean follows_thousands(const Table *table, Text cell) {
+    return table->separator == ' ' && cell.start - table->body.rest.start >= 2 &&
+           g_ascii_isdigit(cell.start[-2]) && cell.end - cell.start >= 3 && *cell.start == '0' &&
+           g_ascii_isdigit(cell.start[1]) && g_ascii_isdigit(cell.start[2]);
+}
+
 static gboolean check_cell(Table *table, Text cell, size_t line) {
     Spelling spelling = field_spelling(cell);
     if (!spelling.is_number)
         return not_a_number(table, line, cell);
     note_half(table, cell, line);
+    table->spaced_thousands |= follows_thousands(table, cell);
     Example *example = spelling.ambiguous        ? &table->ambiguous[spelling.ambiguous == ',']
                        : spelling.decimal == '.' ? &table->point
                        : spelling.decimal == ',' ? &table->comma
@@ -365,16 +373,20 @@ static gboolean has_numbered_columns(const Table *table) {
 
 static gboolean find_shape(const Table *table, Lines lines, DataRequest *request, Shape *shape) {
     gboolean counted = request->shape && shape_length(*request->shape) == table->count;
+    size_t found =
+        table->ragged.line ? take_census(table->ragged.text, table->separator).numbers : 0;
     if (table->ragged.line && !counted)
         return fail(table->error, CUTOR_ERROR_INPUT,
-                    "line %zu has %s values, but the first row has %s%s", table->ragged.line,
-                    COUNT(take_census(table->ragged.text, table->separator).numbers),
-                    COUNT(table->width),
+                    "line %zu has %s value%s, but the first row has %s%s", table->ragged.line,
+                    COUNT(found), PLURAL(found), COUNT(table->width),
                     table->separator == ',' && table->width <= 2
                         ? ". If the commas are decimal commas, change them to points"
                         : "");
     gboolean flat = table->ragged.line || table->rows == 1 || table->width == 1;
     *shape = flat ? SHAPE_1D(table->count) : SHAPE_2D(table->rows, table->width);
+    if (table->spaced_thousands)
+        request->doubt = "The file was read as columns with spaces between them. If the spaces "
+                         "stand between thousands, remove them.";
     if (!counted && has_numbered_columns(table))
         request->doubt = "The first row, 0, 1, ..., was read as values. If it only numbers the "
                          "columns, remove it (header=False in pandas).";

@@ -40,7 +40,10 @@ static void print_result(json_t *result, gpointer data) {
 }
 
 static void show_progress(const Launch *launch, double done, double seconds, gpointer screen) {
-    view_progress(screen, launch->kernel->name, launch->settings.check, done, seconds);
+    ProgressKind kind = launch->ran              ? PROGRESS_REPLAY
+                        : launch->settings.check ? PROGRESS_CHECKED
+                                                 : PROGRESS_UNCHECKED;
+    view_progress(screen, launch->kernel->name, kind, done, seconds);
 }
 
 static void greet(Session *session) {

@@ -6,7 +6,14 @@
 
 static const double QUIET_SECONDS = 2, SECONDS_BETWEEN_LINES = 30;
 
-void view_progress(Screen *screen, const char *kernel, gboolean checked, double done,
+static const char *const ADVICE[] = {
+    [PROGRESS_CHECKED] = "This takes a while on the simulator: --no-check (check=off in the "
+                         "shell), a smaller size or a GPU",
+    [PROGRESS_UNCHECKED] = "This takes a while on the simulator: a smaller size or a GPU",
+    [PROGRESS_REPLAY] = "Replaying the launch on the simulator takes a while: a smaller launch",
+};
+
+void view_progress(Screen *screen, const char *kernel, ProgressKind kind, double done,
                    double seconds) {
     static double shown; /* the launch's age at the last line */
     gboolean first = shown == 0 || seconds < shown;
@@ -18,10 +25,7 @@ void view_progress(Screen *screen, const char *kernel, gboolean checked, double 
         return;
     shown = seconds;
     if (first)
-        screen_paragraph(screen, ROLE_DIM, 2,
-                         "This takes a while on the simulator: %sa smaller size or a GPU would "
-                         "help. Ctrl-C stops it.",
-                         checked ? "--no-check (check=off in the shell), " : "");
+        screen_paragraph(screen, ROLE_DIM, 2, "%s would help. Ctrl-C stops it.", ADVICE[kind]);
     g_autofree char *text =
         done > 0 && done < 1
             ? g_strdup_printf("  %s: %d%% done, about %s left", kernel, (int)(done * 100),

@@ -2,6 +2,12 @@
 #pragma once
 #include "view/screen.h"
 
+typedef enum {
+    PROGRESS_CHECKED,
+    PROGRESS_UNCHECKED,
+    PROGRESS_REPLAY, /* for a view, which neither a GPU nor --no-check makes quicker */
+} ProgressKind;
+
 /* Call several times a second. `done` is from 0 to 1, and `seconds` is the launch's age. */
-void view_progress(Screen *screen, const char *kernel, gboolean checked, double done,
+void view_progress(Screen *screen, const char *kernel, ProgressKind kind, double done,
                    double seconds);

@@ -171,6 +171,8 @@ static char *value_pattern(const Verdict *verdict) {
     gboolean scaled = wanted != 0 && got != 0 && isfinite(got / wanted), close = TRUE;
     if (verdict->undefined == verdict->failed)
         return verdict->failed > 1 ? g_strdup("Nothing wrote them.") : NULL;
+    if (verdict->undefined == 0 && isnan(got) && isnan(wanted))
+        return g_strdup("NaN never passes, not even against NaN.");
     if (verdict->undefined > 0 || !verdict->relation || *wanted_words(verdict->relation))
         return NULL;
     for (int i = 0; i < verdict->sample_count; i++) {

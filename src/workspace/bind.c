@@ -57,12 +57,13 @@ static gboolean add_parameters(Binding *binding, GError **error) {
                         "the compiler did not say what type the parameter %s of %s has", name,
                         kernel->name);
         g_autofree guint8 *zeros = g_malloc0(function->parameters[i]->size);
-        Parameter parameter = {.argument =
-                                   launch_add_argument(binding->launch, name, declared.type->name,
-                                                       zeros, function->parameters[i]->size),
-                               .type = declared.type,
-                               .is_length = g_str_equal(name, "n"),
-                               .fallback = scan ? scan->fallback : NULL};
+        Parameter parameter = {
+            .argument = launch_add_argument(binding->launch, name, declared.type->name, zeros,
+                                            function->parameters[i]->size),
+            .type = declared.type,
+            .is_length = g_str_equal(name, "n"),
+            .as_input = declared.type->kind == CTYPE_POINTER && declared.type->target->is_const,
+            .fallback = scan ? scan->fallback : NULL};
         g_array_append_val(binding->parameters, parameter);
     }
     return function != NULL;
@@ -136,6 +137,22 @@ static Parameter *counterpart(const Binding *binding, const ScanKernel *model, g
     return same_kind && !has_parameter(model, parameter->argument->name) ? parameter : NULL;
 }
 
+/* With like=, a parameter may be given under the model's name too. The later of the two counts. */
+static void adopt_name(const Binding *binding, Parameter *parameter, const char *name) {
+    const Request *request = binding->request;
+    if (g_strv_contains(launch_keys, name))
+        return;
+    parameter->alias = g_intern_string(name);
+    for (guint i = 0; i < request->keys->len; i++) {
+        const char *key = request->keys->pdata[i];
+        if (g_str_equal(key, name) ||
+            (g_str_equal(key, parameter->argument->name) && !g_strv_contains(launch_keys, key))) {
+            parameter->given = request->values->pdata[i];
+            parameter->in_parentheses = FALSE;
+        }
+    }
+}
+
 static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name,
                              GError **error) {
     g_autoptr(Kernel) model = workspace_kernel(workspace, name, error);
@@ -159,7 +176,8 @@ static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char 
         if (!parameter)
             continue;
         g_hash_table_insert(renames, theirs->name, parameter->argument->name);
-        parameter->as_input = g_str_has_prefix(theirs->type, "const ");
+        adopt_name(binding, parameter, theirs->name);
+        parameter->as_input |= g_str_has_prefix(theirs->type, "const ");
         parameter->is_length |= g_str_equal(theirs->name, "n");
     }
     guint before = binding->rules->len;
@@ -174,6 +192,9 @@ static gboolean check_keys(const Binding *binding, GError **error) {
     g_autoptr(GPtrArray) variables = kernel_variables(binding->launch->kernel);
     for (guint i = 0; i < binding->parameters->len; i++)
         g_ptr_array_add(known, binding_parameter(binding, i)->argument->name);
+    for (guint i = 0; i < binding->parameters->len; i++)
+        if (binding_parameter(binding, i)->alias)
+            g_ptr_array_add(known, (gpointer)binding_parameter(binding, i)->alias);
     for (const char *const *key = launch_keys; *key; key++)
         g_ptr_array_add(known, (gpointer)*key);
     for (guint i = 0; i < variables->len; i++)

@@ -20,6 +20,7 @@ typedef struct {
     const CType *type;
     const char *given;    /* what was typed for it; or NULL */
     const char *fallback; /* its C++ default; or NULL */
+    const char *alias;    /* its name in the kernel that like= names; or NULL */
     gboolean in_parentheses;
     gboolean is_length; /* it is n, or plays its part */
     gboolean as_input;  /* `expect` lines see it as it was before the launch */

@@ -108,6 +108,11 @@ static gboolean refuse_missing(const Binding *binding, const Parameter *paramete
     const char *name = argument->name, *kernel = binding->launch->kernel->name;
     const char *space = g_str_has_suffix(argument->type, "*") ? "" : " ";
     ElementType element = ELEMENT_F32;
+    if (g_strv_contains(launch_keys, name))
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "%s needs `%s%s%s`, but %s= is an option of the launch itself\n"
+                    "try: %s<<<grid, block>>>(its arguments)",
+                    kernel, argument->type, space, name, name, kernel);
     if (parameter->type->kind != CTYPE_POINTER)
         return fail(error, CUTOR_ERROR_INPUT,
                     "%s needs a value for `%s%s%s`\ntry: launch %s %s=VALUE · let %s = VALUE",

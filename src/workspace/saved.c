@@ -1,6 +1,7 @@
 #include "workspace/saved.h"
 
 #include "base/error.h"
+#include "base/replace.h"
 #include "workspace/state.h"
 #include "workspace/syntax.h"
 
@@ -99,7 +100,7 @@ gboolean workspace_save(const Workspace *workspace, const char *path, GError **e
     g_autofree char *checksum =
         g_compute_checksum_for_data(G_CHECKSUM_MD5, (guint8 *)file->str + body, file->len - body);
     g_string_overwrite(file, body - 1 - CHECKSUM_LENGTH, checksum);
-    return g_file_set_contents(path, file->str, (gssize)file->len, error);
+    return file_replace(path, file->str, file->len, error);
 }
 
 /* The bytes of the file that are still to be read. */

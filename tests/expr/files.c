@@ -104,6 +104,8 @@ static void test_doubts(void) {
     g_assert_false(is_doubted("x,y\n1,5\n2,5\n"));
     g_assert_true(is_doubted("0,1,2\n0.5,7,8\n"));
     g_assert_false(is_doubted("0,1,2\n3,4,5\n"));
+    g_assert_true(is_doubted("1 000\n2 500\n"));
+    g_assert_false(is_doubted("1 0.5\n2 500\n"));
 }
 
 static void test_binary_formats(void) {
