@@ -12,7 +12,7 @@ median() { sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'
 # Fails if a launch has a finding or an expect line is false.
 launch_times() {
     { echo "$2" && for ((run = 1; run < $1; run++)); do echo again; done && echo "${verify:-}"; } >timed.cutor
-    "$CUTOR" --device sim --json "${@:3}" timed.cutor >timed.json || {
+    "$CUTOR" --device sim --json "${@:3}" timed.cutor >timed.json 2>timed.log || {
         grep '"ok": *false' timed.json >&2
         return 1
     }

@@ -1,10 +1,8 @@
 // Launches that are awkward for a simulator which works a warp at a time.
 
-__global__ void walk(const int *in, int *total, int n) {
-    int sum = 0;
-    for (int i = 0; i < n; i++)
-        sum += in[i];
-    *total = sum;
+__global__ void walk(const float *a, const float *b, float *c, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        c[i] = a[i] + b[i];
 }
 
 __global__ void lonely(const int *in, int *out) { out[blockIdx.x] = in[blockIdx.x] + 1; }

@@ -13,7 +13,8 @@ shape() {
 
 printf '%-44s %9s %11s   %s\n' ms checked --no-check target
 shape 'one thread walking 32M elements' '3000 checked' \
-    'alloc in int[32M] = i % 2; alloc total int[1]; walk<<<1, 1>>>(in, total, 32M)' 'total == 16M'
+    'alloc a float[32M] = 1; alloc b float[32M] = 2; alloc c float[32M]; walk<<<1, 1>>>(a, b, c, 32M)' \
+    'c == 3'
 shape 'a million blocks of one thread' '3000 checked' \
     'alloc in int[1M] = i; alloc out int[1M]; lonely<<<1M, 1>>>(in, out)' 'out == in + 1'
 shape 'a histogram of 16M atomics' '' \

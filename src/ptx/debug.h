@@ -88,8 +88,6 @@ typedef struct {
 /* A function's parameters and variables (shared ones too), in the order declared. */
 const SourceVariable *ptx_source_variables(const PtxModule *module, const PtxFunction *function,
                                            guint *count);
-/* Where the variable is just before instruction `at` runs; NULL if nowhere. */
-const VariableHome *source_variable_home(const SourceVariable *variable, guint at);
 
 /* The variable that a register holds, at some point of the function; or NULL. */
 const SourceVariable *ptx_register_variable(const PtxModule *module, const PtxFunction *function,

@@ -2,13 +2,6 @@
  */
 #include "ptx/debug.h"
 
-const VariableHome *source_variable_home(const SourceVariable *variable, guint at) {
-    for (guint i = 0; i < variable->home_count; i++)
-        if (variable->homes[i].first <= at && at < variable->homes[i].end)
-            return &variable->homes[i];
-    return NULL;
-}
-
 const SourceVariable *ptx_register_variable(const PtxModule *module, const PtxFunction *function,
                                             guint register_index) {
     guint count;

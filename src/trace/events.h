@@ -318,6 +318,8 @@ typedef struct Observer {
     void (*wrong_mask)(void *state, const MaskEvent *event);
     void (*assertion)(void *state, const AssertEvent *event);
     void (*hang)(void *state, const HangEvent *event);
+    /* `access` need not hear of what cannot race: arrays that cannot change, or a lone thread. */
+    gboolean only_contested;
     /* Set (g_atomic_int_set) from any hook to end the pass soon: a trial is then redone in order,
      * and an ordered pass ends as SIM_STOPPED. Cleared before each pass. */
     gint enough;

@@ -81,19 +81,6 @@ const char *spark_glyph(double share) {
     return isnan(share) ? "?" : glyphs[lround(CLAMP(share, 0, 1) * 7)];
 }
 
-void screen_sparkline(Screen *screen, Role role, const double *values, int count) {
-    double least = INFINITY, greatest = -INFINITY;
-    for (int i = 0; i < count; i++)
-        if (isfinite(values[i])) {
-            least = fmin(least, values[i]);
-            greatest = fmax(greatest, values[i]);
-        }
-    for (int i = 0; i < count; i++) {
-        double share = greatest > least ? (values[i] - least) / (greatest - least) : 0.4;
-        screen_put(screen, role, "%s", spark_glyph(isfinite(values[i]) ? share : NAN));
-    }
-}
-
 void screen_bar(Screen *screen, Role role, double share, int width) {
     static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     int end = screen_column(screen) + width;

@@ -16,8 +16,6 @@ Word number_duration(double ms);          /* 0.012 ms  31 ms  2.4 s  12 min */
 
 /* One of ▁▂▃▄▅▆▇█ for a share from 0 to 1; "?" for NaN. */
 const char *spark_glyph(double share);
-/* One glyph per value, spanning least to greatest of the finite ones. */
-void screen_sparkline(Screen *screen, Role role, const double *values, int count);
 /* A bar that takes exactly `width` columns, filled to `share` in eighths of a column. */
 void screen_bar(Screen *screen, Role role, double share, int width);
 

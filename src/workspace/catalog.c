@@ -78,11 +78,6 @@ Source *workspace_peek_source(const Workspace *workspace, const char *name) {
     return listing ? listing->source : built_in(name);
 }
 
-const char *workspace_typed_text(const Workspace *workspace, const char *name) {
-    const Listing *listing = find_listing(workspace, name);
-    return listing ? listing->typed : NULL;
-}
-
 static int compare_names(gconstpointer a, gconstpointer b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -79,8 +79,6 @@ gboolean workspace_load(Workspace *workspace, Source *source, GError **error);
  * variable) typed so far, and a helper replaces an earlier one of its name. Returns the source that
  * was compiled. `confine` is as in CompileRequest. */
 Source *workspace_type(Workspace *workspace, const char *text, const char *confine, GError **error);
-/* A typed kernel's own text, without the helpers, borrowed; NULL for any other kernel. */
-const char *workspace_typed_text(const Workspace *workspace, const char *name);
 /* The function, macro, type or variable that a piece of CUDA defines; or NULL. */
 char *definition_name(const char *text);
 

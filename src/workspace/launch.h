@@ -151,8 +151,6 @@ Replay *launch_replay(Launch *launch, CompileBuild build, const SimLaunch *how, 
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
-/* The buffer behind a region of this replay, or NULL. */
-Buffer *replay_buffer(const Replay *replay, const Region *region);
 /* Hands over what the run left in a buffer. Call it once for each. */
 Array *replay_take(Replay *replay, guint index);
 /* Whether a replay of every block left the launch's outputs, bit for bit. */

@@ -124,13 +124,6 @@ Replay *launch_replay(Launch *launch, CompileBuild build, const SimLaunch *how, 
     return replay && replay_run(replay, how, error) ? g_steal_pointer(&replay) : NULL;
 }
 
-Buffer *replay_buffer(const Replay *replay, const Region *region) {
-    guint index;
-    return region && g_ptr_array_find(replay->regions, region, &index)
-               ? launch_buffer(replay->launch, index)
-               : NULL;
-}
-
 Array *replay_take(Replay *replay, guint index) {
     const Buffer *buffer = launch_buffer(replay->launch, index);
     Region *region = replay->regions->pdata[index];

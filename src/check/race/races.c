@@ -82,7 +82,8 @@ Races *races_new(void) {
                                  .access = on_access,
                                  .barrier = on_barrier,
                                  .sync = on_sync,
-                                 .fence = on_fence};
+                                 .fence = on_fence,
+                                 .only_contested = TRUE};
     return races;
 }
 

@@ -187,7 +187,7 @@ static inline void store(Warp *warp, const Step *step, const Reach *reach) {
 }
 
 static ALWAYS_INLINE void perform(Warp *warp, const Step *step, Reach *reach) {
-    if (warp->block->wanted.access)
+    if (reach->announced)
         announce_access(warp, step, reach);
     if (G_UNLIKELY(reach->region->space == PTX_LOCAL))
         (step->kind == STEP_LOAD ? local_load : local_store)(warp, step, reach);
@@ -212,10 +212,53 @@ static G_GNUC_NO_INLINE const Step *run_in_parts(Warp *warp, const Step *step) {
     return step + 1;
 }
 
-static G_GNUC_NO_INLINE const Step *run_access(Warp *warp, const Step *step) {
+static G_GNUC_NO_INLINE const Step *run_for_warp(Warp *warp, const Step *step) {
     Reach *reach = reach_at_once(warp, step);
     if (G_UNLIKELY(!reach))
         return run_in_parts(warp, step);
     perform(warp, step, reach);
     return step + 1;
+}
+
+/* The bits of a word in its byte of a bitmap. */
+#define WORD_BITS(offset) (0xfu << (offset) % 8)
+
+static inline gboolean word_is_defined(const Region *region, guint64 offset) {
+    return !region->defined || !(~bitmap_byte(region->defined, offset / 8) & WORD_BITS(offset));
+}
+
+static G_GNUC_NO_INLINE void store_word(Pass *pass, Region *region, guint64 offset, guint32 word) {
+    prepare_word(pass, region, offset);
+    *(LooseWord *)(region->bytes + offset) = word;
+    if (region->defined)
+        bitmap_join(region->defined, offset / 8, WORD_BITS(offset), pass->info.workers > 1);
+}
+
+/* A thread that works through an array alone, as first kernels do, needs little of the above. */
+static ALWAYS_INLINE gboolean run_for_lane(Warp *warp, const Step *step, const Pattern *pattern) {
+    guint lane = pattern->first_lane;
+    guint64 address = lane_address(warp, step, lane), offset = address + pattern->first;
+    Region *region = pattern->reach.region;
+    if (address - pattern->lowest > pattern->range || address % 4)
+        return FALSE;
+    if (step->kind == STEP_STORE) {
+        if (warp->tainted)
+            return FALSE;
+        store_word(warp->block->pass, region, offset,
+                   ((const guint32 *)warp_register(warp, step->from[FIRST_DATA]))[lane]);
+        return TRUE;
+    }
+    if (!word_is_defined(region, offset) || !may_overwrite(warp, step->to[0], warp->active))
+        return FALSE;
+    /* Loading a vector would wait long for a store of only one of its lanes. */
+    fill_words((guint32 *)warp_register(warp, step->to[0]) + lane / 8 * 8,
+               *(const LooseWord *)(region->bytes + offset), 8);
+    return TRUE;
+}
+
+static ALWAYS_INLINE const Step *run_access(Warp *warp, const Step *step) {
+    const Pattern *pattern = warp->patterns[step->access.number];
+    if (pattern && pattern->lone == warp->active && run_for_lane(warp, step, pattern))
+        return step + 1;
+    return run_for_warp(warp, step);
 }

@@ -182,10 +182,13 @@ static void finish_memory(Pass *pass) {
 
 /* Sets what the observers want, and returns the style of code that gives it. */
 static CodeStyle survey_observers(const SimLaunch *launch, Wanted *wanted) {
-    gboolean counts = FALSE;
+    gboolean counts = FALSE,
+             several_threads = dim3_volume(launch->grid) > 1 || dim3_volume(launch->block) > 1;
     for (guint i = 0; i < launch->observer_count && !launch->unchecked; i++) {
         const Observer *observer = launch->observers[i];
-        wanted->access |= observer->access || observer->other_access;
+        wanted->contested_access |= observer->access && several_threads;
+        wanted->every_access |=
+            (observer->access && !observer->only_contested) || observer->other_access;
         wanted->branch |= observer->branch != NULL;
         wanted->step |= observer->step != NULL;
         wanted->undefined |= observer->undefined != NULL;

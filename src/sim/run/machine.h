@@ -34,7 +34,7 @@ typedef enum {
 
 /* Which events anyone wants. */
 typedef struct {
-    gboolean access, branch, step, undefined;
+    gboolean contested_access, every_access, branch, step, undefined;
 } Wanted;
 
 /* One run over the grid. */
@@ -293,7 +293,7 @@ enum {
 /* schedule.c */
 void worker_equip(Worker *worker);
 void worker_clear(Worker *worker);
-/* Needed whenever an array goes away or moves. */
+/* Needed whenever an array goes away or moves, or the worker turns careful. */
 void worker_forget_patterns(Worker *worker);
 void run_blocks(Worker *worker, guint64 first, guint64 end);
 void report_progress(Pass *pass, guint64 blocks_done);

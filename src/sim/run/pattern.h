@@ -18,6 +18,7 @@ typedef struct Pattern {
     guint32 lowest_index, index_range; /* of its indices from which no other lane's wraps round */
     gint64 start, first, end;          /* the Reach's, less the first lane's address */
     gboolean bases_vary, indices_vary;
+    LaneMask lone; /* its one lane, if that moves a plain global word and nobody is told */
     /* Each lane's, less the first lane's. */
     _Alignas(32) guint64 bases[WARP_SIZE];
     _Alignas(32) guint32 indices[WARP_SIZE];
@@ -132,7 +133,7 @@ static G_GNUC_NO_INLINE gboolean learn_pattern(const Warp *warp, const Step *ste
                                                Pattern *pattern) {
     guint64 address = lane_address(warp, step, FIRST_LANE(warp->active)), offset;
     Region *region = locate(warp, address, &offset);
-    pattern->reach.lanes = 0;
+    pattern->reach.lanes = pattern->lone = 0;
     if (!region || !may_access(step, region) || !learn_spread(warp, step, pattern))
         return FALSE;
     guint64 origin = address - offset, span = pattern->end - pattern->first;
@@ -147,12 +148,17 @@ static G_GNUC_NO_INLINE gboolean learn_pattern(const Warp *warp, const Step *ste
     pattern->reach.lanes = warp->active;
     pattern->reach.depth = local_depth(address);
     describe_reach(warp, step, &pattern->reach);
+    gboolean lone = !warp->block->careful && !(warp->active & (warp->active - 1)) &&
+                    !pattern->reach.announced && region->space == PTX_GLOBAL &&
+                    step->access.order == ORDER_PLAIN && step->access.total == 4 &&
+                    step->access.count == 1;
+    pattern->lone = lone ? warp->active : 0;
     return TRUE;
 }
 
 static G_GNUC_NO_INLINE Pattern *pattern_new(void) {
     Pattern *pattern = g_aligned_alloc(1, sizeof(Pattern), _Alignof(Pattern));
-    pattern->reach.lanes = 0;
+    pattern->reach.lanes = pattern->lone = 0;
     return pattern;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     guint64 first, end;           /* the bytes of the region that it spans */
     guint depth;                  /* local memory: of the call that owns it */
     guint8 eights[WARP_SIZE / 8]; /* if `scattered` */
+    gboolean announced;
     AccessEvent event;
 } Reach;
 
@@ -74,7 +75,11 @@ static inline gboolean may_access(const Step *step, const Region *region) {
 static inline void describe_reach(const Warp *warp, const Step *step, Reach *reach) {
     const Access *access = &step->access;
     AccessEvent *event = &reach->event;
-    if (!warp->block->pass->wanted.access)
+    const Wanted *wanted = &warp->block->pass->wanted;
+    reach->announced =
+        wanted->every_access || (wanted->contested_access && reach->region->may_change &&
+                                 reach->region->space != PTX_LOCAL);
+    if (!reach->announced)
         return;
     event->at = warp_event(warp, step, reach->lanes);
     event->region = reach->region;
@@ -155,19 +160,22 @@ static inline void note_change(Warp *warp) {
     warp->block->worker->changed = TRUE;
 }
 
-/* Before anything is stored to a global array. */
+/* Before anything is stored to a global array: at one place, or wherever an access reaches. */
+static inline void prepare_word(Pass *pass, Region *region, guint64 offset) {
+    const Allocation *allocation = (Allocation *)region;
+    if (!g_atomic_int_get(&region->written))
+        g_atomic_int_set(&region->written, TRUE);
+    if (pass->info.trial && !allocation->lent_bytes &&
+        !__atomic_load_n(&allocation->saved[offset / JOURNAL_CHUNK], __ATOMIC_ACQUIRE))
+        journal_save(pass, region, offset / JOURNAL_CHUNK);
+}
+
 static inline void prepare_change(Pass *pass, const Reach *reach) {
-    Allocation *allocation = (Allocation *)reach->region;
-    if (!g_atomic_int_get(&allocation->region.written))
-        g_atomic_int_set(&allocation->region.written, TRUE);
-    if (!pass->info.trial || allocation->lent_bytes)
-        return;
-    gboolean one_chunk = reach->first / JOURNAL_CHUNK == (reach->end - 1) / JOURNAL_CHUNK;
-    FOR_EACH_LANE (lane, one_chunk ? reach->lanes & -reach->lanes : reach->lanes) {
-        guint64 chunk = reach_offset(reach, lane) / JOURNAL_CHUNK;
-        if (!__atomic_load_n(&allocation->saved[chunk], __ATOMIC_ACQUIRE))
-            journal_save(pass, reach->region, chunk);
-    }
+    if (reach->first / JOURNAL_CHUNK == (reach->end - 1) / JOURNAL_CHUNK || !pass->info.trial)
+        prepare_word(pass, reach->region, reach->first);
+    else
+        FOR_EACH_LANE (lane, reach->lanes)
+            prepare_word(pass, reach->region, reach_offset(reach, lane));
 }
 
 /* split.c: reports the bad lanes of an access, and returns the others in parts. */

@@ -157,6 +157,7 @@ static void watch_for_hang(Schedule *schedule, gboolean all_wait) {
         if (worker->careful || pass->info.trial)
             hang(schedule, first, HANG_REPEATS);
         worker->careful = TRUE;
+        worker_forget_patterns(worker);
         schedule->watch = (Watch){.sampled_at = worker->steps};
     }
 }
