@@ -161,8 +161,8 @@ static gboolean refuse_page(Workspace *workspace, const char *name, GError **err
     complete_help(workspace, "", names);
     g_ptr_array_add(names, NULL);
     const char *nearest = word_nearest(name, (const char *const *)names->pdata);
-    return fail(error, CUTOR_ERROR_INPUT, "there is no help on %.64s\ntry: help %s", name,
-                nearest ? nearest : "");
+    return fail(error, CUTOR_ERROR_INPUT, "there is no help on %.64s\ntry: help%s%s", name,
+                nearest ? " " : "", nearest ? nearest : "");
 }
 
 static gboolean cmd_help(Call *call, GError **error) {

@@ -283,6 +283,9 @@ static gboolean cmd_threads(Call *call, GError **error) {
     if (!table)
         return FALSE;
     threads_show(call->screen, &look.subject, map, pattern, table, &choice, look.next);
+    if (launch_has_bad_access(look.launch))
+        screen_paragraph(call->screen, ROLE_PLAIN, 2,
+                         "A thread shown as idle may have made a bad access instead.");
     threads_to_json(call->json, &look.subject, map, pattern, table, &choice);
     return look_end(&look, FALSE);
 }

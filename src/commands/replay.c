@@ -158,7 +158,7 @@ static const char *match_text(Launch *launch) {
     return texts[provenance->match];
 }
 
-static gboolean has_bad_access(const Launch *launch) {
+gboolean launch_has_bad_access(const Launch *launch) {
     return findings_find(launch->findings, FINDING_OUT_OF_BOUNDS) ||
            findings_find(launch->findings, FINDING_MISALIGNED) ||
            findings_find(launch->findings, FINDING_BAD_POINTER);
@@ -173,7 +173,7 @@ static const char *mishap_text(const Launch *launch) {
     case SIM_HUNG:
         return "The launch hung, so this is what ran until it was stopped.";
     default:
-        return has_bad_access(launch)
+        return launch_has_bad_access(launch)
                    ? "The launch's bad accesses were skipped, so they are missing here."
                    : NULL;
     }

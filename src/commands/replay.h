@@ -11,6 +11,9 @@ gboolean launch_check_started(const Launch *launch, GError **error);
 /* The last launch, borrowed, if there is one and it started. Sets `kernel` in the JSON. */
 Launch *call_started_launch(const Call *call, GError **error);
 
+/* Whether it made an access that a replay skips, and that no view therefore sees. */
+gboolean launch_has_bad_access(const Launch *launch);
+
 /* Counted once, then kept with the launch. Branches are the faithful build's, where each `if` is
  * still one; all else is the optimised build's. */
 const Counts *launch_count(Launch *launch, CountParts parts, GError **error);

@@ -105,6 +105,9 @@ done <<END
 0|launch silent n=1|partials|wrote to global memory, so none gave a result. next
 0|launch silent n=1|threads|touched global memory. next
 0|launch silent n=1|branches|ran no branch. next
+1|alloc in float = {nan, inf}; launch blocksum grid=2 block=1|partials|total nan ? is NaN or infinite next
+1|alloc out float[3]; launch indexing n=4 block=4|threads|shown as idle may have made a bad access
+0|launch indexing n=8 block=8|branches|no warp ever splits. 75% of the lanes are empty
 0|$small|access line=1|at line 1. next access
 0|$ints; launch late grid=4 block=64|shuffles block=2 warp=0|reached no shuffle or vote. next
 2|$small|shared block=4|the grid has 4 blocks, numbered 0 to 3 try shared block=3

@@ -104,7 +104,7 @@ static void show_lane_use(Screen *screen, const Counts *counts) {
         screen_put(screen, ROLE_PLAIN, ": a split warp runs each side with the other side idle.");
     if (total->absent_lanes > 0)
         screen_put(screen, ROLE_PLAIN,
-                   " Another %s is lost as each block's last warp is part empty.",
+                   " %s of the lanes are empty, as each block's last warp is not full.",
                    percent_text(lane_share(counts, total->absent_lanes)).text);
     screen_end(screen);
     if (split > 0)

@@ -37,6 +37,7 @@ typedef struct {
     guint64 columns, rows;
     guint64 across, down; /* blocks in a patch */
     double least, greatest;
+    gboolean unbounded; /* some patch is NaN or infinite */
 } Chart;
 
 static guint64 divide_up(guint64 a, guint64 b) {
@@ -71,6 +72,7 @@ static Chart chart_new(const PartialOutput *output, Dim3 grid, int room) {
     for (guint64 at = 0; at < chart.columns * chart.rows; at++) {
         Patch *patch = &chart.patches[at];
         *patch = (Patch){patch->mean / (double)MAX(givers[at], 1), givers[at] > 0};
+        chart.unbounded |= !isfinite(patch->mean);
         if (patch->gave && isfinite(patch->mean)) {
             chart.least = fmin(chart.least, patch->mean);
             chart.greatest = fmax(chart.greatest, patch->mean);
@@ -163,12 +165,14 @@ static char *show_chart(Screen *screen, const PartialOutput *output, Dim3 grid) 
         g_string_append_printf(meaning, "a bar is the mean of %s blocks; ",
                                COUNT(chart.across * chart.down));
     double span = chart.greatest - chart.least;
-    if (!(span > 0))
+    if (chart.unbounded)
+        g_string_append(meaning, span >= 0 ? "? is NaN or infinite; " : "? is NaN or infinite");
+    if (span == 0)
         g_string_append(meaning, "the bars are all equal");
-    else if (!flat)
+    else if (span > 0 && !flat)
         g_string_append_printf(meaning, "bars span %s to %s", number_grouped(chart.least).text,
                                number_grouped(chart.greatest).text);
-    else
+    else if (span > 0)
         g_string_append_printf(meaning, "bars span least to greatest, %s%s apart",
                                span < fabs(chart.greatest) / 20 ? "only " : "",
                                (span < 100 ? number_rough : number_grouped)(span).text);
@@ -379,8 +383,11 @@ void partials_show(Screen *screen, const Subject *subject, const Partials *parti
         show_block(screen, subject, partials_coverage(partials, chosen));
     show_remarks(screen, partials, output);
 
+    gboolean sparse = output->giving_blocks > 0 && output->giving_blocks < partials->blocks / 2;
     if (chosen == NOT_CHOSEN && partials->covered->len < partials->blocks)
-        suggest(next, "partials block=%s", place_text(subject->grid, partials->blocks / 2).text);
+        suggest(
+            next, "partials block=%s",
+            place_text(subject->grid, sparse ? output->first_block : partials->blocks / 2).text);
     if (partials->covered->len < partials->blocks && partials->blocks <= MOST_ROWS)
         suggest(next, "partials all");
     for (guint i = 0; i < partials->outputs->len; i++) {
