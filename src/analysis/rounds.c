@@ -12,7 +12,7 @@ enum {
 /* How well a stage follows a round, worst first. */
 typedef enum {
     LINK_NONE,
-    LINK_LOOP,      /* the same line again, sending something else */
+    LINK_LOOP,      /* the same line and kind again, sending something else */
     LINK_VALUES,    /* it sends what the last stage left */
     LINK_SAME_LINE, /* both */
 } Link;
@@ -39,11 +39,17 @@ static gboolean starts_again(const ShuffleRound *round, const ShuffleStage *stag
     return FALSE;
 }
 
+/* A round has one type, so a float and an index that share a line must stay apart. */
+static gboolean types_agree(const ShuffleStage *a, const ShuffleStage *b) {
+    return ptx_type_size(a->type) == ptx_type_size(b->type) &&
+           (a->witness == WITNESS_NONE || b->witness == WITNESS_NONE ||
+            ptx_type_is_float(a->type) == ptx_type_is_float(b->type));
+}
+
 static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
     const ShuffleStage *last = last_stage(round);
     if (!stage_is_shuffle(last) || last->barriers != stage->barriers || last->mask != stage->mask ||
-        last->active != stage->active || ptx_type_size(last->type) != ptx_type_size(stage->type) ||
-        starts_again(round, stage))
+        last->active != stage->active || !types_agree(last, stage) || starts_again(round, stage))
         return LINK_NONE;
     if (last->has_holds && !stage->has_holds && stage->kind == SYNC_INDEX)
         return LINK_NONE; /* it hands the round's result out */
@@ -53,7 +59,7 @@ static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
                               (same_line && sends(stage, last->sent, last->has_sent)))
         return same_line ? LINK_SAME_LINE : LINK_VALUES;
     gboolean moves_on = memcmp(last->argument, stage->argument, sizeof stage->argument) != 0;
-    return same_line && moves_on ? LINK_LOOP : LINK_NONE;
+    return same_line && last->kind == stage->kind && moves_on ? LINK_LOOP : LINK_NONE;
 }
 
 static ShuffleRound *round_at(const Shuffles *shuffles, guint index) {

@@ -155,3 +155,9 @@ __global__ void count_down(const int *in, int *out) {
         sum = sum * 3 + k;
     out[threadIdx.x] = sum;
 }
+
+__global__ void one_line(float *out) {
+    float x = threadIdx.x + 0.5f;
+    int k = threadIdx.x;
+    out[k] = __shfl_sync(FULL, x, 1) * __shfl_sync(FULL, k, 2) * __shfl_xor_sync(FULL, 3 * k, 1);
+}

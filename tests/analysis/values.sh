@@ -70,6 +70,10 @@ finds "floats that only pass through" \
     'alloc in float[32] = i + 0.5; alloc out float[32]; launch rotate block=32; shuffles' \
     '.stages[0].op == "index" and .stages[0].received == lanes((. + 1) % 32 + 0.5) and
      .stages[1].received == lanes(4.5)'
+finds "unrelated shuffles on one line keep their types and values" \
+    'alloc out float[32]; launch one_line block=32; shuffles' \
+    '(.stages | map(.round)) == [1, 2, 3] and .stages[0].sent == lanes(. + 0.5) and
+     .stages[1].received == lanes(2) and .stages[2].sent == lanes(3 * .)'
 finds "two sums in one loop are two rounds" \
     'alloc in float[32] = i; alloc out float[2]; launch two_sums block=32; shuffles round=2' \
     '(.stages | length == 5) and .stages[4].holds[0] == (lanes(. * .) | add)'
