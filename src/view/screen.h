@@ -45,7 +45,7 @@ gboolean screen_is_brief(const Screen *screen);
 guint screen_lines(const Screen *screen); /* written so far */
 int screen_height(const Screen *screen);  /* of the terminal; 0 for anything else */
 int screen_width(const Screen *screen);
-int screen_column(const Screen *screen);    /* columns used so far on this line */
+int screen_column(const Screen *screen); /* columns used so far on this line */
 
 /* Pieces of a line. A "\n" in the text ends the line. Nothing wraps unless screen_wrap says so. */
 void screen_put(Screen *screen, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
