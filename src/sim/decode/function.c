@@ -47,7 +47,7 @@ static Instance *instance_new(Decoder *decoder, const PtxFunction *function) {
     return instance;
 }
 
-static Binding *bind(Instance *instance, const PtxVariable *variable, Binding binding) {
+static Binding *add_binding(Instance *instance, const PtxVariable *variable, Binding binding) {
     Binding *kept = g_memdup2(&binding, sizeof binding);
     g_hash_table_insert(instance->bindings, (void *)variable, kept);
     return kept;
@@ -66,7 +66,7 @@ Binding *binding_of(Decoder *decoder, const PtxVariable *variable) {
         binding.address = place_local(decoder, variable, variable->size);
     else
         binding.value = value_new(decoder, variable->size > 4 ? 8 : 4);
-    return bind(decoder->instance, variable, binding);
+    return add_binding(decoder->instance, variable, binding);
 }
 
 Basic *label_block(Decoder *decoder, guint instruction) {
@@ -97,7 +97,7 @@ static void enter(Decoder *decoder, Instance *instance, const Binding *bindings)
         decoder->site = site_at(instance, 0);
     decoder->instance = instance;
     for (guint i = 0; bindings && i < function->parameter_count + function->result_count; i++)
-        bind(instance, passed_variable(function, i), bindings[i]);
+        add_binding(instance, passed_variable(function, i), bindings[i]);
     if (!instance->parent && !function->is_kernel)
         add_step(decoder, STEP_DEPTH)->results[0] = instance->depth = value_new(decoder, 8);
     place_depot(decoder);
