@@ -211,6 +211,13 @@ void lower_store(Decoder *decoder) {
                  value_resize(decoder, values[0], type, value_width(decoder, parameter)));
 }
 
+/* Whether this is the barrier of a tile of several warps, in shared memory that a GPU reserves. */
+static gboolean uses_reserved_shared(const Decoder *decoder, const char *operation) {
+    const PtxFile *file = decoder->instruction->location->file;
+    return decoder->module->ptx->target >= 80 && g_str_equal(operation, "or") && file &&
+           g_str_has_suffix(file->path, "cooperative_groups/details/sync.h");
+}
+
 /* A vector is changed one component at a time, as the PTX ISA says. */
 void lower_atomic(Decoder *decoder) {
     const PtxInstruction *instruction = decoder->instruction;
@@ -223,6 +230,9 @@ void lower_atomic(Decoder *decoder) {
         decoder_adopt_error(decoder, error);
         return;
     }
+    if (uses_reserved_shared(decoder, operation))
+        decoder_refuse(decoder, "from sm_80 on, the simulator does not support tiles of more than "
+                                "32 threads; use -arch=sm_75 and a block_tile_memory");
     const PtxOperand *operands = components(decoder, operand_at(decoder, address + 1), &count);
     const PtxOperand *results = components(decoder, operand_at(decoder, 0), &result_count);
     for (guint i = 0; i < count; i++) {
@@ -243,6 +253,27 @@ void lower_atomic(Decoder *decoder) {
     }
 }
 
+/* One side of a cp.async: `count` values, `at` bytes into its source or its target. */
+static void add_copy_access(Decoder *decoder, AccessKind kind, PtxType type, guint at,
+                            const Value *values, guint count) {
+    gboolean loads = kind == ACCESS_LOAD;
+    gint64 offset;
+    Value base = resolve(decoder, operand_at(decoder, loads), loads ? PTX_GLOBAL : PTX_SHARED,
+                         operand_at(decoder, 2)->value, &offset);
+    Step *step = add_access(decoder, kind, type, base, offset + at);
+    step->access.count = count;
+    memcpy(loads ? step->results : step->sources + FIRST_DATA, values, count * sizeof *values);
+}
+
+static void copy_and_fill(Decoder *decoder, guint size, guint copied) {
+    for (guint at = 0; at < size; at++) {
+        Value byte = at < copied ? value_new(decoder, 4) : value_constant(decoder, 4, 0);
+        if (at < copied)
+            add_copy_access(decoder, ACCESS_LOAD, PTX_U8, at, &byte, 1);
+        add_copy_access(decoder, ACCESS_STORE, PTX_U8, at, &byte, 1);
+    }
+}
+
 /* The copy is done at once, so there is nothing to commit or wait for. */
 void lower_copy(Decoder *decoder) {
     const PtxInstruction *instruction = decoder->instruction;
@@ -253,23 +284,19 @@ void lower_copy(Decoder *decoder) {
             refuse_instruction(decoder);
         return;
     }
-    gint64 size = operand_at(decoder, 2)->value, offset;
-    const PtxOperand *filled = operand_at(decoder, MIN(3, instruction->operand_count - 1));
-    if ((size != 4 && size != 8 && size != 16) || filled->kind != PTX_OPERAND_INTEGER ||
-        filled->value != size) {
-        decoder_refuse(decoder, "the simulator does not support cp.async that fills with zeros");
-        return;
-    }
-    Value words[MAX_RESULTS] = {0};
-    for (guint i = 0; i < size / 4; i++)
-        words[i] = value_new(decoder, 4);
-    for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
-        gboolean loads = kind == ACCESS_LOAD;
-        Value base = resolve(decoder, operand_at(decoder, loads), loads ? PTX_GLOBAL : PTX_SHARED,
-                             size, &offset);
-        Step *step = add_access(decoder, kind, PTX_B32, base, offset);
-        step->access.count = size / 4;
-        memcpy(loads ? step->results : step->sources + FIRST_DATA, words, sizeof words);
+    gint64 size = operand_at(decoder, 2)->value;
+    const PtxOperand *copied = operand_at(decoder, MIN(3, instruction->operand_count - 1));
+    if ((size != 4 && size != 8 && size != 16) || copied->kind != PTX_OPERAND_INTEGER ||
+        copied->value < 0 || copied->value > size) {
+        decoder_refuse(decoder, "the simulator does not support cp.async of a varying size");
+    } else if (copied->value < size) {
+        copy_and_fill(decoder, size, copied->value);
+    } else {
+        Value words[MAX_RESULTS] = {0};
+        for (guint i = 0; i < size / 4; i++)
+            words[i] = value_new(decoder, 4);
+        add_copy_access(decoder, ACCESS_LOAD, PTX_B32, 0, words, size / 4);
+        add_copy_access(decoder, ACCESS_STORE, PTX_B32, 0, words, size / 4);
     }
 }
 

@@ -146,6 +146,10 @@ static Value special_register(Decoder *decoder, const char *name) {
         return value_constant(decoder, 4, SIM_SM_COUNT);
     if (g_str_equal(name, "%nwarpid"))
         return value_constant(decoder, 4, SIM_THREADS_PER_SM / WARP_SIZE);
+    /* From sm_80 on, every thread_block holds this address. Only a tile of several warps follows
+     * it, and lower_atomic refuses that. */
+    if (g_str_equal(name, "%reserved_smem_offset_1"))
+        return value_constant(decoder, 4, 0);
     Value result = value_new(decoder, 8);
     if (g_strv_contains(
             (const char *const[]){"%clock", "%clock64", "%globaltimer", "%globaltimer_lo", NULL},
