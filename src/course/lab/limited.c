@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,6 +32,7 @@ static void set_limit(int resource, rlim_t soft, rlim_t hard) {
 static void prepare(gpointer data) {
     const Limited *child = data;
     setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in its own group, it would not hear what ends cutor */
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_CPU, child->cpu_seconds, child->cpu_seconds + 1);
     set_limit(RLIMIT_FSIZE, LARGEST_FILE_MIB << 20, LARGEST_FILE_MIB << 20);
