@@ -173,6 +173,24 @@ static gboolean guess_missing_guard(const Overrun *overrun) {
         phrase("guard the access with the thread's index: if (i < %s)", size ? size : "n"));
 }
 
+static gboolean has_rows(const ArrayName *array) {
+    const CType *type = array->type;
+    return type && type->kind == CTYPE_ARRAY && type->target->kind == CTYPE_ARRAY && type->length;
+}
+
+/* Only the address is known, so a[7][8] of eight columns is named a[8][0]. */
+static gboolean guess_past_row(const Overrun *overrun) {
+    if (!has_rows(overrun->array))
+        return FALSE;
+    const CType *type = overrun->array->type;
+    return conclude(overrun,
+                    phrase("Either index may be too large: rows lie end to end, so a column past "
+                           "the end of a row counts as one of the next row."),
+                    phrase("keep the first index below %s and the second below %s, or make %s "
+                           "larger",
+                           COUNT(type->length), COUNT(type->target->length), overrun->name));
+}
+
 static gboolean guess_one_past(const Overrun *overrun) {
     if (overrun->highest != overrun->length || overrun->length == 0)
         return FALSE;
@@ -207,18 +225,18 @@ static gboolean guess_anything(const Overrun *overrun) {
 }
 
 static gboolean (*const guesses[])(const Overrun *) = {
-    guess_wrapped,       guess_overflow,
-    guess_before,        guess_global_index_in_shared,
-    guess_dynamic_size,  guess_bytes_for_elements,
-    guess_one_per_block, guess_size_too_large,
-    guess_missing_guard, guess_block_too_large,
-    guess_one_past,      guess_missing_2d_guard,
-    guess_anything,
+    guess_wrapped,          guess_overflow,
+    guess_before,           guess_global_index_in_shared,
+    guess_dynamic_size,     guess_bytes_for_elements,
+    guess_one_per_block,    guess_size_too_large,
+    guess_missing_guard,    guess_block_too_large,
+    guess_past_row,         guess_one_past,
+    guess_missing_2d_guard, guess_anything,
 };
 
 static Phrase say_extent(const ArrayName *array, gint64 length) {
     const CType *type = array->type;
-    if (type && type->kind == CTYPE_ARRAY && type->target->kind == CTYPE_ARRAY && type->length)
+    if (has_rows(array))
         return phrase("is %s", type->name);
     if (type && type->kind != CTYPE_ARRAY)
         return phrase("is a single %s", type->name);

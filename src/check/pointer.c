@@ -29,9 +29,9 @@ static Finding *describe_misaligned(const Fault *fault, const ArrayName *array) 
                          fault->size));
 }
 
-/* The pointer parameter that leads to no array and lies nearest to the address; or NULL. */
-static const char *stray_parameter(const Scene *scene, gint64 address, gint64 *pointer) {
-    const char *name = NULL;
+/* The pointer parameter that leads to no array and lies nearest to the address; or no name. */
+static CParameter stray_parameter(const Scene *scene, gint64 address, gint64 *pointer) {
+    CParameter stray = {0};
     guint64 nearest = NEAR;
     for (guint i = 0; i < scene->launch->kernel->parameter_count; i++) {
         gint64 value;
@@ -40,17 +40,25 @@ static const char *stray_parameter(const Scene *scene, gint64 address, gint64 *p
         guint64 distance = (guint64)address - (guint64)value;
         if (distance < nearest) {
             nearest = distance;
-            name = parameter_name(scene, i);
+            stray = ptx_kernel_parameter(scene->launch->module, scene->launch->kernel, i);
             *pointer = value;
         }
     }
-    return name;
+    return stray;
 }
 
 static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
     const char *access = say_access(fault->kind);
     gint64 pointer = 0;
-    const char *name = stray_parameter(scene, fault->offset, &pointer);
+    CParameter stray = stray_parameter(scene, fault->offset, &pointer);
+    const char *name = stray.name;
+    if (name && stray.type->is_reference)
+        return advise(
+            finding_new(FINDING_BAD_POINTER, "%s of %s, which is a reference to host memory",
+                        access, name),
+            phrase("A reference passes the address of the host's variable, and a kernel cannot "
+                   "reach ordinary host memory."),
+            phrase("drop the & from %s; for a result, pass a pointer from cudaMalloc", name));
     if (name && pointer == 0)
         return advise(
             finding_new(FINDING_BAD_POINTER, "%s through %s, which is a null pointer", access,

@@ -99,7 +99,8 @@ static void report_crash(const void *address, const Place *place) {
     place_add_to(place, finding, "");
     finding_set(&finding->cause, "%s",
                 (guintptr)address < NULL_PAGE_BYTES
-                    ? "It used a pointer that is null or was never set."
+                    ? "It used a pointer that is null, was never set, or was overwritten, as by a "
+                      "cudaMemcpy to &p in place of p."
                     : "It went far outside an array, used freed memory, or has local arrays that "
                       "are too large for the stack (malloc has no such limit).");
     report_finding(finding);

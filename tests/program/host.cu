@@ -26,6 +26,9 @@ struct Padded {
 __global__ void tag(Padded *p) {
     p[threadIdx.x].tag = 1, p[threadIdx.x].value = 2;
 }
+__global__ void bump(int &count) {
+    count++;
+}
 __global__ void say() {
     printf("hello\n");
 }
@@ -122,6 +125,9 @@ int main(int argc, char **argv) {
     }
     PART("device-pointer") {
         printf("%d\n", d_out[3]); // host read
+    }
+    PART("reference") {
+        bump<<<1, 1>>>(host[0]);
     }
     PART("unwaited") {
         managed(false);

@@ -52,6 +52,8 @@ part device-pointer
 same "a host read of device memory is explained" \
     "1 [[\"bad-pointer\",\"error\",$(line_of "host read")]]" "$status $(findings)"
 has "it names the pointer" "d_out, which points to device memory" "$err"
+part reference
+has "a reference parameter gets its own cure" "drop the & from count" "$err"
 part unwaited
 same "managed memory needs a wait" "[[\"race\",\"error\",$(line_of "early read")]]" "$(findings)"
 part managed

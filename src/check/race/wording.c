@@ -50,6 +50,9 @@ static Phrase say_where_to_wait(const Telling *telling, const char *call) {
         return phrase("%s between lines %d and %d", call, first, second);
     if (store->repeats)
         return phrase("%s at the end of each round of the loop, outside any if", call);
+    if (telling->first->kind != ACCESS_LOAD)
+        return phrase("split line %d: %s between the %s and the %s", first, call,
+                      say_access(telling->first->kind), say_access(telling->second->kind));
     return phrase("split line %d: read into a variable, %s then write", first, call);
 }
 

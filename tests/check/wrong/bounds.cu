@@ -156,3 +156,9 @@ __global__ void one_for_each_block(float *partial, int n) {
 __global__ void size_beyond_the_grid(float *a, int n) {
     if (GLOBAL < n) a[GLOBAL] = 1; // BUG out-of-bounds: n is 4,000
 }
+
+// run: past_last_row<<<1, 8>>>(out)
+__global__ void past_last_row(float *out) {
+    __shared__ float tile[4][8];
+    tile[3][threadIdx.x + 1] = 1; // BUG out-of-bounds: first index below 4 and the second below 8
+}
