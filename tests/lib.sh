@@ -57,3 +57,8 @@ finish() {
     [ "$checks" -gt 0 ] && [ "$failures" -eq 0 ]
     exit
 }
+
+# Is this a build with sanitizers? They cannot run under a limit on memory.
+sanitized() {
+    ! grep -q 'define SANITIZERS ""' "$BUILDDIR/config.h"
+}

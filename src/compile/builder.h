@@ -31,3 +31,5 @@ GPtrArray *builder_source_command(const Builder *builder, const char *source);
 gboolean builder_compile(Builder *builder, const char *source, const char *object, GError **error);
 gboolean builder_link(Builder *builder, const GPtrArray *objects, const char *output,
                       GError **error);
+/* Lets the object reach the simulator even if something else links it with -lcudart. */
+gboolean builder_add_preload(Builder *builder, const char *object, GError **error);

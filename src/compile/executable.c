@@ -176,9 +176,10 @@ static gboolean compile_each(Builder *builder, GError **error) {
         g_autofree char *name = g_path_get_basename(flags->inputs->pdata[i]);
         const char *dot = strrchr(name, '.');
         g_autofree char *object = g_strdup_printf("%.*s.o", dot ? (int)(dot - name) : -1, name);
+        const char *output = flags->output ? flags->output : object;
         if (builder_is_source(builder, flags->inputs->pdata[i]) &&
-            !builder_compile(builder, flags->inputs->pdata[i],
-                             flags->output ? flags->output : object, error))
+            !(builder_compile(builder, flags->inputs->pdata[i], output, error) &&
+              builder_add_preload(builder, output, error)))
             return FALSE;
     }
     return TRUE;
@@ -199,14 +200,16 @@ Executable *executable_make(const ExecutableRequest *request, GError **error) {
         return NULL;
     builder->process.scratch = scratch;
     const Flags *flags = builder->flags;
-    gboolean made = !flags->phase
-                        ? compile_and_link(builder, flags->output ? flags->output : "a.out", error)
+    const char *program = flags->output ? flags->output : "a.out";
+    gboolean made = !flags->phase ? compile_and_link(builder, program, error)
                     : g_str_equal(flags->phase, "-dlink") ? link_device_code(builder, error)
                                                           : compile_each(builder, error);
     if (!made)
         return NULL;
     Executable *executable = g_new0(Executable, 1);
     executable->messages = take_messages(builder);
+    if (flags->run && !flags->phase)
+        executable->path = g_canonicalize_filename(program, NULL);
     return executable;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 } ExecutableRequest;
 
 typedef struct {
-    char *path;     /* of the program; NULL from executable_make */
+    char *path;     /* of the program; from executable_make, only with -run */
     char *messages; /* the compiler's warnings and cutor's notes; "" for none */
     char *scratch;  /* private */
 } Executable;

@@ -28,6 +28,7 @@ typedef enum {
     FOR_OUTPUT,
     FOR_LANGUAGE,
     FOR_PHASE,
+    FOR_RUN,
     FOR_NVCC,
     FOR_GPU,
     FOR_NO_PROGRAM,
@@ -91,6 +92,7 @@ static const Rule rules[] = {
     RULE("-MM", "--generate-nonsystem-dependencies", NONE, PHASE),
     RULE("-V", "--version", NONE, PHASE),
     RULE("-h", "--help", NONE, PHASE),
+    RULE("-run", "--run", NONE, RUN),
     RULE("-include", "--pre-include", APART, NVCC),
     RULE("-isystem", "--system-include", APART, NVCC),
     RULE("-ccbin", "--compiler-bindir", APART, NVCC),
@@ -199,6 +201,9 @@ static void take(Flags *flags, const Rule *rule, const char *value) {
         break;
     case FOR_DEBUG:
         flags->debug = TRUE;
+        break;
+    case FOR_RUN:
+        flags->run = TRUE;
         break;
     case FOR_NOTHING:
     case FOR_NO_PROGRAM:

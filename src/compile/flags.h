@@ -19,6 +19,7 @@ typedef struct {
     int arch;       /* 75, or what -arch asks for up to 90 */
     int old_arch;   /* what -arch asked for if it is before 75, else 0 */
     gboolean debug; /* -G */
+    gboolean run;   /* -run */
 } Flags;
 
 /* `words` is NULL or ends with NULL. Fails only for a flag that lacks its value. */

@@ -3,6 +3,7 @@
  * function of theirs the linker then misses is defined to refuse by name. So a program that
  * mentions graphs or cuBLAS still runs, up to the moment when it calls them, and no list of such
  * functions is kept. */
+#include "base/interrupt.h"
 #include "base/paths.h"
 #include "compile/advice.h"
 #include "compile/builder.h"
@@ -114,4 +115,23 @@ gboolean builder_link(Builder *builder, const GPtrArray *objects, const char *ou
     g_autofree char *shown = tidy_log(builder);
     return fail(error, advice_error(builder->process.log->str, builder->toolchain),
                 "the program does not link\n%s", shown);
+}
+
+gboolean builder_add_preload(Builder *builder, const char *object, GError **error) {
+    if (builder->toolchain->kind != TOOLCHAIN_NVCC) /* then there is no -lcudart to link with */
+        return TRUE;
+    g_autofree char *library = paths_find(RUNTIME), *escaped = g_strescape(library, NULL);
+    g_autofree char *define = g_strdup_printf("-DRUNTIME=\"%s\"", escaped);
+    g_autofree char *source = paths_find("include/compat/__cutor_preload.h");
+    g_autofree char *joined = builder_file(builder, ".o"), *bytes = NULL;
+    g_autoptr(GPtrArray) command = command_new("gcc");
+    command_add(command, "-r", "-nostdlib", "-fPIC", define, "-o", joined, object, "-x", "c",
+                source, NULL);
+    /* Without gcc, the object is still good for cutor's own linking. */
+    if (!process_run(&builder->process, command, NULL) || !builder->process.succeeded)
+        return interrupt_check(error);
+    gsize size;
+    return g_file_get_contents(joined, &bytes, &size, error) &&
+           g_file_set_contents_full(object, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666,
+                                    error);
 }

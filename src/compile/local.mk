@@ -23,6 +23,7 @@ cutor_nvrtc_LDADD = $(DEPS_LIBS) -ldl
 
 nobase_dist_cutor_DATA += include/nvrtc/prelude.h \
 	include/compat/__cutor_fields.h include/compat/crt/host_runtime.h \
+	include/compat/__cutor_preload.h \
 	include/compat/__cutor_removed.h include/compat/cuda_runtime.h \
 	include/compat/cuda_runtime_api.h include/compat/driver_types.h include/compat/nvToolsExt.h
 

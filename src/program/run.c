@@ -289,11 +289,11 @@ gboolean program_run(ProgramCall *call, char **words, GError **error) {
            (!files.journal || gather(call, &options, &files, gpu, error));
 }
 
-static gboolean run_compiler(ProgramCall *call, GPtrArray *command, GError **error) {
+static gboolean run_command(ProgramCall *call, GPtrArray *command, GError **error) {
     g_ptr_array_add(command, NULL);
     Child child = {.path = command->pdata[0], .argv = (char **)command->pdata};
     gboolean started = child_run(&child, error);
-    call->status = child.status ? 2 : 0;
+    call->status = child.status;
     return started;
 }
 
@@ -311,12 +311,19 @@ gboolean program_nvcc(ProgramCall *call, char **words, GError **error) {
         g_propagate_error(error, failure);
         return FALSE;
     }
-    if (command)
-        return run_compiler(call, command, error);
+    if (command) {
+        gboolean started = run_command(call, command, error);
+        call->status = call->status ? 2 : 0;
+        return started;
+    }
     g_autoptr(Executable) made = executable_make(&request, error);
     if (!made)
         return FALSE;
     tell(call, "%s", made->messages);
+    if (made->path) {
+        command = command_new(made->path);
+        return run_command(call, command, error);
+    }
     call->result = call->json ? json_object() : NULL;
     return TRUE;
 }

@@ -19,8 +19,3 @@ outcome() {
         if .flagged then "review" elif .score == .max_score then "full"
         else [.tests[].tags[]] | unique | join(" ") end' <<<"$1"
 }
-
-# Sanitizers cannot run under a limit on memory, and theirs is no quick way to a limit on time.
-sanitized() {
-    ! grep -q 'define SANITIZERS ""' "$BUILDDIR/config.h"
-}

@@ -34,6 +34,16 @@ link.o: scale.o
 END
 check "a Makefile builds" env -u MAKEFLAGS make -s NVCC="'$CUTOR' nvcc"
 same "and its program runs from any folder" 20 "$(cd / && "$OLDPWD/lab")"
+same "-run runs what it links" 20 "$("$CUTOR" nvcc scale.o main.o -run)"
+
+# A sanitizer's library cannot be preloaded along with the stand-in.
+libraries=$(dirname "$(realpath -m "$(command -v nvcc || echo none)")")/../lib64
+if [ -e "$libraries/libcudart.so" ] && ! sanitized; then
+    g++ scale.o main.o -L"$libraries" -Wl,-rpath,"$libraries" -lcudart -o shared
+    same "a program that g++ links reaches the simulator" 20 "$(./shared)"
+    g++ scale.o main.o -L"$libraries" -lcudart_static -ldl -lpthread -lrt -o static
+    has "or says how to link it" "link it with cutor nvcc" "$(one_line ./static)"
+fi
 
 # From here on a wrapper counts the compiler's runs. It is clang, so this is also that route's test.
 command -v clang++ >/dev/null || finish
