@@ -48,6 +48,10 @@ needs_compiler() {
     command -v nvcc >/dev/null || command -v clang++ >/dev/null || skip "there is no CUDA compiler"
 }
 
+with_clang() {
+    [[ ${CUTOR_COMPILER:-} = *clang* ]] || ! command -v nvcc >/dev/null
+}
+
 needs_nvcc() {
     command -v nvcc >/dev/null || skip "there is no nvcc"
 }

@@ -1,5 +1,6 @@
-/* __cutor_atomics.h - the atomic functions, for the types that NVIDIA has them for. The forms for a
- * block and for the system are the device's form, which is at least as strong on one device. */
+/* __cutor_atomics.h - the atomic functions, for the types that NVIDIA has them for. Except for
+ * adding, the forms for a block and for the system are the device's form, which is at least as
+ * strong. */
 #pragma once
 
 #define __CUTOR_ATOMIC(name, T, expression)                                                        \
@@ -8,8 +9,18 @@
     __CUTOR_DEVICE T name##_system(T *p, T v) { return name(p, v); }
 #define __CUTOR_FETCH(name, T, operation)                                                          \
     __CUTOR_ATOMIC(name, T, __atomic_##operation(p, v, __ATOMIC_RELAXED))
+#define __CUTOR_ADD(T, type, letter, expression)                                                   \
+    __CUTOR_DEVICE T atomicAdd(T *p, T v) { return expression; }                                   \
+    __CUTOR_DEVICE T atomicAdd_system(T *p, T v) { return atomicAdd(p, v); }                       \
+    __CUTOR_DEVICE T atomicAdd_block(T *p, T v) {                                                  \
+        T old;                                                                                     \
+        asm volatile("atom.cta.add." type " %0, [%1], %2;"                                         \
+                     : "=" letter(old)                                                             \
+                     : "l"(p), letter(v)                                                           \
+                     : "memory");                                                                  \
+        return old;                                                                                \
+    }
 #define __CUTOR_INTEGER_ATOMICS(T)                                                                 \
-    __CUTOR_FETCH(atomicAdd, T, fetch_add)                                                         \
     __CUTOR_FETCH(atomicExch, T, exchange_n)                                                       \
     __CUTOR_FETCH(atomicMin, T, fetch_min)                                                         \
     __CUTOR_FETCH(atomicMax, T, fetch_max)                                                         \
@@ -23,6 +34,11 @@
     __CUTOR_DEVICE T atomicCAS_system(T *p, T old, T v) { return atomicCAS(p, old, v); }
 
 /* clang-format off */
+__CUTOR_ADD(int, "s32", "r", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
+__CUTOR_ADD(unsigned, "u32", "r", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
+__CUTOR_ADD(unsigned long long, "u64", "l", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
+__CUTOR_ADD(float, "f32", "f", __nvvm_atom_add_gen_f(p, v))
+__CUTOR_ADD(double, "f64", "d", __nvvm_atom_add_gen_d(p, v))
 __CUTOR_INTEGER_ATOMICS(int)
 __CUTOR_INTEGER_ATOMICS(unsigned)
 __CUTOR_INTEGER_ATOMICS(unsigned long long)
@@ -32,7 +48,5 @@ __CUTOR_ATOMIC(atomicSub, int, atomicAdd(p, (int)-(unsigned)v))
 __CUTOR_ATOMIC(atomicSub, unsigned, atomicAdd(p, -v))
 __CUTOR_ATOMIC(atomicInc, unsigned, __nvvm_atom_inc_gen_ui(p, v))
 __CUTOR_ATOMIC(atomicDec, unsigned, __nvvm_atom_dec_gen_ui(p, v))
-__CUTOR_ATOMIC(atomicAdd, float, __nvvm_atom_add_gen_f(p, v))
-__CUTOR_ATOMIC(atomicAdd, double, __nvvm_atom_add_gen_d(p, v))
 __CUTOR_ATOMIC(atomicExch, float, __builtin_bit_cast(float, atomicExch((int *)p, __builtin_bit_cast(int, v))))
 /* clang-format on */

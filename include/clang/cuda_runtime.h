@@ -27,6 +27,7 @@
 #ifdef __CUDA__
 #include "__cutor_math.h" /* before <cmath>, whose functions would else claim the device too */
 
+#include <assert.h>
 #include <cmath>
 #include <cstdlib>
 #include <limits.h>

@@ -175,13 +175,25 @@ static Finding *describe_shuffle(const Scene *scene, const Origin *origin) {
                   stay);
 }
 
+/* A plain variable that the compiler keeps in local memory, as clang does with all. */
+static const SourceVariable *find_scalar(const Scene *scene, const Origin *origin) {
+    const Region *region = origin->region;
+    if (origin->kind != ORIGIN_MEMORY || region->space != PTX_LOCAL || !region->name)
+        return NULL;
+    const SourceVariable *variable =
+        ptx_local_variable(scene->launch->module, region->function, region->offset);
+    return variable && ctype_scalar(variable->type) != PTX_NO_TYPE ? variable : NULL;
+}
+
 static Finding *describe(const Scene *scene, const Undefined *undefined) {
     const Origin *origin = &undefined->origin;
     const Cause *cause = &undefined->cause;
-    const SourceVariable *variable = NULL;
+    const SourceVariable *variable = find_scalar(scene, origin);
     ArrayName array = {0};
     Finding *finding;
-    if (origin->kind == ORIGIN_MEMORY) {
+    if (variable) {
+        finding = describe_variable(variable);
+    } else if (origin->kind == ORIGIN_MEMORY) {
         array =
             name_array(scene, origin->site, origin->region, (gint64)origin->offset, origin->size);
         finding = describe_memory(scene, undefined, &array);

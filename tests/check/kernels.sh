@@ -25,6 +25,8 @@ for file in "$SRCDIR"/tests/check/{wrong,right}/*.cu; do
     same "$name: findings are where marked" "$(cut -d: -f1 marked | sort)" \
         "$(cut -d: -f1 found | sort)"
     while IFS=: read -r place words; do
+        # clang's debug information names no pointers, and it moves a float4 in halves.
+        ! with_clang || [[ $name$place != wrong/bounds.cu*\ @(bad-pointer|misaligned) ]] || continue
         has "$name:$place" "${words# }" "$(grep "^$place:" found)"
     done <marked
 done

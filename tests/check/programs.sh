@@ -26,6 +26,7 @@ run() {
 
 for i in "${!rows[@]}"; do
     read -r name kinds <<<"${rows[i]}"
+    if with_clang && [ "$name" = misaligned-float4 ]; then continue; fi # see docs/install.md
     CUTOR_BUDGET=2000000 run "$i"
     same "$name: one finding" 1 "$(jq '.findings | length' report.json)" || cat errors
     read -r kind line file < <(jq -r '.findings[0] | "\(.kind) \(.line) \(.file)"' report.json)

@@ -215,6 +215,8 @@ __global__ void bottomless(int *out) { *out = triangle(-1); }
 
 __global__ void insists(int n) { assert(blockIdx.x < n); }
 
+#ifndef __clang__
 __global__ void textured(cudaTextureObject_t texture, float *out) {
     *out = tex1Dfetch<float>(texture, 0);
 }
+#endif

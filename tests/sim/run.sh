@@ -4,7 +4,7 @@
 source "$SRCDIR/tests/lib.sh"
 cp "$SRCDIR"/tests/sim/{kernels.cu,results.cutor} .
 sim() { "$CUTOR" --device sim "$@"; }
-sim -c 'load kernels.cu' >/dev/null 2>&1 || skip "these kernels need NVIDIA's compiler"
+needs_compiler
 
 # last FILTER COMMANDS [OPTION...]: a field of the last command's JSON.
 last() { sim --json "${@:3}" -c "load kernels.cu; $2" | tail -n 1 | jq -rc "$1"; }
@@ -44,6 +44,6 @@ has "a loop past the budget may be endless" "may be endless" \
     "$(ending 'launch far_too_long grid=1 block=1 budget=1000000')"
 has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1, 1>>>(out)')"
 has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
-has "textures are refused by name" "does not support textures" \
+with_clang || has "textures are refused by name" "does not support textures" \
     "$(last .error 'alloc out float[1]; textured<<<1, 1>>>(0, out)')"
 finish
