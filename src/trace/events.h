@@ -320,6 +320,9 @@ typedef struct Observer {
     void (*hang)(void *state, const HangEvent *event);
     /* `access` need not hear of what cannot race: arrays that cannot change, or a lone thread. */
     gboolean only_contested;
+    /* Set in an ordered pass once accesses have become slow to watch, as racing ones are. They then
+     * count for more of the budget. */
+    gboolean labours;
     /* Set (g_atomic_int_set) from any hook to end the pass soon: a trial is then redone in order,
      * and an ordered pass ends as SIM_STOPPED. Cleared before each pass. */
     gint enough;

@@ -146,7 +146,8 @@ static gboolean is_proved(const Launch *launch) {
 }
 
 static gboolean is_detected(const Launch *launch) {
-    Detector *detector = detector_new(&launch->info);
+    gboolean contested = FALSE;
+    Detector *detector = detector_new(&launch->info, &contested);
     Watch *watch = NULL;
     for (guint i = 0; i < launch->count; i++) {
         const Step *step = &launch->steps[i];

@@ -22,8 +22,9 @@ static void watch_free(gpointer data) {
     g_free(watch);
 }
 
-Detector *detector_new(const LaunchInfo *launch) {
+Detector *detector_new(const LaunchInfo *launch, gboolean *contested) {
     Detector *detector = g_new0(Detector, 1);
+    detector->contested = contested;
     guint block_bits =
         CLAMP(g_bit_storage(dim3_volume(launch->grid)), LEAST_BLOCK_BITS, MOST_BLOCK_BITS);
     detector->launch = launch;

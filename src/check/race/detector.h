@@ -5,7 +5,8 @@
 typedef struct Detector Detector;
 typedef struct Watch Watch; /* one running block; begins with a FALSE gboolean */
 
-Detector *detector_new(const LaunchInfo *launch);
+/* Sets *contested once it has found two accesses that nothing orders. */
+Detector *detector_new(const LaunchInfo *launch, gboolean *contested);
 void detector_free(Detector *detector);
 
 Watch *detector_block_begin(Detector *detector, guint64 index);

@@ -42,6 +42,7 @@ struct Watch {
 
 struct Detector {
     const LaunchInfo *launch;
+    gboolean *contested;
     guint block_shift;
     guint32 last_clock; /* that a stamp has room for; a block is not checked past it */
     guint16 *place_of_site;

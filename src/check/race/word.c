@@ -63,6 +63,7 @@ static void add_conflict(Probe *probe, Stamp old, Distance distance) {
     probe->raced = TRUE;
     if (!array->contest)
         array->contest = contests_find(detector->contests, array->region);
+    *detector->contested = TRUE;
     if (contest_count(array->contest, &conflict, order->warp_count)) {
         conflict.unfenced = signals_fenced(order, earlier) ? VALUE_IS_DATA : signals_use(order);
         g_array_append_val(array->contest->conflicts, conflict);

@@ -56,7 +56,7 @@ static void collect(const Warp *warp, const Meeting *meeting, Exchange *exchange
                       meeting, part);
         }
         if (warp->tainted)
-            exchange->sent_taint = taint_join(
+            exchange->sent_taint = taint_beside(
                 exchange->sent_taint, taint_in(warp, step->sources[SYNC_SENT], part->lanes));
     }
 }

@@ -45,6 +45,11 @@ static Taint local_taint(Warp *warp, const Step *step, LaneMask lanes, const Reg
     for (guint i = 0; i < size; i++)
         taint = taint_join(
             taint, (Taint){bytes[i].lanes & lanes, bytes[i].origin, byte_bits(i, bytes[i].bits)});
+    /* A struct's members may be set in different lanes; see taint_beside. */
+    for (guint i = 0; step->kind == STEP_LOAD && step->access.copies && i < size; i++)
+        if ((bytes[i].lanes & lanes) != taint.lanes)
+            taint.bits &= ~byte_bits(i, 0xff);
+    taint.lanes = taint.bits ? taint.lanes : 0;
     if (taint.lanes && !taint.origin)
         taint.origin =
             origin_add(warp, step,

@@ -54,6 +54,7 @@ typedef struct {
     gint64 next_progress;
     gboolean only_watched; /* `blocks` counts the launch's watched ones */
     gboolean redoing;
+    gboolean laboured; /* some observer is; see Observer.labours */
 
     /* A trial's workers share these, under `lock`. */
     _Alignas(CACHE_LINES) GMutex lock;
@@ -105,7 +106,7 @@ typedef struct {
 typedef struct {
     LaneMask lanes;
     guint origin; /* 1 + its index in Block.origins; 0 for memory that nothing wrote */
-    guint64 bits; /* those that are undefined in any of the lanes */
+    guint64 bits; /* those that are undefined in the lanes */
 } Taint;
 
 /* The same for a byte of local memory. */
@@ -252,10 +253,19 @@ static inline Taint taint_join(Taint first, Taint second) {
     return (Taint){first.lanes | second.lanes, first.origin, first.bits | second.bits};
 }
 
+/* The same for different lanes. One mask of bits serves them all, so it keeps those that are
+ * undefined in each: a bit too few may hide a mistake, but a bit too many is a false alarm. */
+static inline Taint taint_beside(Taint first, Taint second) {
+    Taint both = taint_join(first, second);
+    if (first.lanes && second.lanes && first.bits & second.bits)
+        both.bits = first.bits & second.bits;
+    return both;
+}
+
 /* `old` with `lanes` replaced by `new`. */
 static inline Taint taint_replace(Taint old, LaneMask lanes, Taint new) {
     old.lanes &= ~lanes;
-    return taint_join(new, old);
+    return taint_beside(new, old);
 }
 
 static inline guint64 hash_mix(guint64 hash, guint64 word) {

@@ -78,6 +78,8 @@ static void look_around(Worker *worker, const Block *block) {
     if (worker->steps < worker->next_tick)
         return;
     worker->next_tick = worker->steps + TICK_STEPS;
+    for (guint i = 0; i < pass->launch->observer_count && !trial; i++)
+        pass->laboured |= pass->launch->observers[i]->labours;
     GError *error = NULL;
     if (!interrupt_check(&error))
         pass_fail(worker, error);

@@ -52,12 +52,12 @@ static guint64 bits_in(Taint taint, guint lane) {
 }
 
 static Taint taint_from(const guint64 *bits, LaneMask lanes, guint origin) {
-    Taint taint = {.origin = origin};
+    Taint taint = {.origin = origin, .bits = ALL_BITS};
     FOR_EACH_LANE (lane, lanes) {
         taint.lanes |= (LaneMask)(bits[lane] != 0) << lane;
-        taint.bits |= bits[lane];
+        taint.bits &= bits[lane] ? bits[lane] : ALL_BITS;
     }
-    return taint;
+    return taint.bits ? taint : (Taint){0};
 }
 
 static Taint run_on_masks(const Warp *warp, const Step *step, const Taint *sources, guint moved,

@@ -176,7 +176,7 @@ void load_undefined(Warp *warp, const Step *step, const Reach *reach) {
         FOR_EACH_LANE (lane, reach->lanes) {
             Taint own = memory_taint(warp, step, lane, reach->region,
                                      reach_offset(reach, lane) + i * size, size);
-            all = taint_join(all, own);
+            all = taint_beside(all, own);
         }
         taint_lanes(warp, step->results[i], reach->lanes, all);
     }
