@@ -19,9 +19,9 @@ done
 if command -v nvcc >/dev/null; then
     same "Thrust's reduce and CUB's scan" $'200010000\n0 wrong' \
         "$(CUTOR_COMPILER=nvcc "$CUTOR" run --device sim "$SRCDIR/tests/program/libraries.cu" 2>&1)"
-    got=$(CUTOR_COMPILER=nvcc "$CUTOR" run --device sim -arch=sm_80 \
-        "$SRCDIR/tests/program/ampere.cu" 2>&1)
-    has "cooperative groups and asynchronous copies for sm_80" "16 24" "$got"
+    got=$(CUTOR_COMPILER=nvcc "$CUTOR" run --device sim -arch=sm_90 \
+        "$SRCDIR/tests/program/newer.cu" 2>&1)
+    has "cooperative groups and asynchronous copies for sm_90" "16 24" "$got"
     has "a tile of several warps is refused there" "does not support tiles" "$got"
 fi
 finish

@@ -118,6 +118,9 @@ const Facts *function_facts(Decoder *decoder, const PtxFunction *function);
 void facts_free(Facts *facts);
 void place_depot(Decoder *decoder);
 Value place_local(Decoder *decoder, const PtxVariable *variable, gsize size);
+/* Without __cluster_dims__, each block is a cluster of its own. A plain thread_group has code for
+ * clusters from sm_90 on, so that much must work. */
+gboolean is_own_cluster(const Decoder *decoder);
 void place_shared(Decoder *decoder);
 /* The generic address `offset` bytes in, at which `size` bytes will be accessed (0: unknown). */
 Value variable_address(Decoder *decoder, const PtxVariable *variable, gint64 offset, gsize size);

@@ -111,6 +111,11 @@ static Value lane_mask(Decoder *decoder, const char *relation) {
     return relation[0] == 'g' ? add_row(decoder, ROW_not32, low, 0) : low;
 }
 
+gboolean is_own_cluster(const Decoder *decoder) {
+    const char *heading = decoder->module->ptx->text + decoder->code->kernel->text_start;
+    return !g_strstr_len(heading, (gssize)strcspn(heading, "{"), ".reqnctapercluster");
+}
+
 static Value special_register(Decoder *decoder, const char *name) {
     static const struct {
         const char *name;
@@ -146,6 +151,10 @@ static Value special_register(Decoder *decoder, const char *name) {
         return value_constant(decoder, 4, SIM_SM_COUNT);
     if (g_str_equal(name, "%nwarpid"))
         return value_constant(decoder, 4, SIM_THREADS_PER_SM / WARP_SIZE);
+    if (g_str_equal(name, "%cluster_ctarank") && is_own_cluster(decoder))
+        return value_constant(decoder, 4, 0);
+    if (g_str_equal(name, "%cluster_nctarank") && is_own_cluster(decoder))
+        return value_constant(decoder, 4, 1);
     /* From sm_80 on, every thread_block holds this address. Only a tile of several warps follows
      * it, and lower_atomic refuses that. */
     if (g_str_equal(name, "%reserved_smem_offset_1"))

@@ -76,6 +76,18 @@ void lower_reduce(Decoder *decoder) {
 }
 
 /* bar.sync a, b;  bar.arrive a, b;  bar.red.op d, a, b, c.  The thread count b may be left out. */
+/* For a cluster of one block, the wait is that block's barrier, which makes the arrival idle. */
+static void lower_cluster_barrier(Decoder *decoder) {
+    if (!is_own_cluster(decoder))
+        decoder_refuse(decoder, "the simulator does not support thread block clusters");
+    if (!ptx_has_modifier(decoder->instruction, "wait"))
+        return;
+    Value number = value_constant(decoder, 4, 0);
+    Step *step = add_step(decoder, STEP_BARRIER);
+    step->barrier.kind = BARRIER_SYNC;
+    step->sources[0] = number;
+}
+
 void lower_barrier(Decoder *decoder) {
     static const Choice kinds[] = {{"sync", BARRIER_SYNC},  {"arrive", BARRIER_ARRIVE},
                                    {"popc", BARRIER_COUNT}, {"and", BARRIER_AND},
@@ -85,8 +97,10 @@ void lower_barrier(Decoder *decoder) {
         add_sync(decoder, SYNC_WARP, 0, (Value[3]){0});
         return;
     }
-    if (ptx_has_modifier(instruction, "cluster"))
-        decoder_refuse(decoder, "the simulator does not support thread block clusters");
+    if (ptx_has_modifier(instruction, "cluster")) {
+        lower_cluster_barrier(decoder);
+        return;
+    }
     BarrierKind kind = choose(decoder, kinds);
     guint reduces = kind >= BARRIER_COUNT;
     gboolean counted = instruction->operand_count == 2 + 2 * reduces;

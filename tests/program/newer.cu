@@ -1,4 +1,4 @@
-// What NVIDIA's headers do differently from sm_80 on.
+// What NVIDIA's headers do differently from sm_80 on, and for a thread_group from sm_90 on.
 #include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@ __device__ float4 numbers = {1, 3, 5, 7};
 
 __global__ void copy() {
     __shared__ float4 s[2];
-    cg::thread_block block = cg::this_thread_block();
+    cg::thread_group block = cg::this_thread_block();
     if (block.thread_rank() == 1) {
         __pipeline_memcpy_async(&s[0], &numbers, 16);
         __pipeline_memcpy_async(&s[1], &numbers, 16, 8); // the last 8 bytes are zeros
