@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # the dollars are jq's
 # shellcheck source=tests/lib.sh
 source "$SRCDIR/tests/lib.sh"
+with_clang && skip "the counts were recorded for nvcc's code"
 recorded=$SRCDIR/tests/analysis/hardware
 
 # counts FILTER: runs the script on standard input, and prints a row for each `access` in it.

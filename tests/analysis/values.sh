@@ -43,6 +43,8 @@ sums_down='.origin == "sim" and (.stages | length == 5) and
         | .fine = (.fine and $stage.op == "down" and $stage.mask == 4294967295 and
                    $stage.line == line("fold") and $stage.sent == $sent and $stage.source == $from and
                    $stage.received == lanes($sent[$from[.]]) and $stage.holds == .holds)) | .fine)'
+# clang's optimiser leaves the last addition to lane 0, so the other lanes hold something else.
+with_clang && builds=(--device=sim)
 while IFS='|' read -r type value first; do
     finds "shuffles of $type" \
         "alloc in ${type}[32] = $value; alloc out ${type}[1]; launch fold<$type> block=32; shuffles" \

@@ -46,7 +46,7 @@ __global__ void addTen(const float *in, float *out) {
 }
 CUDA
 sanitized || cat >class/huge.cu <<'CUDA'
-__device__ float table[1 << 30];
+__device__ float table[1000 << 20];
 __global__ void addTen(const float *in, float *out) { table[threadIdx.x] = in[0]; }
 CUDA
 marks=$("$CUTOR" grade add-ten class/* --json --csv marks.csv --feedback feedback)
