@@ -1,6 +1,7 @@
 /* manual.c - docs/commands.md is the command table as Markdown, and its examples run.
  * So do the transcripts on the other pages, which must show what cutor shows. */
 #include "commands/help.h"
+#include "compile/toolchain.h"
 #include "gpu/gpu.h"
 #include "rig.h"
 
@@ -67,8 +68,13 @@ static void test_example(gconstpointer data) {
     rig_assert_fits(page);
 }
 
-/* A page may leave lines out, and its times are from some other machine. */
+/* A page may leave lines out, its times are from some other machine, and its counts of
+ * instructions are those of nvcc's code. */
 static void check_shown(const char *command, char **shown, const char *output) {
+    const Toolchain *toolchain = toolchain_find(NULL);
+    if (toolchain && toolchain->kind == TOOLCHAIN_CLANG &&
+        g_regex_match_simple("^(branches|profile)", command, 0, 0))
+        return;
     for (; *shown; shown++)
         if (!g_regex_match_simple("\\d m?s\\b|⋮|^\\s*…", *shown, 0, 0) && !strstr(output, *shown)) {
             g_printerr("%sdoes not show\n%s\nbut\n%s\n", command, *shown, output);
