@@ -10,8 +10,10 @@ read -r -a glib <<<"$(pkg-config --cflags glib-2.0)"
 cc -c -fPIC "${glib[@]}" "$top/tests/threads/locks.c"
 [ -f ../configure ] || autoreconf --install ..
 [ -f Makefile ] || ../configure -q --enable-sanitizers=thread CFLAGS='-O1 -g1'
-make -s -j "$(nproc)" \
-    LDFLAGS="$PWD/locks.o -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait_until"
+make -s -j "$(nproc)"
+# Only cutor itself is linked with the wrappers; its helper programs have no threads.
+rm cutor
+make -s cutor LDFLAGS="$PWD/locks.o -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait_until"
 
 export G_SLICE=always-malloc TSAN_OPTIONS='halt_on_error=1 exitcode=66'
 for kernel in strided blocksum warpsum coopsum partition sum1_atomic; do
