@@ -24,8 +24,7 @@ nobase_dist_cutor_DATA =
 nobase_cutor_DATA =
 TESTS =
 BENCHES =
-# The dots keep two of these folders apart from the targets of their names.
-EXTRA_DIST = quickstart README.md docs/. tests bench/.
+EXTRA_DIST = quickstart README.md
 CLEANFILES =
 DISTCLEANFILES = source-tree
 
@@ -71,7 +70,12 @@ bench: all $(EXTRA_PROGRAMS)
 	@export CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' BUILDDIR='$(abs_builddir)'; \
 	for bench in $(BENCHES); do bash "$(srcdir)/$$bench" || exit; done
 
+# Naming these folders in EXTRA_DIST would take the build's objects along.
+dist-folders:
+	(cd '$(srcdir)' && tar -cf - --exclude='*.o' --exclude='*.log' --exclude='*.trs' \
+	  --exclude=.deps --exclude=.dirstamp docs tests bench) | (cd '$(distdir)' && tar -xf -)
+
 clean-local:
 	rm -rf test-cache
 
-.PHONY: bench
+.PHONY: bench dist-folders

@@ -35,7 +35,7 @@ install-data-local: $(kernel_ptx)
 uninstall-local:
 	rm -f $(kernel_ptx:%='$(DESTDIR)$(cutordir)/%')
 
-dist-hook: $(kernel_ptx)
+dist-hook: $(kernel_ptx) dist-folders
 	to='$(distdir)/kernels'; $(copy_ptx)
 
 # In the source tree the PTX may be a release's, which cannot be made again without a compiler.
