@@ -212,8 +212,8 @@ static G_GNUC_NO_INLINE const Step *run_in_parts(Warp *warp, const Step *step) {
     return step + 1;
 }
 
-/* In steps, so that a loop runs out of budget about as soon whatever it does. Atomics go lane by
- * lane, and so do observers outside a trial. */
+/* In steps, so that a loop runs out of the default budget about as soon whatever it does. Atomics
+ * go lane by lane, and so do observers outside a trial. */
 static inline guint access_cost(const Warp *warp, const Step *step, const Reach *reach) {
     gboolean by_lane =
         step->kind == STEP_ATOMIC || (reach->announced && !warp->block->pass->info.trial);
@@ -224,7 +224,7 @@ static G_GNUC_NO_INLINE const Step *run_for_warp(Warp *warp, const Step *step) {
     Reach *reach = reach_at_once(warp, step);
     if (G_UNLIKELY(!reach))
         return run_in_parts(warp, step);
-    warp->block->steps += access_cost(warp, step, reach);
+    warp->block->worker->surcharge += access_cost(warp, step, reach);
     perform(warp, step, reach);
     return step + 1;
 }

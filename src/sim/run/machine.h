@@ -83,6 +83,7 @@ struct Worker {
     GArray *deferred;   /* atomics that wait for that */
     GString *output;    /* and printf's text */
     guint64 steps, blocks_run, next_tick;
+    guint64 surcharge; /* what accesses have cost beyond their steps, since a thread last ended */
     gboolean stopped;
     gboolean careful; /* the state has repeated: take short turns, and watch every store */
     gboolean changed; /* memory is known to have changed */

@@ -128,8 +128,10 @@ static gboolean run_turns(Schedule *schedule) {
         worker->steps += block->steps - before + (state == BLOCK_DONE ? 0 : TURN_COST);
         changed |= worker->changed || state == BLOCK_DONE;
         all_wait &= state == BLOCK_WAITING;
-        if (block->live_threads < live)
+        if (block->live_threads < live) {
             schedule->steps_at_last_end = worker->steps;
+            worker->surcharge = 0;
+        }
         if (state == BLOCK_DEADLOCKED)
             hang(schedule, block, HANG_DEADLOCK);
         if (state == BLOCK_DONE) {
@@ -153,7 +155,8 @@ static void watch_for_hang(Schedule *schedule, gboolean all_wait) {
     Block *first = worker->running->pdata[0];
     guint64 budget =
         first->event.index == pass->doomed ? pass->budget / DOOMED_BUDGET : pass->budget;
-    if (worker->steps - schedule->steps_at_last_end > budget) {
+    guint64 surcharge = pass->launch->budget ? 0 : worker->surcharge;
+    if (worker->steps - schedule->steps_at_last_end + surcharge > budget) {
         hang(schedule, first, HANG_BUDGET);
     } else if (state_repeats(&schedule->watch, worker, all_wait)) {
         if (worker->careful || pass->info.trial)
