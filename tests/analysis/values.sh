@@ -57,6 +57,7 @@ double|1e10 + i / 4.0|1e10 + . / 4
 long long|i * 5000000000 - 7|. * 5000000000 - 7
 long long|i|.
 END
+builds=(--device=sim --no-check)
 shuffled='alloc in int[32] = i * 11 % 32 + 3; alloc out int[32]'
 finds "a butterfly leaves the maximum everywhere" \
     "${shuffled//int/float}; launch butterfly block=32; shuffles" \
