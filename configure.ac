@@ -24,6 +24,10 @@ AS_CASE([$with_cuda],
    AS_IF([test -z "$NVCC"], [AC_MSG_ERROR([there is no nvcc in $with_cuda/bin])])])
 AS_IF([test -n "$NVCC"], [
   CUDA_HOME=$(dirname "$(dirname "$(realpath "$NVCC")")")
+  dnl The nvcc on PATH may be a script, or ccache, that starts one elsewhere. That one knows where.
+  AS_IF([test ! -f "$CUDA_HOME/include/cuda_runtime_api.h"], [
+    here=$("$NVCC" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^.. _HERE_=//p')
+    AS_IF([test -d "$here"], [CUDA_HOME=$(dirname "$(realpath "$here")")])])
   for dir in "$CUDA_HOME" "$CUDA_HOME"/targets/*; do
     AS_IF([test -z "$CUDA_CFLAGS" && test -f "$dir/include/cuda_runtime_api.h"], [
       CUDA_CFLAGS="-I$dir/include"

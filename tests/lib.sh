@@ -52,6 +52,10 @@ with_clang() {
     [[ ${CUTOR_COMPILER:-} = *clang* ]] || ! command -v nvcc >/dev/null
 }
 
+with_nvrtc() {
+    "$CUTOR" --json doctor | jq -e '.pieces[] | select(.name == "NVRTC").state == "found"' >/dev/null
+}
+
 needs_nvcc() {
     command -v nvcc >/dev/null || skip "there is no nvcc"
 }

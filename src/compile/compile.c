@@ -65,8 +65,8 @@ static void add_common_flags(const Job *job, GPtrArray *command) {
 static GPtrArray *nvrtc_command(const Job *job, const char *helper, const char *prelude) {
     GPtrArray *command = command_new(helper);
     const char *instance = job->request->instance;
-    command_add(command, job->toolchain->nvrtc, job->source, job->output, instance ? instance : "",
-                NULL);
+    command_add(command, job->toolchain->toolkit.nvrtc, job->source, job->output,
+                instance ? instance : "", NULL);
     g_ptr_array_add(command, g_strconcat("--pre-include=", prelude, NULL));
     /* NVIDIA's own switch: cooperative groups then do without its C++ library, which takes fifteen
      * times as long to compile as they do. The few parts that need it go to nvcc. */
@@ -74,8 +74,8 @@ static GPtrArray *nvrtc_command(const Job *job, const char *helper, const char *
     if (strstr(job->text, "<cuda/"))
         command_add(command, "-D__CUTOR_WITH_CCCL", NULL);
     add_common_flags(job, command);
-    g_ptr_array_add(command, g_strdup_printf("-I%s/include", job->toolchain->root));
-    g_ptr_array_add(command, g_strdup_printf("-I%s/include/cccl", job->toolchain->root));
+    g_ptr_array_add(command, g_strdup_printf("-I%s", job->toolchain->toolkit.include));
+    g_ptr_array_add(command, g_strdup_printf("-I%s/cccl", job->toolchain->toolkit.include));
     return command;
 }
 
@@ -115,7 +115,7 @@ static gboolean run(Job *job, const GPtrArray *command, GError **error) {
 
 static gboolean try_nvrtc(Job *job, GError **error) {
     g_autofree char *helper = paths_find("cutor-nvrtc");
-    if (!job->toolchain->nvrtc || !g_file_test(helper, G_FILE_TEST_IS_EXECUTABLE))
+    if (!job->toolchain->toolkit.nvrtc || !g_file_test(helper, G_FILE_TEST_IS_EXECUTABLE))
         return TRUE;
     g_autofree char *prelude = paths_source("include/nvrtc/prelude.h");
     g_autoptr(GPtrArray) command = nvrtc_command(job, helper, prelude);

@@ -12,7 +12,8 @@ libcutor_a_SOURCES += \
 	src/compile/scan.c src/compile/scan.h \
 	src/compile/source.c src/compile/source.h \
 	src/compile/tokens.c src/compile/tokens.h \
-	src/compile/toolchain.c src/compile/toolchain.h
+	src/compile/toolchain.c src/compile/toolchain.h \
+	src/compile/toolkit.c src/compile/toolkit.h
 
 # Without the sanitizers, which would fight it for fopen and cannot run under a memory limit.
 cutor_PROGRAMS += cutor-nvrtc

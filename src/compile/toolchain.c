@@ -1,5 +1,5 @@
-/* toolchain.c - finds the compiler by looking at files alone. Nothing is run, so a command that
- * is answered from the cache costs a few stat calls. */
+/* toolchain.c - finds the compiler by looking at files, so a command that is answered from the
+ * cache costs a few stat calls. */
 #include "compile/toolchain.h"
 
 #include "base/error.h"
@@ -14,8 +14,6 @@
 enum {
     NEWEST_CLANG = 30,
     OLDEST_CLANG = 14,
-    NEWEST_CUDA = 20,
-    OLDEST_CUDA = 12,
 };
 
 static char *find_nvcc(void) {
@@ -47,18 +45,6 @@ static char *find_compiler(void) {
     return nvcc ? nvcc : find_clang();
 }
 
-static char *find_nvrtc(const char *root) {
-    const char *folders[] = {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"};
-    for (int version = NEWEST_CUDA; version >= OLDEST_CUDA; version--)
-        for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
-            g_autofree char *path =
-                g_strdup_printf("%s/%s/libnvrtc.so.%d", root, folders[i], version);
-            if (g_file_test(path, G_FILE_TEST_EXISTS))
-                return g_steal_pointer(&path);
-        }
-    return NULL;
-}
-
 /* The compiler includes cutor's headers before it starts to list what it reads. */
 static void stamp_headers(GString *identity, const char *relative) {
     g_autofree char *folder = paths_source(relative);
@@ -72,8 +58,10 @@ static void stamp_headers(GString *identity, const char *relative) {
 static char *identify(const Toolchain *toolchain) {
     GString *identity = g_string_new(PACKAGE_VERSION);
     cache_append_stamp(identity, toolchain->compiler);
-    if (toolchain->nvrtc)
-        cache_append_stamp(identity, toolchain->nvrtc);
+    g_autofree char *nvcc = g_build_filename(toolchain->toolkit.root, "bin", "nvcc", NULL);
+    cache_append_stamp(identity, nvcc); /* a wrapper stays the same when its toolkit changes */
+    if (toolchain->toolkit.nvrtc)
+        cache_append_stamp(identity, toolchain->toolkit.nvrtc);
     stamp_headers(identity, "include/compat");
     stamp_headers(identity, "include/wb");
     stamp_headers(identity, toolchain->kind == TOOLCHAIN_NVCC ? "include/nvrtc" : "include/clang");
@@ -91,9 +79,9 @@ static gpointer search(gpointer storage) {
     /* nvcc finds its parts from where it really lies; clang reads its language from its name. */
     gboolean is_nvcc = toolchain->kind == TOOLCHAIN_NVCC && g_str_has_suffix(real, "/nvcc");
     toolchain->compiler = g_strdup(is_nvcc ? real : found);
-    toolchain->root = g_canonicalize_filename("../..", real);
-    if (toolchain->kind == TOOLCHAIN_NVCC)
-        toolchain->nvrtc = find_nvrtc(toolchain->root);
+    toolchain->toolkit = toolchain->kind == TOOLCHAIN_NVCC
+                             ? toolkit_find(toolchain->compiler)
+                             : (Toolkit){.root = g_canonicalize_filename("../..", real)};
     toolchain->identity = identify(toolchain);
     return toolchain;
 }
@@ -119,7 +107,7 @@ char *toolchain_find_tool(const char *name) {
     const Toolchain *toolchain = toolchain_find(NULL);
     if (!toolchain || toolchain->kind != TOOLCHAIN_NVCC)
         return NULL;
-    g_autofree char *path = g_build_filename(toolchain->root, "bin", name, NULL);
+    g_autofree char *path = g_build_filename(toolchain->toolkit.root, "bin", name, NULL);
     return g_find_program_in_path(path);
 }
 
@@ -165,10 +153,9 @@ static gboolean is_header_under(const char *path, const char *root) {
 gboolean toolchain_owns_header(const Toolchain *toolchain, const char *path) {
     g_autofree char *shipped = paths_source("include");
     g_autofree char *cutor = g_path_get_dirname(shipped);
-    /* nvcc of the conda packages lies a level or two below the host compiler's headers. */
-    const char *targets = strstr(toolchain->root, "/targets/");
-    g_autofree char *prefix =
-        targets ? g_strndup(toolchain->root, targets - toolchain->root) : g_strdup(toolchain->root);
+    /* nvcc of some conda packages lies two levels below the host compiler's headers. */
+    const char *root = toolchain->toolkit.root, *targets = strstr(root, "/targets/");
+    g_autofree char *prefix = targets ? g_strndup(root, targets - root) : g_strdup(root);
     return is_header_under(path, prefix) || is_header_under(path, "/usr") ||
            (g_str_has_prefix(path, shipped) && is_header_under(path, cutor));
 }

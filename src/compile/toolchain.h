@@ -1,6 +1,6 @@
 /* toolchain.h - the CUDA compiler that this machine has. */
 #pragma once
-#include <glib.h>
+#include "compile/toolkit.h"
 
 typedef enum {
     TOOLCHAIN_NVCC,
@@ -9,10 +9,9 @@ typedef enum {
 
 typedef struct {
     ToolchainKind kind;
-    char *compiler; /* the program to run */
-    char *root;     /* the folder above its bin */
-    char *nvrtc;    /* the toolkit's NVRTC library, or NULL */
-    char *identity; /* changes whenever the compiler or cutor's headers for it do */
+    char *compiler;  /* the program to run */
+    Toolkit toolkit; /* clang has only a root */
+    char *identity;  /* changes whenever the compiler or cutor's headers for it do */
 } Toolchain;
 
 /* $CUTOR_COMPILER if set (a program, or "none"), else nvcc, else clang++. Looked for once.

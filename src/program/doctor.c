@@ -69,8 +69,8 @@ static gboolean try_compiler(GArray *pieces, const Toolchain *toolchain, const c
         add(pieces, "CUDA Toolkit", PIECE_OPTIONAL,
             "clang does without, but Thrust, CUB, half precision and GPUs need it",
             "Install NVIDIA's CUDA Toolkit. " WITHOUT_ROOT);
-    else if (toolchain->nvrtc)
-        add(pieces, "NVRTC", PIECE_FOUND, toolchain->nvrtc, NULL);
+    else if (toolchain->toolkit.nvrtc)
+        add(pieces, "NVRTC", PIECE_FOUND, toolchain->toolkit.nvrtc, NULL);
     else
         add(pieces, "NVRTC", PIECE_OPTIONAL, "without it a new kernel takes seconds to compile",
             "Install the toolkit's cuda-nvrtc package.");

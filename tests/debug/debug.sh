@@ -87,9 +87,12 @@ result=$(debug "racy<<<1, 64>>>(out)" "finding; finding 2")
 holds "to the second access of a race" ".[0] | [.kind, .line, .warp] == [\"race\", $(at READ), 0]"
 holds "to where an undefined value is used" ".[1] | [.reason, .line, .lanes] == [\"mistake\", $(at UNDEFINED), 12]"
 
-result=$(debug "forgetful<<<1, 32>>>(out)" "; until $(at USE); print small; print x")
-holds "a bool" '.[-2].value == [lanes | if . == 2 or . == 3 then 1 else 0 end]'
-holds "a value that the compiler dropped is right, or flagged" ".[-1] | .value == [lanes | 2 * .] or .unrecorded_line == $(at DROPPED)"
+result=$(debug "forgetful<<<1, 32>>>(out)" "; until $(at USE); print x; print small")
+holds "a value that the compiler dropped is right, or flagged" ".[2] | .value == [lanes | 2 * .] or .unrecorded_line == $(at DROPPED)"
+# nvcc itself, unlike NVRTC and clang, keeps no record of this variable.
+if with_clang || with_nvrtc; then
+    holds "a bool" '.[3].value == [lanes | if . == 2 or . == 3 then 1 else 0 end]'
+fi
 
 result=$(debug "endless<<<1, 32>>>(out)" "; continue")
 holds "a hang" ".[1] | .reason == \"hang\" and (.line - $(at SPIN) | . == 0 or . == 1)"

@@ -37,12 +37,20 @@ same "and its program runs from any folder" 20 "$(cd / && "$OLDPWD/lab")"
 same "-run runs what it links" 20 "$("$CUTOR" nvcc scale.o main.o -run)"
 
 # A sanitizer's library cannot be preloaded along with the stand-in.
-libraries=$(dirname "$(realpath -m "$(command -v nvcc || echo none)")")/../lib64
-if [ -e "$libraries/libcudart.so" ] && ! sanitized; then
+libraries=$(sed -n 's/^#define CUDA_HOME "\(.*\)"/\1/p' "$BUILDDIR/config.h")/lib64
+if [ -e "$libraries/libcudart.so" ] && ! with_clang && ! sanitized; then
     g++ scale.o main.o -L"$libraries" -Wl,-rpath,"$libraries" -lcudart -o shared
     same "a program that g++ links reaches the simulator" 20 "$(./shared)"
     g++ scale.o main.o -L"$libraries" -lcudart_static -ldl -lpthread -lrt -o static
     has "or says how to link it" "link it with cutor nvcc" "$(one_line ./static)"
+fi
+
+if ! with_clang; then
+    mkdir "$scratch/bin"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$(command -v "${CUTOR_COMPILER:-nvcc}")" >"$scratch/bin/nvcc"
+    chmod +x "$scratch/bin/nvcc"
+    nvrtc() { "$CUTOR" --json doctor | jq -c '.pieces[] | select(.name == "NVRTC")'; }
+    same "a script that starts nvcc leads to its toolkit" "$(nvrtc)" "$(CUTOR_COMPILER=$scratch/bin/nvcc nvrtc)"
 fi
 
 # From here on a wrapper counts the compiler's runs. It is clang, so this is also that route's test.

@@ -1,0 +1,87 @@
+/* toolkit.c - NVIDIA's, Debian's and conda's toolkits all have their headers and libraries near
+ * nvcc. An nvcc that has none near it is a wrapper, and is asked where the real one lies. */
+#include "compile/toolkit.h"
+
+#include "compile/cache.h"
+#include "compile/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NEWEST_CUDA = 20,
+    OLDEST_CUDA = 12,
+};
+
+static char *find_include(const char *root) {
+    const char *folders[] = {"include", "targets/x86_64-linux/include",
+                             "targets/sbsa-linux/include", "targets/aarch64-linux/include"};
+    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *header = g_build_filename(root, folders[i], "cuda_runtime.h", NULL);
+        if (g_file_test(header, G_FILE_TEST_EXISTS))
+            return g_path_get_dirname(header);
+    }
+    return NULL;
+}
+
+static char *find_nvrtc(const char *root) {
+    const char *folders[] = {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"};
+    for (int version = NEWEST_CUDA; version >= OLDEST_CUDA; version--)
+        for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+            g_autofree char *path =
+                g_strdup_printf("%s/%s/libnvrtc.so.%d", root, folders[i], version);
+            if (g_file_test(path, G_FILE_TEST_EXISTS))
+                return g_steal_pointer(&path);
+        }
+    return NULL;
+}
+
+/* A dry run prints nvcc's variables, among them its own folder. */
+static char *run_for_folder(const GPtrArray *command) {
+    static const char label[] = "#$ _HERE_=";
+    g_autoptr(Scratch) scratch = scratch_new(NULL);
+    g_autoptr(GString) log = g_string_new("");
+    Process process = {.scratch = scratch, .limited = TRUE, .log = log};
+    const char *line =
+        scratch && process_run(&process, command, NULL) ? strstr(log->str, label) : NULL;
+    if (!line)
+        return NULL;
+    line += strlen(label);
+    return g_strndup(line, strcspn(line, "\n"));
+}
+
+/* The real nvcc's path, or NULL. Asking takes longer than a cached build, so it is cached too. */
+static char *ask_wrapper(const char *wrapper) {
+    g_autoptr(GPtrArray) command = command_new(wrapper);
+    command_add(command, "--dryrun", "-E", "-x", "cu", "/dev/null", NULL);
+    g_autofree char *key = cache_key(wrapper, command, g_getenv("PATH"));
+    g_autoptr(GVariant) known = cache_lookup(key, "ay");
+    if (known)
+        return g_variant_dup_bytestring(known, NULL);
+
+    g_auto(CacheInputs) inputs = cache_inputs_begin();
+    g_autofree char *folder = run_for_folder(command);
+    if (!folder)
+        return NULL;
+    char *nvcc = g_build_filename(folder, "nvcc", NULL);
+    command_add(inputs.other, wrapper, nvcc, NULL);
+    cache_store(key, g_variant_new_bytestring(nvcc), &inputs, NULL);
+    return nvcc;
+}
+
+static Toolkit toolkit_around(const char *nvcc) {
+    g_autofree char *real = realpath(nvcc, NULL);
+    Toolkit toolkit = {.root = g_canonicalize_filename("../..", real ? real : nvcc)};
+    toolkit.include = find_include(toolkit.root);
+    toolkit.nvrtc = toolkit.include ? find_nvrtc(toolkit.root) : NULL;
+    return toolkit;
+}
+
+Toolkit toolkit_find(const char *nvcc) {
+    Toolkit toolkit = toolkit_around(nvcc);
+    g_autofree char *wrapped = toolkit.include ? NULL : ask_wrapper(nvcc);
+    if (!wrapped)
+        return toolkit;
+    g_free(toolkit.root);
+    return toolkit_around(wrapped);
+}

@@ -1,0 +1,12 @@
+/* toolkit.h - where the parts of the CUDA Toolkit that belongs to an nvcc lie. */
+#pragma once
+#include <glib.h>
+
+typedef struct {
+    char *root;    /* the folder above the compiler's bin */
+    char *include; /* the folder of cuda_runtime.h, or NULL */
+    char *nvrtc;   /* the NVRTC library, or NULL; there is none without `include` */
+} Toolkit;
+
+/* `nvcc` may be a script, or ccache, that starts the real one. */
+Toolkit toolkit_find(const char *nvcc);
