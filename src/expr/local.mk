@@ -1,14 +1,34 @@
 libcutor_a_SOURCES += \
-	src/expr/allocate.c src/expr/arrange.c src/expr/array.c \
-	src/expr/array.h src/expr/bind.c src/expr/datafile.c \
-	src/expr/datafile.h src/expr/element.h src/expr/elementwise.c \
-	src/expr/expr.h src/expr/field.c src/expr/format.h \
-	src/expr/function.h src/expr/functions.c src/expr/image.c \
-	src/expr/node.c src/expr/npy.c src/expr/number.c \
-	src/expr/operators.c src/expr/parse.c src/expr/path.c src/expr/plan.h \
-	src/expr/png.c src/expr/product.c src/expr/reduce.c \
-	src/expr/subscript.c src/expr/syntax.h src/expr/table.c \
-	src/expr/table_write.c src/expr/token.c src/expr/verdict.c
+	src/expr/allocate.c \
+	src/expr/arrange.c \
+	src/expr/array.c src/expr/array.h \
+	src/expr/bind.c \
+	src/expr/datafile.h \
+	src/expr/datafile/datafile.c \
+	src/expr/datafile/field.c \
+	src/expr/datafile/format.h \
+	src/expr/datafile/image.c \
+	src/expr/datafile/npy.c \
+	src/expr/datafile/png.c \
+	src/expr/datafile/table.c \
+	src/expr/datafile/table_write.c \
+	src/expr/element.h \
+	src/expr/elementwise.c \
+	src/expr/expr.h \
+	src/expr/function.h \
+	src/expr/functions.c \
+	src/expr/node.c \
+	src/expr/number.c \
+	src/expr/operators.c \
+	src/expr/parse.c \
+	src/expr/path.c \
+	src/expr/plan.h \
+	src/expr/product.c \
+	src/expr/reduce.c \
+	src/expr/subscript.c \
+	src/expr/syntax.h \
+	src/expr/token.c \
+	src/expr/verdict.c
 
 check_PROGRAMS += tests/expr/expr
 tests_expr_expr_SOURCES = tests/expr/language.c tests/expr/files.c tests/expr/variants.c \

@@ -5,12 +5,7 @@ libcutor_a_SOURCES += \
 	src/gpu/probes.c src/gpu/probes.h \
 	src/gpu/protocol.h \
 	src/gpu/recording.c \
-	src/workspace/gpu.c src/workspace/gpu.h \
-	src/workspace/gpu_bench.c src/workspace/gpu_compare.c src/workspace/gpu_measure.c \
-	src/workspace/gpu_occupancy.c src/workspace/gpu_probe.c \
-	src/workspace/gpu_outline.c src/workspace/gpu_outline.h \
-	src/compile/resources.c src/compile/resources.h \
-	src/workspace/gpu_stage.c src/workspace/gpu_stage.h
+	src/compile/resources.c src/compile/resources.h
 
 # cudart is linked statically, so the worker starts, and says what is missing, on any machine.
 # The driver cannot run under AddressSanitizer, whose shadow memory takes the addresses it needs.

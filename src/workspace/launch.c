@@ -1,4 +1,4 @@
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/state.h"
 
 #include <string.h>

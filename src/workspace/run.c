@@ -5,7 +5,7 @@
  * blocks. */
 #include "base/error.h"
 #include "check/check.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/gpu.h"
 #include "workspace/replay.h"
 #include "workspace/syntax.h"

@@ -1,6 +1,6 @@
 /* verify.c - `expect` lines judged on the CPU, and a failure traced to an element of an array. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/syntax.h"
 
 #include <string.h>

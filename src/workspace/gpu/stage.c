@@ -1,5 +1,5 @@
-/* gpu_stage.c - copies a launch's inputs to the GPU. */
-#include "workspace/gpu_stage.h"
+/* stage.c - copies a launch's inputs to the GPU. */
+#include "workspace/gpu/stage.h"
 
 static const PtxVariable *variable_of(const Stage *stage, const Buffer *buffer) {
     return buffer->variable ? ptx_find_variable(stage->module, buffer->variable) : NULL;

@@ -1,4 +1,4 @@
-/* gpu_measure.c - a launch's time: measured on a GPU, or else estimated from its counts. */
+/* measure.c - a launch's time: measured on a GPU, or else estimated from its counts. */
 #include "workspace/gpu.h"
 
 #include "base/error.h"

@@ -1,9 +1,9 @@
-/* gpu_compare.c - runs a launch from its inputs on the simulator, with every check, and twice on a
+/* compare.c - runs a launch from its inputs on the simulator, with every check, and twice on a
  * GPU. A race or an undefined value goes to the GPU too, since showing its effect is the point. */
 #include "workspace/gpu.h"
 
 #include "base/error.h"
-#include "workspace/gpu_outline.h"
+#include "workspace/gpu/outline.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* argument.c - a value checked against a parameter's C type, and laid out as the kernel gets it. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/syntax.h"
 
 #include <string.h>

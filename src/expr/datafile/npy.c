@@ -1,6 +1,6 @@
 /* npy.c - NumPy's .npy: a header that is a Python dictionary, then the elements' bytes.
  * Either byte order and Fortran order are read; version 1, little-endian, C order is written. */
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include <math.h>
 

@@ -5,9 +5,9 @@
  */
 #pragma once
 #include "ptx/debug.h"
+#include "workspace/bind/rules.h"
 #include "workspace/launch.h"
 #include "workspace/request.h"
-#include "workspace/rules.h"
 
 typedef enum {
     STEP_WAITING,

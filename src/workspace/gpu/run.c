@@ -1,11 +1,11 @@
-/* gpu.c - runs a launch on a GPU and brings its results back.
+/* run.c - runs a launch on a GPU and brings its results back.
  * The launch changes only once everything is back, so a fault, Ctrl-C or a lost worker costs no
  * data. An uninitialised element that still holds the poison was not written. A narrow integer may
  * equal the poison by chance, so then the kernel runs once more, with the poison's complement. */
 #include "workspace/gpu.h"
 
 #include "base/error.h"
-#include "workspace/gpu_stage.h"
+#include "workspace/gpu/stage.h"
 
 /* Reads a buffer, and makes a new array only if it differs from what was sent. */
 static Array *read_changes(Array *before, GpuAddress address, GError **error) {

@@ -1,4 +1,4 @@
-/* gpu_stage.h - a launch set up on a GPU: its code loaded, and its buffers filled with its inputs.
+/* stage.h - a launch set up on a GPU: its code loaded, and its buffers filled with its inputs.
  * CUDA does not say which bytes a kernel wrote, so the uninitialised ones start as a poison word.
  */
 #pragma once

@@ -1,4 +1,4 @@
-/* gpu_outline.h - a launch's sites and regions, which only the simulator makes, without its run. */
+/* outline.h - a launch's sites and regions, which only the simulator makes, without its run. */
 #pragma once
 #include "workspace/launch.h"
 

@@ -1,7 +1,7 @@
 /* png.c - PNG through libpng's full interface, since the simplified one corrects for gamma and so
  * changes values. libpng reports errors by longjmp, so whatever needs freeing is owned by the
  * caller of the function that calls setjmp. */
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include <png.h>
 

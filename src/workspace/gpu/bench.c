@@ -1,7 +1,7 @@
-/* gpu_bench.c - repeated timings on a GPU. */
+/* bench.c - repeated timings on a GPU. */
 #include "workspace/gpu.h"
 
-#include "workspace/gpu_stage.h"
+#include "workspace/gpu/stage.h"
 
 enum {
     WARM_UP_RUNS = 3,

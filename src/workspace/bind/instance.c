@@ -1,7 +1,7 @@
 /* instance.c - from a kernel's name to the kernel. A template's missing arguments follow the arrays
  * that it is given, as C++ would deduce them; failing that they take their defaults, or float. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/syntax.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-/* gpu_outline.c - begins a replay, copies its description of the launch, and stops it. */
-#include "workspace/gpu_outline.h"
+/* outline.c - begins a replay, copies its description of the launch, and stops it. */
+#include "workspace/gpu/outline.h"
 
 static void forget_lists(LaunchInfo *info) {
     g_free((gpointer)info->sites);

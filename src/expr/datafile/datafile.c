@@ -4,7 +4,7 @@
 #include "expr/datafile.h"
 
 #include "base/replace.h"
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "workspace/rules.h"
+#include "workspace/bind/rules.h"
 
 #include "workspace/syntax.h"
 

@@ -1,7 +1,7 @@
 #include "workspace/bind.h"
 
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/state.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
  * line are titles and headings; below it, anything that is not a number is an error. The rows are
  * walked three times, to check them, to find the type and to store them, so that nothing is kept
  * but the array. */
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include "base/interrupt.h"
 

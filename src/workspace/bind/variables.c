@@ -2,7 +2,7 @@
  * The workspace takes the place of cudaMemcpyToSymbol and cudaMemcpyFromSymbol. A __device__
  * variable keeps its value from one launch to the next, until its declaration changes. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/syntax.h"
 
 #include <string.h>

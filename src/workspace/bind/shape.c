@@ -1,6 +1,6 @@
 /* shape.c - a launch's grid, block and other options: given, the kernel's own, or worked out. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/syntax.h"
 
 #include <string.h>

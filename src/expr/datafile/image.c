@@ -1,6 +1,6 @@
 /* image.c - arrays as images, and the Netpbm formats PGM and PPM.
  * Samples keep the values that the file has: nothing is scaled or corrected for gamma. */
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-/* gpu_occupancy.c - what a kernel's blocks take on a GPU: the driver says so for one that is here,
+/* occupancy.c - what a kernel's blocks take on a GPU: the driver says so for one that is here,
  * and ptxas for one that is only named. */
 #include "workspace/gpu.h"
 

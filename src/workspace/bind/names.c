@@ -1,6 +1,6 @@
 /* names.c - what a name means while a launch is bound, and where a parameter gets its value. */
 #include "base/error.h"
-#include "workspace/binding.h"
+#include "workspace/bind/binding.h"
 #include "workspace/state.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* table_write.c - an array as text, one row to a line; a 1D array is one column. */
-#include "expr/format.h"
+#include "expr/datafile/format.h"
 
 #include "base/interrupt.h"
 

@@ -1,10 +1,10 @@
-/* gpu_probe.c - runs a launch on its GPU once more, with probes. Timed runs never carry them. */
+/* probe.c - runs a launch on its GPU once more, with probes. Timed runs never carry them. */
 #include "workspace/gpu.h"
 
 #include "base/error.h"
 #include "gpu/probes.h"
-#include "workspace/gpu_outline.h"
-#include "workspace/gpu_stage.h"
+#include "workspace/gpu/outline.h"
+#include "workspace/gpu/stage.h"
 
 enum {
     FIRST_WORDS = 1 << 20, /* room for records; if that was too little, the run is repeated */
