@@ -5,6 +5,10 @@
 #include "check/mistakes.h"
 #include "check/race/races.h"
 
+enum {
+    TEXT_CHUNK_BYTES = 1024
+};
+
 typedef struct {
     Checks *checks;
     guint64 index;
@@ -21,39 +25,10 @@ struct Checks {
     Block trial_block; /* a trial names no blocks, so all share this */
 };
 
-static void cause_free(gpointer data) {
-    Cause *cause = data;
-    census_clear(&cause->threads);
-    g_free(cause);
-}
-
-void *cause_new(GPtrArray **list, gsize size, const Site *site, ThreadId first) {
-    if (!*list)
-        *list = g_ptr_array_new_with_free_func(cause_free);
-    if ((*list)->len == 2 * FINDINGS_LIMIT)
-        return NULL;
-    Cause *cause = g_malloc0(size);
-    *cause = (Cause){.site = site, .first = first};
-    g_ptr_array_add(*list, cause);
-    return cause;
-}
-
-void cause_add_threads(const Scene *scene, Cause *cause, guint64 block, const WarpEvent *at) {
-    census_add(&cause->threads, grid_warp(scene, block, at->warp), at->active);
-}
-
-static void mistakes_clear(Mistakes *mistakes) {
-    g_clear_pointer(&mistakes->faults, g_ptr_array_unref);
-    g_clear_pointer(&mistakes->undefined, g_ptr_array_unref);
-    g_clear_pointer(&mistakes->barriers, g_ptr_array_unref);
-    g_clear_pointer(&mistakes->masks, g_ptr_array_unref);
-    g_clear_pointer(&mistakes->ending, finding_free);
-}
-
 static void pass_begin(Observer *self, const LaunchInfo *launch) {
     Checks *checks = (Checks *)self;
     mistakes_clear(&checks->mistakes);
-    checks->mistakes.scene.launch = launch;
+    checks->mistakes.context.launch = launch;
 }
 
 static gboolean clean(Observer *self) {
@@ -62,7 +37,7 @@ static gboolean clean(Observer *self) {
 
 static void *block_begin(Observer *self, const BlockEvent *event) {
     Checks *checks = (Checks *)self;
-    if (checks->mistakes.scene.launch->trial)
+    if (checks->mistakes.context.launch->trial)
         return &checks->trial_block;
     return g_memdup2(&(Block){checks, event->index}, sizeof(Block));
 }
@@ -102,14 +77,14 @@ static void assertion(void *state, const AssertEvent *event) {
     Block *block = state;
     Mistakes *mistakes = &block->checks->mistakes;
     if (!mistakes->ending)
-        mistakes->ending = describe_assertion(&mistakes->scene, block->index, event);
+        mistakes->ending = describe_assertion(&mistakes->context, block->index, event);
 }
 
 static void hang(void *state, const HangEvent *event) {
     Block *block = state;
     Mistakes *mistakes = &block->checks->mistakes;
     if (!mistakes->ending)
-        mistakes->ending = describe_hang(&mistakes->scene, block->index, event);
+        mistakes->ending = describe_hang(&mistakes->context, block->index, event);
 }
 
 static void launch_end(Observer *self) {
@@ -130,8 +105,8 @@ static void launch_end(Observer *self) {
 
 Checks *checks_new(const CheckOptions *options, Findings *findings) {
     Checks *checks = g_new0(Checks, 1);
-    Scene *scene = &checks->mistakes.scene;
-    scene->options = *options;
+    Context *context = &checks->mistakes.context;
+    *context = (Context){.options = *options, .texts = g_string_chunk_new(TEXT_CHUNK_BYTES)};
     checks->findings = findings;
     checks->trial_block.checks = checks;
     checks->observer = (Observer){.pass_begin = pass_begin,
@@ -151,7 +126,7 @@ Checks *checks_new(const CheckOptions *options, Findings *findings) {
     checks->observer.wrong_mask = wrong_mask;
     checks->races = races_new();
     checks->observers[checks->observer_count++] = (Observer *)checks->races;
-    if ((checks->left_over = left_over_new(scene)))
+    if ((checks->left_over = left_over_new(context)))
         checks->observers[checks->observer_count++] = (Observer *)checks->left_over;
     return checks;
 }
@@ -162,6 +137,7 @@ void checks_free(Checks *checks) {
     mistakes_clear(&checks->mistakes);
     g_clear_pointer(&checks->races, races_free);
     g_free(checks->left_over);
+    g_string_chunk_free(checks->mistakes.context.texts);
     g_free(checks);
 }
 

@@ -1,4 +1,4 @@
-/* faults.c - bad accesses: one finding for all that the same slip explains.
+/* faults.c - bad accesses: one finding for all that the same mistake explains.
  * A missing guard sends the same threads past several arrays, and an array that is too small is
  * overrun on several lines. Either way the first access is the finding and the others its places.
  */
@@ -25,15 +25,13 @@ static Fault *find_fault(Mistakes *mistakes, ThreadId who, const FaultEvent *eve
     }
     Fault *fault = cause_new(&mistakes->faults, sizeof(Fault), event->at.site, who);
     if (fault)
-        *fault = (Fault){fault->cause,
-                         event->fault,
-                         event->kind,
-                         event->size,
-                         event->region,
-                         offset,
-                         offset,
-                         0,
-                         0};
+        *fault = (Fault){.cause = fault->cause,
+                         .fault = event->fault,
+                         .kind = event->kind,
+                         .size = event->size,
+                         .region = event->region,
+                         .offset = offset,
+                         .highest = offset};
     return fault;
 }
 
@@ -45,7 +43,7 @@ static void add_lanes(Mistakes *mistakes, guint64 block, const FaultEvent *event
     if (!fault)
         return;
     fault->events++;
-    cause_add_threads(&mistakes->scene, &fault->cause, block, &at);
+    cause_add_threads(&mistakes->context, &fault->cause, block, &at);
     FOR_EACH_LANE (lane, event->addresses ? lanes : 0)
         fault->highest = MAX(fault->highest, lane_offset(event, lane));
 }
@@ -60,7 +58,7 @@ void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event) {
         add_lanes(mistakes, block, event, event->at.active & ~before);
 }
 
-static gboolean same_slip(const Fault *a, const Fault *b) {
+static gboolean same_mistake(const Fault *a, const Fault *b) {
     if (a->fault != b->fault)
         return FALSE;
     if (!a->region || !b->region)
@@ -73,24 +71,24 @@ static gboolean same_slip(const Fault *a, const Fault *b) {
                                       (same_threads || same_line(a->cause.site, b->cause.site)));
 }
 
-static ArrayName fault_array(const Scene *scene, const Fault *fault) {
-    return name_array(scene, fault->cause.site, fault->region, fault->offset, fault->size);
+static ArrayName fault_array(const Context *context, const Fault *fault) {
+    return name_array(context, fault->cause.site, fault->region, fault->offset, fault->size);
 }
 
-static Phrase say_deed(const Scene *scene, const Fault *fault) {
+static const char *say_also(const Context *context, const Fault *fault) {
     if (!fault->region)
-        return phrase("uses it too");
-    ArrayName array = fault_array(scene, fault);
-    return phrase("%s %s too", say_accesses(fault->kind),
-                  say_element(&array, fault->offset, fault->size).text);
+        return "uses it too";
+    ArrayName array = fault_array(context, fault);
+    return say(context, "%s %s too", say_accesses(fault->kind),
+               say_element(context, &array, fault->offset, fault->size));
 }
 
-/* Takes the faults that are the same slip as `faults[first]` out of the array. */
-static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, guint count) {
+/* Takes the faults that are the same mistake as `faults[first]` out of the array. */
+static Finding *describe_mistake(const Context *context, Fault **faults, guint first, guint count) {
     Fault whole = *faults[first];
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = first + 1; i < count; i++) {
-        if (!faults[i] || !same_slip(faults[first], faults[i]))
+        if (!faults[i] || !same_mistake(faults[first], faults[i]))
             continue;
         whole.count = MAX(whole.count, faults[i]->count);
         if (faults[i]->region == whole.region)
@@ -98,22 +96,22 @@ static Finding *describe_slip(const Scene *scene, Fault **faults, guint first, g
         g_ptr_array_add(others, g_steal_pointer(&faults[i]));
     }
 
-    ArrayName array = whole.region ? fault_array(scene, &whole) : (ArrayName){0};
+    ArrayName array = whole.region ? fault_array(context, &whole) : (ArrayName){0};
     Finding *finding = whole.fault == FAULT_OUT_OF_BOUNDS
-                           ? describe_overrun(scene, &whole, &array)
-                           : describe_pointer(scene, &whole, whole.region ? &array : NULL);
+                           ? describe_overrun(context, &whole, &array)
+                           : describe_pointer(context, &whole, whole.region ? &array : NULL);
     const Cause *cause = &whole.cause;
     finding_add_place(finding, cause->site->file, cause->site->line, "%s",
-                      say_threads(scene, cause->first, whole.count).text);
+                      say_threads(context, cause->first, whole.count));
     finding_set(&finding->key, "%s:%d %d", cause->site->file, cause->site->line, whole.offset < 0);
     for (guint i = 0; i < others->len; i++) {
         const Fault *other = others->pdata[i];
         add_other_place(finding, other->cause.site->file, other->cause.site->line,
-                        say_deed(scene, other).text);
+                        say_also(context, other));
     }
     if (whole.region)
-        add_allocation(finding, &array);
-    sign_finding(scene, finding, cause->first, whole.count);
+        add_allocation(context, finding, &array);
+    attribute_finding(context, finding, cause->first, whole.count);
     return finding;
 }
 
@@ -140,11 +138,11 @@ void report_faults(Mistakes *mistakes, Findings *findings) {
     g_autofree Fault **faults =
         count ? g_memdup2(mistakes->faults->pdata, count * sizeof(Fault *)) : NULL;
     for (guint i = 0; i < count; i++)
-        faults[i]->count = census_count(&faults[i]->cause.threads);
+        faults[i]->count = bitset_count(&faults[i]->cause.threads);
     for (guint i = 0; i < count; i++) {
         if (!faults[i])
             continue;
-        Finding *finding = describe_slip(&mistakes->scene, faults, i, count);
+        Finding *finding = describe_mistake(&mistakes->context, faults, i, count);
         absorb_hang(mistakes, faults[i], finding);
         findings_add(findings, finding);
     }

@@ -15,6 +15,6 @@ typedef struct {
 } Fault;
 
 /* What happened, its likely cause and the cure, for an access outside `array`. */
-Finding *describe_overrun(const Scene *scene, const Fault *fault, const ArrayName *array);
+Finding *describe_overrun(const Context *context, const Fault *fault, const ArrayName *array);
 /* The same for any other fault. `array` is NULL if it has no region. */
-Finding *describe_pointer(const Scene *scene, const Fault *fault, const ArrayName *array);
+Finding *describe_pointer(const Context *context, const Fault *fault, const ArrayName *array);

@@ -3,6 +3,8 @@
  * kernel also stores to it. */
 #include "check/leftover.h"
 
+#include "check/arrays.h"
+
 #include <string.h>
 
 enum {
@@ -17,7 +19,7 @@ typedef struct {
 
 struct LeftOver {
     Observer observer;
-    const Scene *scene;
+    const Context *context;
     guint count;
     Total totals[];
 };
@@ -56,11 +58,11 @@ static gint64 first_nonzero(const Region *region) {
     return -1;
 }
 
-LeftOver *left_over_new(const Scene *scene) {
-    const CheckOptions *options = &scene->options;
+LeftOver *left_over_new(const Context *context) {
+    const CheckOptions *options = &context->options;
     LeftOver *left_over = g_malloc0(sizeof(LeftOver) + options->left_over_count * sizeof(Total));
     left_over->observer = (Observer){.pass_begin = pass_begin, .clean = clean, .access = on_access};
-    left_over->scene = scene;
+    left_over->context = context;
     for (guint i = 0; i < options->left_over_count; i++) {
         const Region *region = options->left_over[i];
         gint64 offset = first_nonzero(region);
@@ -73,16 +75,17 @@ LeftOver *left_over_new(const Scene *scene) {
 }
 
 void left_over_report(const LeftOver *left_over, Findings *findings) {
-    const Scene *scene = left_over->scene;
+    const Context *context = left_over->context;
     for (guint i = 0; i < left_over->count; i++) {
         const Total *total = &left_over->totals[i];
         if (!total->added_size || total->stored)
             continue;
-        ArrayName array = name_array(scene, NULL, total->region, total->offset, total->added_size);
+        ArrayName array =
+            name_array(context, NULL, total->region, total->offset, total->added_size);
         findings_add_note(findings,
                           "%s adds atomically onto %s, which still holds the result of its last "
                           "launch. For a fresh total, zero it first%s.",
-                          scene->launch->kernel->source_name, array.name,
-                          scene->options.program ? " with cudaMemset" : " (alloc it again, = 0)");
+                          context->launch->kernel->source_name, array.name,
+                          context->options.program ? " with cudaMemset" : " (alloc it again, = 0)");
     }
 }

@@ -1,17 +1,33 @@
 libcutor_a_SOURCES += src/trace/finding.c src/trace/finding.h \
-	src/check/check.c src/check/check.h src/check/ending.c src/check/faults.c src/check/faults.h \
-	src/check/flow.c src/check/flow.h src/check/leftover.c src/check/leftover.h \
-	src/check/meeting.c src/check/mistakes.h src/check/overrun.c src/check/pointer.c \
-	src/check/scene.c src/check/scene.h src/check/census.c src/check/census.h src/check/undefined.c \
-	src/check/race/contest.c src/check/race/contest.h \
-	src/check/race/word.c src/check/race/watch.h \
+	src/check/arrays.c src/check/arrays.h \
+	src/check/assertion.c \
+	src/check/barrier.c \
+	src/check/bitset.c src/check/bitset.h \
+	src/check/check.c src/check/check.h \
+	src/check/context.h \
+	src/check/faults.c src/check/faults.h \
+	src/check/flow.c src/check/flow.h \
+	src/check/hang.c \
+	src/check/leftover.c src/check/leftover.h \
+	src/check/mask.c \
+	src/check/mistakes.c src/check/mistakes.h \
+	src/check/overrun.c \
+	src/check/pointer.c \
+	src/check/undefined.c \
+	src/check/wording.c src/check/wording.h \
+	src/check/race/benign.c src/check/race/benign.h \
+	src/check/race/conflicts.c src/check/race/conflicts.h \
+	src/check/race/describe.c src/check/race/describe.h \
 	src/check/race/detector.c src/check/race/detector.h \
-	src/check/race/excuses.c src/check/race/excuses.h \
-	src/check/race/ledger.c src/check/race/ledger.h \
-	src/check/race/order.c src/check/race/order.h src/check/race/proof.c src/check/race/proof.h \
-	src/check/race/race.h src/check/race/races.c src/check/race/races.h \
-	src/check/race/report.c src/check/race/report.h src/check/race/shadow.c src/check/race/shadow.h \
-	src/check/race/signals.c src/check/race/signals.h src/check/race/wording.c
+	src/check/race/footprint.c src/check/race/footprint.h \
+	src/check/race/order.c src/check/race/order.h \
+	src/check/race/proof.c src/check/race/proof.h \
+	src/check/race/races.c src/check/race/races.h \
+	src/check/race/report.c src/check/race/report.h \
+	src/check/race/shadow.c src/check/race/shadow.h \
+	src/check/race/signals.c src/check/race/signals.h \
+	src/check/race/state.h \
+	src/check/race/word.c
 
 check_PROGRAMS += tests/check/random_races
 tests_check_random_races_SOURCES = tests/check/random_races.c

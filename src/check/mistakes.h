@@ -2,32 +2,30 @@
  * Events are gathered by cause while the launch runs, cheaply, since one may come millions of
  * times. When it ends, each cause is put into words. Every list starts as NULL. */
 #pragma once
-#include "check/census.h"
-#include "check/scene.h"
+#include "check/arrays.h"
+#include "check/bitset.h"
 
 /* What every cause begins with. */
 typedef struct {
     const Site *site;
     ThreadId first;
-    Census threads;
+    BitSet threads;
 } Cause;
 
 typedef struct {
-    Scene scene;
+    Context context;
     GPtrArray *faults, *undefined, *barriers, *masks;
     Finding *ending; /* a hang or failed assert */
 } Mistakes;
 
+void mistakes_clear(Mistakes *mistakes);
+
 /* Appends a zeroed cause of `size` bytes; NULL once the list is full. */
 void *cause_new(GPtrArray **list, gsize size, const Site *site, ThreadId first);
-void cause_add_threads(const Scene *scene, Cause *cause, guint64 block, const WarpEvent *at);
+void cause_add_threads(const Context *context, Cause *cause, guint64 block, const WarpEvent *at);
 
 static inline guint cause_count(const GPtrArray *list) {
     return list ? list->len : 0;
-}
-
-static inline gboolean same_line(const Site *a, const Site *b) {
-    return a->line == b->line && g_strcmp0(a->file, b->file) == 0;
 }
 
 void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event);
@@ -52,5 +50,5 @@ void on_wrong_mask(Mistakes *mistakes, guint64 block, const MaskEvent *event);
 void report_barriers(const Mistakes *mistakes, Findings *findings);
 void report_masks(const Mistakes *mistakes, Findings *findings);
 
-Finding *describe_assertion(const Scene *scene, guint64 block, const AssertEvent *event);
-Finding *describe_hang(const Scene *scene, guint64 block, const HangEvent *event);
+Finding *describe_assertion(const Context *context, guint64 block, const AssertEvent *event);
+Finding *describe_hang(const Context *context, guint64 block, const HangEvent *event);

@@ -1,11 +1,17 @@
 /* overrun.c - why an index left its array.
- * The indices, the launch's shape and its arguments usually give the slip away. Each guess below
- * checks for one slip, from the most telling to the most general, and the first that fits speaks.
+ * The indices, the launch's shape and its arguments usually give the mistake away. Each guess below
+ * checks for one mistake, from the most specific to the most general, and the first that fits
+ * speaks.
  */
 #include "check/faults.h"
 
+enum {
+    MOST_WRAPPED = 1 << 20,   /* how far below 0 an unsigned index is taken to have gone */
+    LEAST_OVERFLOW = 1 << 13, /* an index nearer to 0 than this is no product that overflowed */
+};
+
 typedef struct {
-    const Scene *scene;
+    const Context *context;
     const Fault *fault;
     const ArrayName *array;
     const char *name;
@@ -14,7 +20,7 @@ typedef struct {
     Finding *finding;
 } Overrun;
 
-static gboolean conclude(const Overrun *overrun, Phrase cause, Phrase advice) {
+static gboolean conclude(const Overrun *overrun, const char *cause, const char *advice) {
     advise(overrun->finding, cause, advice);
     return TRUE;
 }
@@ -26,10 +32,10 @@ static const char *element_name(const Overrun *overrun) {
 
 /* The first integer parameter with a value from `least` to `most`; or NULL. */
 static const char *find_size(const Overrun *overrun, gint64 least, gint64 most, gint64 *value) {
-    for (guint i = 0; i < overrun->scene->launch->kernel->parameter_count; i++)
-        if (parameter_value(overrun->scene, i, CTYPE_SIGNED, value) && *value >= least &&
+    for (guint i = 0; i < overrun->context->launch->kernel->parameter_count; i++)
+        if (parameter_value(overrun->context, i, CTYPE_SIGNED, value) && *value >= least &&
             *value <= most)
-            return parameter_name(overrun->scene, i);
+            return parameter_name(overrun->context, i);
     return NULL;
 }
 
@@ -38,67 +44,75 @@ static gboolean guess_dynamic_size(const Overrun *overrun) {
     if (region->kind != REGION_DYNAMIC || overrun->index < 0)
         return FALSE;
     gint64 needed = overrun->highest + 1;
-    Phrase size = phrase("%" G_GINT64_FORMAT " * sizeof(%s)", needed, element_name(overrun));
-    Phrase advice = overrun->scene->options.program
-                        ? phrase("give the size in bytes: <<<grid, block, %s>>>", size.text)
-                        : phrase("give the size in bytes: shared=%" G_GINT64_FORMAT " (that is %s)",
-                                 needed * overrun->array->element_size, size.text);
+    const char *size =
+        say(overrun->context, "%" G_GINT64_FORMAT " * sizeof(%s)", needed, element_name(overrun));
+    const char *advice =
+        overrun->context->options.program
+            ? say(overrun->context, "give the size in bytes: <<<grid, block, %s>>>", size)
+            : say(overrun->context,
+                  "give the size in bytes: shared=%" G_GINT64_FORMAT " (that is %s)",
+                  needed * overrun->array->element_size, size);
     if (region->size == 0)
         return conclude(overrun,
-                        phrase("An extern __shared__ array gets its size from the launch, and "
-                               "this launch gave none."),
+                        "An extern __shared__ array gets its size from the launch, and "
+                        "this launch gave none.",
                         advice);
     return conclude(overrun,
-                    phrase("The launch gave the extern __shared__ array %s bytes, but the kernel "
-                           "uses %s elements of %u bytes.",
-                           COUNT(region->size), COUNT(needed), overrun->array->element_size),
+                    say(overrun->context,
+                        "The launch gave the extern __shared__ array %s bytes, but the kernel "
+                        "uses %s elements of %u bytes.",
+                        COUNT(region->size), COUNT(needed), overrun->array->element_size),
                     advice);
 }
 
 static gboolean guess_wrapped(const Overrun *overrun) {
     gint64 below = ((gint64)1 << 32) - overrun->index;
-    if (below <= 0 || below > 1 << 20)
+    if (below <= 0 || below > MOST_WRAPPED)
         return FALSE;
     return conclude(overrun,
-                    phrase("That index is -%s as an unsigned number. An unsigned value cannot go "
-                           "below 0: it wraps round, and a test such as k >= 0 is always true.",
-                           COUNT(below)),
-                    phrase("make the index an int (threadIdx.x and size_t are unsigned), or test "
-                           "before you subtract"));
+                    say(overrun->context,
+                        "That index is -%s as an unsigned number. An unsigned value cannot go "
+                        "below 0: it wraps round, and a test such as k >= 0 is always true.",
+                        COUNT(below)),
+                    "make the index an int (threadIdx.x and size_t are unsigned), or test "
+                    "before you subtract");
 }
 
 static gboolean guess_overflow(const Overrun *overrun) {
-    if (overrun->index > -MAX(overrun->length / 2, 1 << 13))
+    if (overrun->index > -MAX(overrun->length / 2, LEAST_OVERFLOW))
         return FALSE;
     return conclude(overrun,
-                    phrase("An index this far below 0 usually comes from an int product that "
-                           "passed 2,147,483,647 and turned negative."),
-                    phrase("compute it in 64 bits: (long long)a * b"));
+                    "An index this far below 0 usually comes from an int product that "
+                    "passed 2,147,483,647 and turned negative.",
+                    "compute it in 64 bits: (long long)a * b");
 }
 
 static gboolean guess_before(const Overrun *overrun) {
     if (overrun->index >= 0)
         return FALSE;
     return conclude(overrun,
-                    phrase("The index is negative. A neighbour such as %s[i - 1] does not exist "
-                           "at the first edge, and %% keeps the sign of a negative number.",
-                           overrun->name),
-                    phrase("test that the index is at least 0 before you use it"));
+                    say(overrun->context,
+                        "The index is negative. A neighbour such as %s[i - 1] does not exist "
+                        "at the first edge, and %% keeps the sign of a negative number.",
+                        overrun->name),
+                    "test that the index is at least 0 before you use it");
 }
 
 static gboolean guess_bytes_for_elements(const Overrun *overrun) {
     gint64 bytes = (gint64)overrun->array->region->size, value;
     if (overrun->array->region->variable || overrun->array->element_size == 1 ||
-        (!overrun->scene->options.program && overrun->array->region->kind != REGION_HEAP) ||
+        (!overrun->context->options.program && overrun->array->region->kind != REGION_HEAP) ||
         find_size(overrun, overrun->length, overrun->length, &value) ||
         (overrun->highest + 1 != bytes && !find_size(overrun, bytes, bytes, &value)))
         return FALSE;
     return conclude(overrun,
-                    phrase("%s has %s bytes, and the kernel uses that many elements. Sizes are "
-                           "counted in bytes.",
-                           overrun->name, COUNT(bytes)),
-                    phrase("allocate and copy %" G_GINT64_FORMAT " * sizeof(%s) bytes", bytes,
-                           element_name(overrun)));
+                    say(overrun->context,
+                        "%s has %s bytes, and the kernel uses that many elements. Sizes are "
+                        "counted in bytes.",
+                        overrun->name, COUNT(bytes)),
+                    say(overrun->context,
+                        "allocate and copy %" G_GINT64_FORMAT " * sizeof(%s) bytes", bytes,
+                        element_name(overrun)));
 }
 
 static gboolean sounds_like_size(const char *name) {
@@ -116,22 +130,24 @@ static gboolean guess_size_too_large(const Overrun *overrun) {
         size = find_size(overrun, end, G_MAXINT64, &value);
         size = size && sounds_like_size(size) ? size : NULL;
     }
-    return size && conclude(overrun,
-                            phrase("%s is %s, which is more than %s holds.", size, COUNT(value),
-                                   overrun->name),
-                            phrase("make %s longer, or %s smaller", overrun->name, size));
+    return size &&
+           conclude(overrun,
+                    say(overrun->context, "%s is %s, which is more than %s holds.", size,
+                        COUNT(value), overrun->name),
+                    say(overrun->context, "make %s longer, or %s smaller", overrun->name, size));
 }
 
 static gboolean guess_one_per_block(const Overrun *overrun) {
-    guint64 blocks = dim3_volume(overrun->scene->launch->grid);
-    if (overrun->array->region->space != PTX_GLOBAL || overrun->scene->launch->threads == 1 ||
+    guint64 blocks = dim3_volume(overrun->context->launch->grid);
+    if (overrun->array->region->space != PTX_GLOBAL || overrun->context->launch->threads == 1 ||
         (guint64)overrun->index != overrun->fault->cause.first.block ||
         (guint64)overrun->highest + 1 != blocks)
         return FALSE;
-    return conclude(
-        overrun,
-        phrase("The index is the block's number, and the grid has %s blocks.", COUNT(blocks)),
-        phrase("give %s an element for each block", overrun->name));
+    return conclude(overrun,
+                    say(overrun->context,
+                        "The index is the block's number, and the grid has %s blocks.",
+                        COUNT(blocks)),
+                    say(overrun->context, "give %s an element for each block", overrun->name));
 }
 
 static gboolean guess_global_index_in_shared(const Overrun *overrun) {
@@ -139,38 +155,41 @@ static gboolean guess_global_index_in_shared(const Overrun *overrun) {
         overrun->index != overrun->in_grid)
         return FALSE;
     return conclude(overrun,
-                    phrase("That is the thread's index in the whole grid, but each block has a %s "
-                           "of its own, which starts at 0.",
-                           overrun->name),
-                    phrase("index %s with threadIdx.x", overrun->name));
+                    say(overrun->context,
+                        "That is the thread's index in the whole grid, but each block has a %s "
+                        "of its own, which starts at 0.",
+                        overrun->name),
+                    say(overrun->context, "index %s with threadIdx.x", overrun->name));
 }
 
 static gboolean guess_block_too_large(const Overrun *overrun) {
-    guint threads = overrun->scene->launch->threads;
+    guint threads = overrun->context->launch->threads;
     if (overrun->array->region->space != PTX_SHARED || overrun->length >= threads ||
         (overrun->index != overrun->in_block && overrun->highest + 1 != threads))
         return FALSE;
-    return conclude(
-        overrun,
-        phrase("The block has %s threads, and %s has a place for only %s of them.", COUNT(threads),
-               overrun->name, COUNT(overrun->length)),
-        phrase("launch smaller blocks, or make %s as large as the block", overrun->name));
+    return conclude(overrun,
+                    say(overrun->context,
+                        "The block has %s threads, and %s has a place for only %s of them.",
+                        COUNT(threads), overrun->name, COUNT(overrun->length)),
+                    say(overrun->context, "launch smaller blocks, or make %s as large as the block",
+                        overrun->name));
 }
 
 /* With every spare thread at work, the last index is the grid's own last. */
 static gboolean guess_missing_guard(const Overrun *overrun) {
-    const LaunchInfo *launch = overrun->scene->launch;
+    const LaunchInfo *launch = overrun->context->launch;
     gint64 threads = (gint64)launch->grid.x * launch->block.x, value;
     if (overrun->array->region->variable || overrun->index != overrun->in_grid ||
         overrun->highest != threads - 1)
         return FALSE;
     const char *size = find_size(overrun, overrun->length, overrun->length, &value);
-    return conclude(
-        overrun,
-        phrase("The launch has %s threads for %s element%s, and nothing stops the "
-               "spare ones.",
-               COUNT(threads), COUNT(overrun->length), PLURAL(overrun->length)),
-        phrase("guard the access with the thread's index: if (i < %s)", size ? size : "n"));
+    return conclude(overrun,
+                    say(overrun->context,
+                        "The launch has %s threads for %s element%s, and nothing stops the "
+                        "spare ones.",
+                        COUNT(threads), COUNT(overrun->length), PLURAL(overrun->length)),
+                    say(overrun->context, "guard the access with the thread's index: if (i < %s)",
+                        size ? size : "n"));
 }
 
 static gboolean has_rows(const ArrayName *array) {
@@ -184,44 +203,48 @@ static gboolean guess_past_row(const Overrun *overrun) {
         return FALSE;
     const CType *type = overrun->array->type;
     return conclude(overrun,
-                    phrase("Either index may be too large: rows lie end to end, so a column past "
-                           "the end of a row counts as one of the next row."),
-                    phrase("keep the first index below %s and the second below %s, or make %s "
-                           "larger",
-                           COUNT(type->length), COUNT(type->target->length), overrun->name));
+                    "Either index may be too large: rows lie end to end, so a column past "
+                    "the end of a row counts as one of the next row.",
+                    say(overrun->context,
+                        "keep the first index below %s and the second below %s, or make %s "
+                        "larger",
+                        COUNT(type->length), COUNT(type->target->length), overrun->name));
 }
 
 static gboolean guess_one_past(const Overrun *overrun) {
     if (overrun->highest != overrun->length || overrun->length == 0)
         return FALSE;
     return conclude(overrun,
-                    phrase("The last element is number %s, so this is one too far: a <= that "
-                           "should be <, an i + 1 at the edge, or an array one too short.",
-                           COUNT(overrun->length - 1)),
-                    phrase("keep the index below %s, or make %s longer", COUNT(overrun->length),
-                           overrun->name));
+                    say(overrun->context,
+                        "The last element is number %s, so this is one too far: a <= that "
+                        "should be <, an i + 1 at the edge, or an array one too short.",
+                        COUNT(overrun->length - 1)),
+                    say(overrun->context, "keep the index below %s, or make %s longer",
+                        COUNT(overrun->length), overrun->name));
 }
 
 static gboolean guess_missing_2d_guard(const Overrun *overrun) {
-    const LaunchInfo *launch = overrun->scene->launch;
+    const LaunchInfo *launch = overrun->context->launch;
     if (overrun->array->region->variable || launch->grid.y * launch->block.y == 1)
         return FALSE;
     return conclude(overrun,
-                    phrase("The threads cover %s columns by %s rows. Either spare ones at an edge "
-                           "go unguarded, or width and height are mixed up in the index.",
-                           COUNT((gint64)launch->grid.x * launch->block.x),
-                           COUNT((gint64)launch->grid.y * launch->block.y)),
-                    phrase("guard with if (row < height && col < width), and index with "
-                           "row * width + col"));
+                    say(overrun->context,
+                        "The threads cover %s columns by %s rows. Either spare ones at an edge "
+                        "go unguarded, or width and height are mixed up in the index.",
+                        COUNT((gint64)launch->grid.x * launch->block.x),
+                        COUNT((gint64)launch->grid.y * launch->block.y)),
+                    "guard with if (row < height && col < width), and index with "
+                    "row * width + col");
 }
 
 static gboolean guess_anything(const Overrun *overrun) {
     return conclude(overrun,
-                    phrase("Indices reach %s. Either the index is worked out wrongly or not "
-                           "tested, or %s is too small.",
-                           COUNT(overrun->highest), overrun->name),
-                    phrase("keep the index below %s, or make %s longer", COUNT(overrun->length),
-                           overrun->name));
+                    say(overrun->context,
+                        "Indices reach %s. Either the index is worked out wrongly or not "
+                        "tested, or %s is too small.",
+                        COUNT(overrun->highest), overrun->name),
+                    say(overrun->context, "keep the index below %s, or make %s longer",
+                        COUNT(overrun->length), overrun->name));
 }
 
 static gboolean (*const guesses[])(const Overrun *) = {
@@ -234,24 +257,25 @@ static gboolean (*const guesses[])(const Overrun *) = {
     guess_missing_2d_guard, guess_anything,
 };
 
-static Phrase say_extent(const ArrayName *array, gint64 length) {
+static const char *say_extent(const Context *context, const ArrayName *array, gint64 length) {
     const CType *type = array->type;
     if (has_rows(array))
-        return phrase("is %s", type->name);
+        return say(context, "is %s", type->name);
     if (type && type->kind != CTYPE_ARRAY)
-        return phrase("is a single %s", type->name);
+        return say(context, "is a single %s", type->name);
     if (length == 0 || !array->element)
-        return phrase("has %s byte%s", COUNT(array->region->size), PLURAL(array->region->size));
-    return phrase("has %s element%s", COUNT(length), PLURAL(length));
+        return say(context, "has %s byte%s", COUNT(array->region->size),
+                   PLURAL(array->region->size));
+    return say(context, "has %s element%s", COUNT(length), PLURAL(length));
 }
 
-Finding *describe_overrun(const Scene *scene, const Fault *fault, const ArrayName *array) {
-    const LaunchInfo *launch = scene->launch;
+Finding *describe_overrun(const Context *context, const Fault *fault, const ArrayName *array) {
+    const LaunchInfo *launch = context->launch;
     gint64 last_byte = MAX(fault->size, 1) - 1;
     /* Of a wide access that starts inside, name the first element that is not. */
     gint64 offset =
         fault->offset < 0 ? fault->offset : MAX(fault->offset, (gint64)array->region->size);
-    Overrun overrun = {.scene = scene,
+    Overrun overrun = {.context = context,
                        .fault = fault,
                        .array = array,
                        .name = array->name,
@@ -263,8 +287,8 @@ Finding *describe_overrun(const Scene *scene, const Fault *fault, const ArrayNam
                       overrun.in_block;
     overrun.finding =
         finding_new(FINDING_OUT_OF_BOUNDS, "%s of %s%s, but %s %s", say_access(fault->kind),
-                    say_space(array->region), say_element(array, offset, fault->size).text,
-                    array->name, say_extent(array, overrun.length).text);
+                    say_space(array->region), say_element(context, array, offset, fault->size),
+                    array->name, say_extent(context, array, overrun.length));
     for (guint i = 0; !guesses[i](&overrun); i++)
         continue;
     return overrun.finding;

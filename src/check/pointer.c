@@ -4,135 +4,148 @@
 #include "check/flow.h"
 
 #define NEAR (G_GINT64_CONSTANT(1) << 32) /* how far an index may have led from a pointer */
+#define NEAR_NULL (1 << 24)               /* the same from a null pointer that is no parameter */
 
-static Finding *describe_misaligned(const Fault *fault, const ArrayName *array) {
+static Finding *describe_misaligned(const Context *context, const Fault *fault,
+                                    const ArrayName *array) {
     guint excess = (array->region->address + fault->offset) % MAX(fault->size, 1);
     Finding *finding = finding_new(
         FINDING_MISALIGNED, "%u-byte %s at %s%s, which is %u byte%s past a multiple of %u",
         fault->size, say_access(fault->kind), say_space(array->region),
-        say_element(array, fault->offset, 1).text, excess, PLURAL(excess), fault->size);
-    Phrase cause = phrase("A GPU moves %u bytes at once only from an address that is a multiple of "
-                          "%u. Casting a pointer to a wider type does not move it to one.",
-                          fault->size, fault->size);
+        say_element(context, array, fault->offset, 1), excess, PLURAL(excess), fault->size);
+    const char *cause =
+        say(context,
+            "A GPU moves %u bytes at once only from an address that is a multiple of "
+            "%u. Casting a pointer to a wider type does not move it to one.",
+            fault->size, fault->size);
     if (array->region->kind == REGION_DYNAMIC)
         return advise(
             finding, cause,
-            phrase("when you split %s into arrays, put the widest type first", array->name));
+            say(context, "when you split %s into arrays, put the widest type first", array->name));
     if (array->element_size < fault->size)
         return advise(finding, cause,
-                      phrase("move single elements, or start at a multiple of %u elements (pad "
-                             "the rows if need be)",
-                             fault->size / array->element_size));
+                      say(context,
+                          "move single elements, or start at a multiple of %u elements (pad "
+                          "the rows if need be)",
+                          fault->size / array->element_size));
     return advise(finding, cause,
-                  phrase("step the pointer by whole elements; a pitch or offset in bytes must be a "
-                         "multiple of %u",
-                         fault->size));
+                  say(context,
+                      "step the pointer by whole elements; a pitch or offset in bytes must be a "
+                      "multiple of %u",
+                      fault->size));
 }
 
 /* The pointer parameter that leads to no array and lies nearest to the address; or no name. */
-static CParameter stray_parameter(const Scene *scene, gint64 address, gint64 *pointer) {
+static CParameter stray_parameter(const Context *context, gint64 address, gint64 *pointer) {
     CParameter stray = {0};
     guint64 nearest = NEAR;
-    for (guint i = 0; i < scene->launch->kernel->parameter_count; i++) {
+    for (guint i = 0; i < context->launch->kernel->parameter_count; i++) {
         gint64 value;
-        if (scene->launch->arguments[i] || !parameter_value(scene, i, CTYPE_POINTER, &value))
+        if (context->launch->arguments[i] || !parameter_value(context, i, CTYPE_POINTER, &value))
             continue;
         guint64 distance = (guint64)address - (guint64)value;
         if (distance < nearest) {
             nearest = distance;
-            stray = ptx_kernel_parameter(scene->launch->module, scene->launch->kernel, i);
+            stray = ptx_kernel_parameter(context->launch->module, context->launch->kernel, i);
             *pointer = value;
         }
     }
     return stray;
 }
 
-static Finding *describe_no_array(const Scene *scene, const Fault *fault) {
-    const char *access = say_access(fault->kind);
-    gint64 pointer = 0;
-    CParameter stray = stray_parameter(scene, fault->offset, &pointer);
-    const char *name = stray.name;
-    if (name && stray.type->is_reference)
+static Finding *describe_stray_parameter(const Context *context, const Fault *fault,
+                                         CParameter stray, gint64 pointer) {
+    const char *access = say_access(fault->kind), *name = stray.name;
+    if (stray.type->is_reference)
         return advise(
             finding_new(FINDING_BAD_POINTER, "%s of %s, which is a reference to host memory",
                         access, name),
-            phrase("A reference passes the address of the host's variable, and a kernel cannot "
-                   "reach ordinary host memory."),
-            phrase("drop the & from %s; for a result, pass a pointer from cudaMalloc", name));
-    if (name && pointer == 0)
+            "A reference passes the address of the host's variable, and a kernel cannot "
+            "reach ordinary host memory.",
+            say(context, "drop the & from %s; for a result, pass a pointer from cudaMalloc", name));
+    if (pointer == 0)
         return advise(
             finding_new(FINDING_BAD_POINTER, "%s through %s, which is a null pointer", access,
                         name),
-            phrase("The launch passed NULL for %s. Its cudaMalloc may be missing, may have failed, "
-                   "or may have set a copy of the pointer inside another function.",
-                   name),
-            phrase("allocate it before the launch, with cudaMalloc(&pointer, bytes), and check "
-                   "what that returns"));
-    if (name)
-        return advise(
-            finding_new(FINDING_BAD_POINTER, "%s through %s, which does not point to device memory",
-                        access, name),
-            phrase("The launch seems to pass a host address for %s, a pointer that was never set, "
-                   "or the name of a __device__ array. A kernel cannot reach ordinary host memory.",
-                   name),
-            phrase("pass the pointer that cudaMalloc gave (not its address), after "
-                   "copying the data there with cudaMemcpy"));
-    const SourceVariable *variable = site_pointer(scene->launch->module, fault->cause.site);
-    Phrase through = variable ? phrase("%s through %s, which is", access, variable->name)
-                              : phrase("%s through", access);
-    if (fault->offset >= 0 && fault->offset < 1 << 24)
-        return advise(finding_new(FINDING_BAD_POINTER, "%s a null pointer", through.text),
-                      phrase("The pointer was never given an array, or the malloc that should "
-                             "have set it returned NULL."),
-                      phrase("find where the pointer is set, and test it before you use it"));
-    return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through.text),
-                  phrase("A pointer inside a struct or a table of rows still points to the host "
-                         "after cudaMemcpy, which copies only the pointer. Or else an index is "
-                         "wildly wrong."),
-                  phrase("give each inner pointer a cudaMalloc and a copy of its own, or use one "
-                         "flat array"));
+            say(context,
+                "The launch passed NULL for %s. Its cudaMalloc may be missing, may have failed, "
+                "or may have set a copy of the pointer inside another function.",
+                name),
+            "allocate it before the launch, with cudaMalloc(&pointer, bytes), and check "
+            "what that returns");
+    return advise(
+        finding_new(FINDING_BAD_POINTER, "%s through %s, which does not point to device memory",
+                    access, name),
+        say(context,
+            "The launch seems to pass a host address for %s, a pointer that was never set, "
+            "or the name of a __device__ array. A kernel cannot reach ordinary host memory.",
+            name),
+        "pass the pointer that cudaMalloc gave (not its address), after "
+        "copying the data there with cudaMemcpy");
 }
 
-Finding *describe_pointer(const Scene *scene, const Fault *fault, const ArrayName *array) {
+static Finding *describe_no_array(const Context *context, const Fault *fault) {
+    gint64 pointer = 0;
+    CParameter stray = stray_parameter(context, fault->offset, &pointer);
+    if (stray.name)
+        return describe_stray_parameter(context, fault, stray, pointer);
     const char *access = say_access(fault->kind);
-    Phrase element = array ? say_element(array, fault->offset, fault->size) : phrase("memory");
+    const SourceVariable *variable = site_pointer(context->launch->module, fault->cause.site);
+    const char *through = variable ? say(context, "%s through %s, which is", access, variable->name)
+                                   : say(context, "%s through", access);
+    if (fault->offset >= 0 && fault->offset < NEAR_NULL)
+        return advise(finding_new(FINDING_BAD_POINTER, "%s a null pointer", through),
+                      "The pointer was never given an array, or the malloc that should "
+                      "have set it returned NULL.",
+                      "find where the pointer is set, and test it before you use it");
+    return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through),
+                  "A pointer inside a struct or a table of rows still points to the host "
+                  "after cudaMemcpy, which copies only the pointer. Or else an index is "
+                  "wildly wrong.",
+                  "give each inner pointer a cudaMalloc and a copy of its own, or use one "
+                  "flat array");
+}
+
+Finding *describe_pointer(const Context *context, const Fault *fault, const ArrayName *array) {
+    const char *access = say_access(fault->kind);
+    const char *element =
+        array ? say_element(context, array, fault->offset, fault->size) : "memory";
     const char *space = array ? say_space(array->region) : "";
     switch (fault->fault) {
     case FAULT_MISALIGNED:
-        return array ? describe_misaligned(fault, array) : describe_no_array(scene, fault);
+        return array ? describe_misaligned(context, fault, array)
+                     : describe_no_array(context, fault);
     case FAULT_FREED:
         return advise(
-            finding_new(FINDING_BAD_POINTER, "%s of %s after it was freed", access, element.text),
-            phrase("A pointer keeps its value when its memory is freed, but the memory is gone."),
-            phrase("free it after its last use"));
+            finding_new(FINDING_BAD_POINTER, "%s of %s after it was freed", access, element),
+            "A pointer keeps its value when its memory is freed, but the memory is gone.",
+            "free it after its last use");
     case FAULT_READ_ONLY:
         return advise(finding_new(FINDING_BAD_POINTER, "%s of %s%s, which kernels can only read",
-                                  access, space, element.text),
-                      phrase("Only the host can change constant memory."),
-                      phrase("set it with cudaMemcpyToSymbol, or declare it __device__"));
+                                  access, space, element),
+                      "Only the host can change constant memory.",
+                      "set it with cudaMemcpyToSymbol, or declare it __device__");
     case FAULT_WRONG_SPACE:
         return advise(finding_new(FINDING_BAD_POINTER, "%s of %s%s, where that is not allowed",
-                                  access, space, element.text),
-                      phrase("Atomics work only on global and shared memory. A local variable is "
-                             "one thread's own, so no other thread would see the update."),
-                      phrase("declare it __shared__, or pass a pointer to device memory"));
+                                  access, space, element),
+                      "Atomics work only on global and shared memory. A local variable is "
+                      "one thread's own, so no other thread would see the update.",
+                      "declare it __shared__, or pass a pointer to device memory");
     case FAULT_BAD_FREE:
-        return advise(
-            finding_new(FINDING_BAD_POINTER, "free of a pointer that is not from malloc"),
-            phrase("A kernel can free only what a kernel's malloc gave, and only once."),
-            phrase("let one thread free it, once; memory from cudaMalloc takes cudaFree"));
+        return advise(finding_new(FINDING_BAD_POINTER, "free of a pointer that is not from malloc"),
+                      "A kernel can free only what a kernel's malloc gave, and only once.",
+                      "let one thread free it, once; memory from cudaMalloc takes cudaFree");
     case FAULT_BAD_CALL:
         return advise(
             finding_new(FINDING_BAD_POINTER, "call through a pointer that is no device function"),
-            phrase("A function's address taken on the host means nothing on the device; nor does "
-                   "the table of virtual functions in an object that the host made."),
-            phrase("take the address, or make the object, in device code"));
+            "A function's address taken on the host means nothing on the device; nor does "
+            "the table of virtual functions in an object that the host made.",
+            "take the address, or make the object, in device code");
     case FAULT_STACK:
-        return advise(
-            finding_new(FINDING_OUT_OF_BOUNDS, "calls nest too deeply for the stack"),
-            phrase("A thread's stack is small, and this recursion is deep or has no end."),
-            phrase("check the case that ends the recursion, or write a loop"));
+        return advise(finding_new(FINDING_OUT_OF_BOUNDS, "calls nest too deeply for the stack"),
+                      "A thread's stack is small, and this recursion is deep or has no end.",
+                      "check the case that ends the recursion, or write a loop");
     default:
-        return describe_no_array(scene, fault);
+        return describe_no_array(context, fault);
     }
 }

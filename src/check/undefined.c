@@ -37,53 +37,56 @@ void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event
         *found = (Undefined){found->cause, *event->origin, event->use, event->target,
                              event->target_offset};
     }
-    cause_add_threads(&mistakes->scene, &found->cause, block, &event->at);
+    cause_add_threads(&mistakes->context, &found->cause, block, &event->at);
 }
 
-static Phrase say_use(const Scene *scene, const Undefined *undefined) {
+static const char *say_use(const Context *context, const Undefined *undefined) {
     switch (undefined->use) {
     case USE_BRANCH:
-        return phrase("decides a branch");
+        return "decides a branch";
     case USE_ADDRESS:
-        return phrase("is used as an index or pointer");
+        return "is used as an index or pointer";
     case USE_PRINTF:
-        return phrase("is printed");
+        return "is printed";
     default:
         if (!undefined->target)
-            return phrase("reaches memory");
+            return "reaches memory";
         gint64 offset = (gint64)undefined->target_offset;
-        ArrayName array = name_array(scene, undefined->cause.site, undefined->target, offset, 1);
-        return phrase("reaches %s", say_element(&array, offset, array.element_size).text);
+        ArrayName array = name_array(context, undefined->cause.site, undefined->target, offset, 1);
+        return say(context, "reaches %s", say_element(context, &array, offset, array.element_size));
     }
 }
 
-static Finding *advise_global(const Scene *scene, Finding *finding, const ArrayName *array,
+static Finding *advise_global(const Context *context, Finding *finding, const ArrayName *array,
                               gboolean adds) {
     const char *name = array->name;
     if (array->region->kind == REGION_HEAP)
-        return advise(finding, phrase("malloc does not clear memory."),
-                      phrase("write each element before you read it"));
-    if (!scene->options.program)
+        return advise(finding, "malloc does not clear memory.",
+                      "write each element before you read it");
+    if (!context->options.program)
         return advise(finding,
-                      phrase("An array allocated with no value holds whatever was there before, "
-                             "as after cudaMalloc."),
-                      phrase("alloc %s with a value, such as = 0", name));
+                      "An array allocated with no value holds whatever was there before, "
+                      "as after cudaMalloc.",
+                      say(context, "alloc %s with a value, such as = 0", name));
     if (adds)
         return advise(finding,
-                      phrase("cudaMalloc does not clear memory, so %s starts from whatever was "
-                             "there before.",
-                             name),
-                      phrase("set it before the launch, as with cudaMemset(pointer, 0, bytes)"));
+                      say(context,
+                          "cudaMalloc does not clear memory, so %s starts from whatever was "
+                          "there before.",
+                          name),
+                      "set it before the launch, as with cudaMemset(pointer, 0, bytes)");
     return advise(finding,
-                  phrase("cudaMalloc does not clear memory, and no copy, cudaMemset or kernel "
-                         "has reached this element of %s.",
-                         name),
-                  phrase("copy or clear all of %s before the launch; sizes are in bytes, so "
-                         "count * sizeof(element)",
-                         name));
+                  say(context,
+                      "cudaMalloc does not clear memory, and no copy, cudaMemset or kernel "
+                      "has reached this element of %s.",
+                      name),
+                  say(context,
+                      "copy or clear all of %s before the launch; sizes are in bytes, so "
+                      "count * sizeof(element)",
+                      name));
 }
 
-static Finding *describe_memory(const Scene *scene, const Undefined *undefined,
+static Finding *describe_memory(const Context *context, const Undefined *undefined,
                                 const ArrayName *array) {
     const Origin *origin = &undefined->origin;
     const char *opcode = origin->site->instruction->opcode;
@@ -91,28 +94,29 @@ static Finding *describe_memory(const Scene *scene, const Undefined *undefined,
     Finding *finding =
         finding_new(FINDING_UNINITIALISED, "%s of %s%s, which nothing has written",
                     say_access(adds ? ACCESS_ATOMIC : ACCESS_LOAD), say_space(origin->region),
-                    say_element(array, (gint64)origin->offset, origin->size).text);
+                    say_element(context, array, (gint64)origin->offset, origin->size));
     if (origin->region->space == PTX_SHARED)
         return advise(finding,
-                      phrase("Shared memory does not start at zero: each block finds whatever was "
-                             "there before."),
-                      adds ? phrase("set %s first, then __syncthreads();", array->name)
-                           : phrase("write every element of %s that is read; a thread with no "
-                                    "data can store a neutral value, such as 0 for a sum",
-                                    array->name));
+                      "Shared memory does not start at zero: each block finds whatever was "
+                      "there before.",
+                      adds ? say(context, "set %s first, then __syncthreads();", array->name)
+                           : say(context,
+                                 "write every element of %s that is read; a thread with no "
+                                 "data can store a neutral value, such as 0 for a sum",
+                                 array->name));
     if (origin->region->space == PTX_LOCAL)
         return advise(
-            finding, phrase("A local array or struct does not start at zero."),
-            phrase("declare %s with = {}, or set each part before you read it", array->name));
+            finding, "A local array or struct does not start at zero.",
+            say(context, "declare %s with = {}, or set each part before you read it", array->name));
     if (origin->region->space == PTX_PARAM)
-        return advise(finding, phrase("That part of the argument was never set."),
-                      phrase("set every member before the call"));
-    return advise_global(scene, finding, array, adds);
+        return advise(finding, "That part of the argument was never set.",
+                      "set every member before the call");
+    return advise_global(context, finding, array, adds);
 }
 
 /* An unset variable is often a nameless register, which the first reader copies to the named. */
-static const SourceVariable *find_variable(const Scene *scene, const Origin *origin) {
-    const PtxModule *module = scene->launch->module;
+static const SourceVariable *find_variable(const Context *context, const Origin *origin) {
+    const PtxModule *module = context->launch->module;
     const PtxFunction *function = origin->site->function;
     const SourceVariable *variable =
         ptx_register_variable(module, function, origin->register_index);
@@ -130,24 +134,25 @@ static const SourceVariable *find_variable(const Scene *scene, const Origin *ori
     return variable;
 }
 
-static Finding *describe_variable(const SourceVariable *variable) {
+static Finding *describe_variable(const Context *context, const SourceVariable *variable) {
     const char *name = variable ? variable->name : "a variable";
     Finding *finding = finding_new(FINDING_UNINITIALISED, "%s is used before it has a value", name);
-    Phrase cause = phrase("A variable declared without a value does not start at zero.");
+    const char *cause = "A variable declared without a value does not start at zero.";
     if (!variable)
         return advise(finding, cause,
-                      phrase("give each variable a value where it is declared, and end each path "
-                             "through a function with a return"));
+                      "give each variable a value where it is declared, and end each path "
+                      "through a function with a return");
     if (variable->type->kind == CTYPE_POINTER)
-        return advise(finding, cause, phrase("point %s at an array before you use it", name));
+        return advise(finding, cause, say(context, "point %s at an array before you use it", name));
     return advise(finding, cause,
-                  phrase("give it one where it is declared: %s %s = %s;", variable->type->name,
-                         name, variable->type->kind == CTYPE_STRUCT ? "{}" : "0"));
+                  say(context, "give it one where it is declared: %s %s = %s;",
+                      variable->type->name, name,
+                      variable->type->kind == CTYPE_STRUCT ? "{}" : "0"));
 }
 
-static Finding *describe_shuffle(const Scene *scene, const Origin *origin) {
+static Finding *describe_shuffle(const Context *context, const Origin *origin) {
     guint source = origin->thread / WARP_SIZE * WARP_SIZE + origin->source_lane;
-    gboolean absent = source >= scene->launch->threads;
+    gboolean absent = source >= context->launch->threads;
     gboolean masked = origin->mask & LANE_BIT(origin->source_lane);
     Finding *finding =
         finding_new(FINDING_UNDEFINED_LANE, "lane %u shuffles a value from lane %u, which %s",
@@ -155,70 +160,72 @@ static Finding *describe_shuffle(const Scene *scene, const Origin *origin) {
                     absent                            ? "this warp does not have"
                     : masked && origin->source_exited ? "has exited"
                                                       : "does not take part");
-    Phrase stay = phrase("keep all 32 lanes in the shuffle, and let those without data put in a "
-                         "neutral value, such as 0 for a sum");
+    const char *stay = "keep all 32 lanes in the shuffle, and let those without data put in a "
+                       "neutral value, such as 0 for a sum";
     if (absent)
         return advise(finding,
-                      phrase("A block of %u threads leaves its last warp with only %u lanes, and "
-                             "a value from a missing lane is undefined.",
-                             scene->launch->threads, scene->launch->threads % WARP_SIZE),
-                      phrase("launch blocks of whole warps: a multiple of 32 threads"));
+                      say(context,
+                          "A block of %u threads leaves its last warp with only %u lanes, and "
+                          "a value from a missing lane is undefined.",
+                          context->launch->threads, context->launch->threads % WARP_SIZE),
+                      "launch blocks of whole warps: a multiple of 32 threads");
     if (masked)
         return advise(finding,
-                      phrase("A lane that has returned, or skipped the shuffle, sends nothing: "
-                             "what the others get from it is undefined, not 0."),
+                      "A lane that has returned, or skipped the shuffle, sends nothing: "
+                      "what the others get from it is undefined, not 0.",
                       stay);
     return advise(finding,
-                  phrase("The mask 0x%08x names %s. It says who takes part, but does not move them "
-                         "together, and a value from any other lane is undefined.",
-                         origin->mask, say_lanes(origin->mask).text),
+                  say(context,
+                      "The mask 0x%08x names %s. It says who takes part, but does not move them "
+                      "together, and a value from any other lane is undefined.",
+                      origin->mask, say_lanes(context, origin->mask)),
                   stay);
 }
 
 /* A plain variable that the compiler keeps in local memory, as clang does with all. */
-static const SourceVariable *find_scalar(const Scene *scene, const Origin *origin) {
+static const SourceVariable *find_scalar(const Context *context, const Origin *origin) {
     const Region *region = origin->region;
     if (origin->kind != ORIGIN_MEMORY || region->space != PTX_LOCAL || !region->name)
         return NULL;
     const SourceVariable *variable =
-        ptx_local_variable(scene->launch->module, region->function, region->offset);
+        ptx_local_variable(context->launch->module, region->function, region->offset);
     return variable && ctype_scalar(variable->type) != PTX_NO_TYPE ? variable : NULL;
 }
 
-static Finding *describe(const Scene *scene, const Undefined *undefined) {
+static Finding *describe(const Context *context, const Undefined *undefined) {
     const Origin *origin = &undefined->origin;
     const Cause *cause = &undefined->cause;
-    const SourceVariable *variable = find_scalar(scene, origin);
+    const SourceVariable *variable = find_scalar(context, origin);
     ArrayName array = {0};
     Finding *finding;
     if (variable) {
-        finding = describe_variable(variable);
+        finding = describe_variable(context, variable);
     } else if (origin->kind == ORIGIN_MEMORY) {
         array =
-            name_array(scene, origin->site, origin->region, (gint64)origin->offset, origin->size);
-        finding = describe_memory(scene, undefined, &array);
+            name_array(context, origin->site, origin->region, (gint64)origin->offset, origin->size);
+        finding = describe_memory(context, undefined, &array);
     } else if (origin->kind == ORIGIN_VARIABLE) {
-        variable = find_variable(scene, origin);
-        finding = describe_variable(variable);
+        variable = find_variable(context, origin);
+        finding = describe_variable(context, variable);
     } else {
-        finding = describe_shuffle(scene, origin);
+        finding = describe_shuffle(context, origin);
     }
 
-    Phrase users = say_threads(scene, cause->first, census_count(&cause->threads));
+    const char *users = say_threads(context, cause->first, bitset_count(&cause->threads));
     if (same_line(origin->site, cause->site)) {
-        finding_add_place(finding, cause->site->file, cause->site->line, "%s", users.text);
+        finding_add_place(finding, cause->site->file, cause->site->line, "%s", users);
     } else {
         finding_add_place(finding, origin->site->file, origin->site->line,
                           origin->kind == ORIGIN_SHUFFLE ? "the value is fetched here"
                                                          : "the value is read here");
         finding_add_place(finding, cause->site->file, cause->site->line, "it %s: %s",
-                          say_use(scene, undefined).text, users.text);
+                          say_use(context, undefined), users);
     }
     if (variable)
         add_other_place(finding, origin->site->file, variable->line, "declared here");
     if (array.region)
-        add_allocation(finding, &array);
-    sign_finding(scene, finding, cause->first, census_count(&cause->threads));
+        add_allocation(context, finding, &array);
+    attribute_finding(context, finding, cause->first, bitset_count(&cause->threads));
     return finding;
 }
 
@@ -228,7 +235,7 @@ static gboolean follows_from_another(const Mistakes *mistakes, const Races *race
     if (origin->kind == ORIGIN_SHUFFLE)
         return mistakes->masks != NULL;
     return origin->kind == ORIGIN_MEMORY &&
-           (races_explain(races, origin->region, origin->site) ||
+           (races_explain_read(races, origin->region, origin->site) ||
             (out_of_step(mistakes) && origin->region->space == PTX_SHARED) ||
             overruns_at(mistakes, undefined->cause.site));
 }
@@ -236,5 +243,5 @@ static gboolean follows_from_another(const Mistakes *mistakes, const Races *race
 void report_undefined(const Mistakes *mistakes, const Races *races, Findings *findings) {
     for (guint i = 0; i < cause_count(mistakes->undefined); i++)
         if (!follows_from_another(mistakes, races, mistakes->undefined->pdata[i]))
-            findings_add(findings, describe(&mistakes->scene, mistakes->undefined->pdata[i]));
+            findings_add(findings, describe(&mistakes->context, mistakes->undefined->pdata[i]));
 }

@@ -34,7 +34,7 @@ static const PtxFunction function = {.instructions = &instruction, .instruction_
 static Site sites[MOST_STEPS];
 static Region regions[] = {{.space = PTX_GLOBAL, .address = 1 << 20, .size = ARRAY_BYTES},
                            {.space = PTX_SHARED, .address = 48, .size = ARRAY_BYTES}};
-static const guint8 memory[ARRAY_BYTES]; /* no store's value is 0, so none is excused */
+static const guint8 memory[ARRAY_BYTES]; /* no store's value is 0, so none is benign */
 
 #define PICK(...)                                                                                  \
     (((const guint[]){__VA_ARGS__})[g_rand_int_range(                                              \
@@ -125,8 +125,8 @@ static gboolean starts_block(const Launch *launch, guint i) {
 #define SYNC(step) (&(SyncEvent){.at = (step)->event.at, .mask = ALL_LANES, .live = ALL_LANES})
 
 static gboolean is_proved(const Launch *launch) {
-    gint doubt = FALSE;
-    Proof *proof = proof_new(&launch->info, &doubt);
+    gint failed = FALSE;
+    Proof *proof = proof_new(&launch->info, &failed);
     Prover *prover = NULL;
     for (guint i = 0; i < launch->count; i++) {
         const Step *step = &launch->steps[i];
@@ -142,27 +142,27 @@ static gboolean is_proved(const Launch *launch) {
             proof_block_end(prover);
     }
     proof_free(proof);
-    return !doubt;
+    return !failed;
 }
 
 static gboolean is_detected(const Launch *launch) {
-    gboolean contested = FALSE;
-    Detector *detector = detector_new(&launch->info, &contested);
-    Watch *watch = NULL;
+    gboolean found_race = FALSE;
+    Detector *detector = detector_new(&launch->info, &found_race);
+    BlockState *block = NULL;
     for (guint i = 0; i < launch->count; i++) {
         const Step *step = &launch->steps[i];
         if (starts_block(launch, i))
-            watch = detector_block_begin(detector, step->block);
+            block = detector_block_begin(detector, step->block);
         if (step->kind == STEP_ACCESS)
-            detector_access(watch, &step->event);
+            detector_access(block, &step->event);
         else if (step->kind == STEP_SYNC)
-            order_sync(detector_order(watch), SYNC(step));
+            order_sync(detector_order(block), SYNC(step));
         else
-            order_barrier(detector_order(watch), BARRIER(step));
+            order_barrier(detector_order(block), BARRIER(step));
         if (starts_block(launch, i + 1))
-            detector_block_end(watch);
+            detector_block_end(block);
     }
-    gboolean detected = detector_contests(detector)->len > 0;
+    gboolean detected = detector_conflicts(detector)->len > 0;
     detector_free(detector);
     return detected;
 }

@@ -1,7 +1,7 @@
 /* detector.c - the running blocks, the arrays that they reach, and the places that they do it from.
  */
 #include "check/race/signals.h"
-#include "check/race/watch.h"
+#include "check/race/state.h"
 
 #include <string.h>
 
@@ -11,20 +11,20 @@ enum {
 };
 
 static void array_free(gpointer data) {
-    Watched *array = data;
+    ArrayState *array = data;
     shadow_free(array->shadow);
     g_free(array);
 }
 
-static void watch_free(gpointer data) {
-    Watch *watch = data;
-    g_hash_table_unref(watch->shared);
-    g_free(watch);
+static void block_free(gpointer data) {
+    BlockState *block = data;
+    g_hash_table_unref(block->shared);
+    g_free(block);
 }
 
-Detector *detector_new(const LaunchInfo *launch, gboolean *contested) {
+Detector *detector_new(const LaunchInfo *launch, gboolean *found_race) {
     Detector *detector = g_new0(Detector, 1);
-    detector->contested = contested;
+    detector->found_race = found_race;
     guint block_bits =
         CLAMP(g_bit_storage(dim3_volume(launch->grid)), LEAST_BLOCK_BITS, MOST_BLOCK_BITS);
     detector->launch = launch;
@@ -34,9 +34,9 @@ Detector *detector_new(const LaunchInfo *launch, gboolean *contested) {
     detector->places = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(detector->places, NULL);
     detector->global = g_hash_table_new_full(NULL, NULL, NULL, array_free);
-    detector->watches = g_ptr_array_new_with_free_func(watch_free);
+    detector->blocks = g_ptr_array_new_with_free_func(block_free);
     detector->idle = g_ptr_array_new();
-    detector->contests = contests_new();
+    detector->conflicts = conflicts_list_new();
     detector->signals = signals_new();
     return detector;
 }
@@ -45,53 +45,53 @@ void detector_free(Detector *detector) {
     g_free(detector->place_of_site);
     g_ptr_array_unref(detector->places);
     g_hash_table_unref(detector->global);
-    g_ptr_array_unref(detector->watches);
+    g_ptr_array_unref(detector->blocks);
     g_ptr_array_unref(detector->idle);
-    g_ptr_array_unref(detector->contests);
+    g_ptr_array_unref(detector->conflicts);
     signals_free(detector->signals);
     g_free(detector);
 }
 
-const GPtrArray *detector_contests(const Detector *detector) {
-    return detector->contests;
+const GPtrArray *detector_conflicts(const Detector *detector) {
+    return detector->conflicts;
 }
 
-Watch *detector_block_begin(Detector *detector, guint64 index) {
+BlockState *detector_block_begin(Detector *detector, guint64 index) {
     guint warps = detector->launch->warps;
-    Watch *watch;
+    BlockState *block;
     if (detector->idle->len > 0) {
-        watch = g_ptr_array_steal_index_fast(detector->idle, detector->idle->len - 1);
-        memset(watch->visits, 0, warps * sizeof watch->visits[0]);
+        block = g_ptr_array_steal_index_fast(detector->idle, detector->idle->len - 1);
+        memset(block->visits, 0, warps * sizeof block->visits[0]);
     } else {
-        watch = g_malloc0(sizeof(Watch) + warps * sizeof watch->visits[0]);
-        watch->detector = detector;
-        watch->shared = g_hash_table_new_full(NULL, NULL, NULL, array_free);
-        g_ptr_array_add(detector->watches, watch);
+        block = g_malloc0(sizeof(BlockState) + warps * sizeof block->visits[0]);
+        block->detector = detector;
+        block->shared = g_hash_table_new_full(NULL, NULL, NULL, array_free);
+        g_ptr_array_add(detector->blocks, block);
     }
-    order_begin(&watch->order, detector->signals, index % (1u << MOST_BLOCK_BITS), warps);
-    return watch;
+    order_begin(&block->order, detector->signals, index % (1u << MOST_BLOCK_BITS), warps);
+    return block;
 }
 
-void detector_block_end(Watch *watch) {
-    order_end(&watch->order);
-    g_ptr_array_add(watch->detector->idle, watch);
+void detector_block_end(BlockState *block) {
+    order_end(&block->order);
+    g_ptr_array_add(block->detector->idle, block);
 }
 
-BlockOrder *detector_order(Watch *watch) {
-    return &watch->order;
+BlockOrder *detector_order(BlockState *block) {
+    return &block->order;
 }
 
-static Watched *find_array(Watch *watch, const Region *region) {
-    if (watch->recent && watch->recent->region == region)
-        return watch->recent;
-    GHashTable *arrays = region->space == PTX_SHARED ? watch->shared : watch->detector->global;
-    Watched *array = g_hash_table_lookup(arrays, region);
+static ArrayState *find_array(BlockState *block, const Region *region) {
+    if (block->recent && block->recent->region == region)
+        return block->recent;
+    GHashTable *arrays = region->space == PTX_SHARED ? block->shared : block->detector->global;
+    ArrayState *array = g_hash_table_lookup(arrays, region);
     if (!array) {
-        array = g_new(Watched, 1);
-        *array = (Watched){region, shadow_new(region->size), NULL};
+        array = g_new(ArrayState, 1);
+        *array = (ArrayState){region, shadow_new(region->size), NULL};
         g_hash_table_insert(arrays, (gpointer)region, array);
     }
-    return watch->recent = array;
+    return block->recent = array;
 }
 
 /* The number of the event's place; 0 once there are too many. */
@@ -115,11 +115,11 @@ static guint number_place(Detector *detector, const AccessEvent *event) {
     return *number;
 }
 
-static void note_store(Watch *watch, const AccessEvent *event, guint number) {
-    Place *place = watch->detector->places->pdata[number];
-    Visit *visit = &watch->visits[event->at.warp][number % VISITS];
-    if (visit->place != place || visit->barrier != watch->order.barrier)
-        *visit = (Visit){place, watch->order.barrier, 0};
+static void note_store(BlockState *block, const AccessEvent *event, guint number) {
+    Place *place = block->detector->places->pdata[number];
+    Visit *visit = &block->visits[event->at.warp][number % VISITS];
+    if (visit->place != place || visit->barrier != block->order.barrier)
+        *visit = (Visit){place, block->order.barrier, 0};
     place->repeats |= (visit->lanes & event->at.active) != 0;
     visit->lanes |= event->at.active;
 
@@ -131,15 +131,15 @@ static void note_store(Watch *watch, const AccessEvent *event, guint number) {
     }
 }
 
-void detector_access(Watch *watch, const AccessEvent *event) {
-    guint number = number_place(watch->detector, event);
-    if (!number || watch->order.clock > watch->detector->last_clock)
+void detector_access(BlockState *block, const AccessEvent *event) {
+    guint number = number_place(block->detector, event);
+    if (!number || block->order.clock > block->detector->last_clock)
         return;
-    Place *place = watch->detector->places->pdata[number];
+    Place *place = block->detector->places->pdata[number];
     if (event->kind == ACCESS_STORE)
-        note_store(watch, event, number);
-    check_words(watch, find_array(watch, event->region), event,
-                stamp_at(watch, watch->order.clock) | number << PLACE_SHIFT | event->kind);
+        note_store(block, event, number);
+    check_words(block, find_array(block, event->region), event,
+                stamp_at(block, block->order.clock) | number << PLACE_SHIFT | event->kind);
     if (place->strong)
-        signals_access(&watch->order, event, place_use(place));
+        signals_access(&block->order, event, place_use(place));
 }

@@ -3,15 +3,16 @@
 #include "check/race/order.h"
 
 typedef struct Detector Detector;
-typedef struct Watch Watch; /* one running block; begins with a FALSE gboolean */
+typedef struct BlockState BlockState; /* one running block; begins with a FALSE gboolean */
 
-/* Sets *contested once it has found two accesses that nothing orders. */
-Detector *detector_new(const LaunchInfo *launch, gboolean *contested);
+/* Sets *found_race once it has found two accesses that nothing orders. */
+Detector *detector_new(const LaunchInfo *launch, gboolean *found_race);
 void detector_free(Detector *detector);
 
-Watch *detector_block_begin(Detector *detector, guint64 index);
-void detector_block_end(Watch *watch);
-BlockOrder *detector_order(Watch *watch);
-void detector_access(Watch *watch, const AccessEvent *event);
+BlockState *detector_block_begin(Detector *detector, guint64 index);
+void detector_block_end(BlockState *block);
+BlockOrder *detector_order(BlockState *block);
+void detector_access(BlockState *block, const AccessEvent *event);
 
-const GPtrArray *detector_contests(const Detector *detector); /* Contest, in the order found */
+/* ArrayConflicts, in the order found. */
+const GPtrArray *detector_conflicts(const Detector *detector);

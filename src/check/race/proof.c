@@ -1,12 +1,12 @@
 /* proof.c - no word is written by one thread and touched by another without a barrier between.
- * Within a block its ledger shows that. When the block ends, its lines of global memory are
+ * Within a block its footprint shows that. When the block ends, its lines of global memory are
  * or-ed into bitmaps that all workers share, where any bit that is set already is another block's.
  * Two things cost next to nothing: reads of a shared array are only logged, and forgotten at the
  * next barrier unless something writes to it; and atomics are safe wherever an array gets nothing
  * but atomics. */
 #include "check/race/proof.h"
 
-#include "check/race/ledger.h"
+#include "check/race/footprint.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -52,17 +52,17 @@ typedef struct {
     /* Shared memory, since the last barrier. */
     guint32 interval;
     guint use;
-    gboolean logging;
+    gboolean logging; /* nothing has written to it yet */
     guint log_length, log_capacity, pattern_count;
     Access *log;
     Pattern *patterns;
 } View;
 
 struct Prover {
-    gboolean in_trial;
+    gboolean in_trial; /* TRUE; see races.c */
     Proof *proof;
-    Ledger ledger;
-    guint32 syncs[WARP_SIZE];
+    Footprint footprint;
+    guint32 syncs[WARP_SIZE]; /* by warp: how often all its lanes have met */
     View *cached[CACHED_VIEWS];
     GHashTable *views;
 };
@@ -70,14 +70,14 @@ struct Prover {
 struct Proof {
     guint workers;
     gboolean several_blocks;
-    gint *doubt;
+    gint *failed;
     GMutex lock;
     GHashTable *arrays;
     Prover *provers[];
 };
 
-static void raise_doubt(const Prover *prover) {
-    g_atomic_int_set(prover->proof->doubt, TRUE);
+static void give_up(const Prover *prover) {
+    g_atomic_int_set(prover->proof->failed, TRUE);
 }
 
 static void array_free(gpointer data) {
@@ -128,14 +128,14 @@ static inline View *find_view(Prover *prover, const AccessEvent *event) {
 }
 
 static inline void touch_line(Prover *prover, View *view, guint64 number, const Touch *touch) {
-    Ledger *ledger = &prover->ledger;
-    Line *line = view->recent < ledger->count ? &ledger->lines[view->recent] : NULL;
+    Footprint *footprint = &prover->footprint;
+    Line *line = view->recent < footprint->count ? &footprint->lines[view->recent] : NULL;
     if (!line || line->number != number || line->array != view->array) {
-        line = ledger_line(ledger, view->array, number);
-        view->recent = line - ledger->lines;
+        line = footprint_line(footprint, view->array, number);
+        view->recent = line - footprint->lines;
     }
-    if (!ledger_touch(ledger, line, touch))
-        raise_doubt(prover);
+    if (!footprint_touch(footprint, line, touch))
+        give_up(prover);
 }
 
 /* An aligned access never leaves its line. */
@@ -233,8 +233,8 @@ static inline void log_read(View *view, Access access, const gint32 *deltas) {
 
 /* Returns all the ways in which the array has been used. */
 static inline guint use_shared(const Prover *prover, View *view, guint use) {
-    if (view->interval != prover->ledger.interval) {
-        view->interval = prover->ledger.interval;
+    if (view->interval != prover->footprint.interval) {
+        view->interval = prover->footprint.interval;
         view->use = view->log_length = view->pattern_count = 0;
         view->logging = TRUE;
     }
@@ -251,10 +251,10 @@ void proof_access(Prover *prover, const AccessEvent *event) {
     gboolean shared = event->region->space == PTX_SHARED;
     guint use = event->kind == ACCESS_ATOMIC ? USED_ATOMICALLY : USED_PLAINLY;
     if ((shared ? use_shared(prover, view, use) : use_global(view->array, use)) != use)
-        raise_doubt(prover);
+        give_up(prover);
     if (event->kind == ACCESS_ATOMIC) {
         if (event->scope == SCOPE_BLOCK && !shared)
-            raise_doubt(prover);
+            give_up(prover);
         return;
     }
     Access access = {event->start,  event->at.active, prover->syncs[event->at.warp],
@@ -270,7 +270,7 @@ void proof_access(Prover *prover, const AccessEvent *event) {
 }
 
 void proof_barrier(Prover *prover, const BarrierEvent *event) {
-    prover->ledger.interval += !event->counted;
+    prover->footprint.interval += !event->counted;
 }
 
 void proof_sync(Prover *prover, const SyncEvent *event) {
@@ -308,23 +308,23 @@ Prover *proof_block_begin(Proof *proof, guint worker) {
         prover->proof = proof;
         prover->views = g_hash_table_new_full(NULL, NULL, NULL, view_free);
     }
-    ledger_restart(&prover->ledger);
+    footprint_restart(&prover->footprint);
     return prover;
 }
 
 void proof_block_end(Prover *prover) {
-    for (guint32 i = 0; prover->proof->several_blocks && i < prover->ledger.count; i++) {
-        const Line *line = &prover->ledger.lines[i];
+    for (guint32 i = 0; prover->proof->several_blocks && i < prover->footprint.count; i++) {
+        const Line *line = &prover->footprint.lines[i];
         if (((const Array *)line->array)->page_count > 0 && !claim(line))
-            raise_doubt(prover);
+            give_up(prover);
     }
 }
 
-Proof *proof_new(const LaunchInfo *launch, gint *doubt) {
+Proof *proof_new(const LaunchInfo *launch, gint *failed) {
     Proof *proof = g_malloc0(sizeof(Proof) + launch->workers * sizeof(Prover *));
     proof->workers = launch->workers;
     proof->several_blocks = dim3_volume(launch->grid) > 1;
-    proof->doubt = doubt;
+    proof->failed = failed;
     g_mutex_init(&proof->lock);
     proof->arrays = g_hash_table_new_full(NULL, NULL, NULL, array_free);
     return proof;
@@ -335,7 +335,7 @@ void proof_free(Proof *proof) {
         Prover *prover = proof->provers[i];
         if (!prover)
             continue;
-        ledger_clear(&prover->ledger);
+        footprint_clear(&prover->footprint);
         g_hash_table_unref(prover->views);
         g_free(prover);
     }

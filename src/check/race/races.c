@@ -94,10 +94,10 @@ void races_free(Races *races) {
 
 void races_report(const Races *races, const Mistakes *mistakes, Findings *findings) {
     if (races->detector)
-        report_contests(detector_contests(races->detector), mistakes, findings);
+        report_races(detector_conflicts(races->detector), mistakes, findings);
 }
 
-gboolean races_explain(const Races *races, const Region *region, const Site *site) {
+gboolean races_explain_read(const Races *races, const Region *region, const Site *site) {
     return races && races->detector &&
-           contests_explain(detector_contests(races->detector), region, site);
+           conflicts_explain_read(detector_conflicts(races->detector), region, site);
 }

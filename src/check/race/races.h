@@ -12,4 +12,4 @@ void races_free(Races *races);
 /* Races that follow from the other `mistakes` are left out. */
 void races_report(const Races *races, const Mistakes *mistakes, Findings *findings);
 /* Did a read on this line run ahead of the write that it needed? */
-gboolean races_explain(const Races *races, const Region *region, const Site *site);
+gboolean races_explain_read(const Races *races, const Region *region, const Site *site);

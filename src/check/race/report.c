@@ -2,10 +2,10 @@
  * the same cure would end. */
 #include "check/race/report.h"
 
-#include "check/race/race.h"
+#include "check/race/describe.h"
 
-static const Conflict *conflict_at(const Contest *contest, guint index) {
-    return &g_array_index(contest->conflicts, Conflict, index);
+static const Conflict *conflict_at(const ArrayConflicts *conflicts, guint index) {
+    return &g_array_index(conflicts->pairs, Conflict, index);
 }
 
 static gboolean is_lost_update(const Place *a, const Place *b) {
@@ -17,7 +17,7 @@ static gboolean is_test_and_set(Place *load, const Place *store) {
            site_precedes(load->site, store->site) && place_use(load) == VALUE_IS_TESTED;
 }
 
-static RaceKind classify(const Contest *contest, const Conflict *conflict) {
+static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *conflict) {
     Place *a = conflict->earlier.place, *b = conflict->later.place;
     gboolean far = conflict->distance == OTHER_BLOCK;
     if (a->kind == ACCESS_ATOMIC && b->kind == ACCESS_ATOMIC)
@@ -33,39 +33,43 @@ static RaceKind classify(const Contest *contest, const Conflict *conflict) {
         return RACE_NO_FENCE;
     if (a == b || (far && a->kind == ACCESS_STORE && b->kind == ACCESS_STORE))
         return RACE_OVERWRITE;
-    if (contest->farthest == OTHER_BLOCK)
+    if (conflicts->farthest == OTHER_BLOCK)
         return RACE_ACROSS_BLOCKS;
-    if (contest->farthest == SAME_WARP)
+    if (conflicts->farthest == SAME_WARP)
         return a->order == ORDER_VOLATILE || b->order == ORDER_VOLATILE ? RACE_LOCKSTEP
                                                                         : RACE_NO_SYNCWARP;
     return RACE_NO_BARRIER;
 }
 
-/* If the last barrier stands between the two in the code, the loop has gone round since. */
-static Race understand(const Contest *contest, const Conflict *conflict) {
-    Race race = {classify(contest, conflict), contest,         conflict,
-                 conflict->earlier,           conflict->later, FALSE};
-    gboolean swap = site_precedes(race.second.place->site, race.first.place->site);
-    const Site *upper = (swap ? race.second : race.first).place->site;
-    const Site *lower = (swap ? race.first : race.second).place->site;
+/* Puts the two accesses in the order that the code means them to have. */
+static Race interpret(const ArrayConflicts *conflicts, const Conflict *conflict) {
+    gboolean backwards = site_precedes(conflict->later.place->site, conflict->earlier.place->site);
+    const Place *upper = (backwards ? conflict->later : conflict->earlier).place;
+    const Place *lower = (backwards ? conflict->earlier : conflict->later).place;
+    Race race = {
+        .kind = classify(conflicts, conflict), .conflicts = conflicts, .conflict = conflict};
+    /* If the last barrier stands between the two in the code, the loop has gone round since. */
     race.wraps = conflict->distance != OTHER_BLOCK && conflict->barrier &&
-                 site_precedes(upper, conflict->barrier) && site_precedes(conflict->barrier, lower);
+                 site_precedes(upper->site, conflict->barrier) &&
+                 site_precedes(conflict->barrier, lower->site);
     /* In a loop with no barrier, it is the next round that reads what this one wrote. */
-    const Place *last = (swap ? race.first : race.second).place;
-    if (race.kind != RACE_LOST_UPDATE && last->repeats && upper->line == lower->line)
-        swap = !swap;
-    if (race.kind != RACE_NO_FENCE && swap != race.wraps) {
-        race.first = conflict->later;
-        race.second = conflict->earlier;
-    }
+    gboolean next_round =
+        race.kind != RACE_LOST_UPDATE && lower->repeats && upper->site->line == lower->site->line;
+    gboolean swap = race.kind != RACE_NO_FENCE && (backwards ^ race.wraps ^ next_round);
+    race.first = swap ? conflict->later : conflict->earlier;
+    race.second = swap ? conflict->earlier : conflict->later;
     return race;
 }
 
 /* Of one kind, the farthest pair shows it best, and then a write followed by a read. */
 static int rank(const Race *race) {
+    enum {
+        RANKS_PER_KIND = 2 * (OTHER_BLOCK + 1)
+    };
     int nearness = OTHER_BLOCK - (int)race->conflict->distance;
     gboolean reads_first = race->first.place->kind == ACCESS_LOAD;
-    return (int)race->kind * 8 + (race->kind == RACE_LOST_UPDATE ? 0 : nearness * 2 + reads_first);
+    return (int)race->kind * RANKS_PER_KIND +
+           (race->kind == RACE_LOST_UPDATE ? 0 : nearness * 2 + reads_first);
 }
 
 static gboolean follows_from_another(const Race *race, const Mistakes *mistakes) {
@@ -76,10 +80,10 @@ static gboolean follows_from_another(const Race *race, const Mistakes *mistakes)
 }
 
 /* FALSE if the array has no race worth telling. */
-static gboolean choose(const Contest *contest, const Mistakes *mistakes, Race *best) {
+static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes, Race *best) {
     gboolean found = FALSE;
-    for (guint i = 0; i < contest->conflicts->len; i++) {
-        Race race = understand(contest, conflict_at(contest, i));
+    for (guint i = 0; i < conflicts->pairs->len; i++) {
+        Race race = interpret(conflicts, conflict_at(conflicts, i));
         if (follows_from_another(&race, mistakes))
             continue;
         if (!found || rank(&race) < rank(best))
@@ -98,43 +102,43 @@ static gboolean same_cure(const Race *a, const Race *b) {
                                   a->first.place->site->line == b->first.place->site->line);
 }
 
-static void add_joined(const Scene *scene, Finding *finding, const Race *race) {
+static void add_joined(const Context *context, Finding *finding, const Race *race) {
     const Site *site = race->second.place->site;
-    ArrayName array = name_array(scene, site, race->contest->region, (gint64)race->conflict->offset,
-                                 race->second.place->size);
+    ArrayName array = name_array(context, site, race->conflicts->region,
+                                 (gint64)race->conflict->offset, race->second.place->size);
     finding_add_note(finding, "The same goes for %s (line %d).", array.name, site->line);
 }
 
-void report_contests(const GPtrArray *contests, const Mistakes *mistakes, Findings *findings) {
-    const Scene *scene = &mistakes->scene;
-    g_autofree Race *races = g_new(Race, contests->len);
+void report_races(const GPtrArray *arrays, const Mistakes *mistakes, Findings *findings) {
+    const Context *context = &mistakes->context;
+    g_autofree Race *races = g_new(Race, arrays->len);
     guint count = 0;
-    for (guint i = 0; i < contests->len; i++)
-        count += choose(contests->pdata[i], mistakes, &races[count]);
+    for (guint i = 0; i < arrays->len; i++)
+        count += choose(arrays->pdata[i], mistakes, &races[count]);
 
     for (guint i = 0; i < count; i++) {
-        if (!races[i].contest)
+        if (!races[i].conflicts)
             continue;
-        Finding *finding = describe_race(scene, &races[i]);
-        guint64 threads = census_count(&races[i].contest->threads);
+        Finding *finding = describe_race(context, &races[i]);
+        guint64 threads = bitset_count(&races[i].conflicts->threads);
         for (guint k = i + 1; k < count; k++) {
-            if (!races[k].contest || !same_cure(&races[i], &races[k]))
+            if (!races[k].conflicts || !same_cure(&races[i], &races[k]))
                 continue;
-            threads = MAX(threads, census_count(&races[k].contest->threads));
-            add_joined(scene, finding, &races[k]);
-            races[k].contest = NULL;
+            threads = MAX(threads, bitset_count(&races[k].conflicts->threads));
+            add_joined(context, finding, &races[k]);
+            races[k].conflicts = NULL;
         }
-        sign_finding(scene, finding, races[i].second.who, threads);
+        attribute_finding(context, finding, races[i].second.who, threads);
         findings_add(findings, finding);
     }
 }
 
-gboolean contests_explain(const GPtrArray *contests, const Region *region, const Site *site) {
-    for (guint i = 0; i < contests->len; i++) {
-        const Contest *contest = contests->pdata[i];
-        for (guint k = 0; contest->region == region && k < contest->conflicts->len; k++) {
-            const Place *a = conflict_at(contest, k)->earlier.place;
-            const Place *b = conflict_at(contest, k)->later.place;
+gboolean conflicts_explain_read(const GPtrArray *arrays, const Region *region, const Site *site) {
+    for (guint i = 0; i < arrays->len; i++) {
+        const ArrayConflicts *conflicts = arrays->pdata[i];
+        for (guint k = 0; conflicts->region == region && k < conflicts->pairs->len; k++) {
+            const Place *a = conflict_at(conflicts, k)->earlier.place;
+            const Place *b = conflict_at(conflicts, k)->later.place;
             if (a->site->line == site->line && a->kind != ACCESS_STORE && !is_lost_update(a, b))
                 return TRUE;
         }

@@ -1,7 +1,7 @@
-/* report.h - from the detector's contests to findings: one for each cure. */
+/* report.h - from the detector's conflicts to findings: one for each cure. */
 #pragma once
 #include "check/mistakes.h"
-#include "check/race/contest.h"
+#include "check/race/conflicts.h"
 
-void report_contests(const GPtrArray *contests, const Mistakes *mistakes, Findings *findings);
-gboolean contests_explain(const GPtrArray *contests, const Region *region, const Site *site);
+void report_races(const GPtrArray *arrays, const Mistakes *mistakes, Findings *findings);
+gboolean conflicts_explain_read(const GPtrArray *arrays, const Region *region, const Site *site);

@@ -24,16 +24,16 @@ static guint word_count(const ShadowPage *page) {
     return ((page->bytes - 1) >> page->word_shift) + 1;
 }
 
-static void add_plane(ShadowPage *page, guint plane) {
+static void allocate_plane(ShadowPage *page, guint plane) {
     page->planes[plane] = g_new0(Stamp, word_count(page));
 }
 
 /* Several reads of a word often give way to one write, so a plane moves on with the threads. */
-void shadow_deepen(Shadow *shadow, ShadowPage *page, guint plane) {
-    add_plane(page, plane);
+void shadow_add_plane(Shadow *shadow, ShadowPage *page, guint plane) {
+    allocate_plane(page, plane);
     if (plane > 1)
         return;
-    ShadowPage **oldest = &shadow->deepened[shadow->deepenings++ % SHADOW_RECENT];
+    ShadowPage **oldest = &shadow->recent[shadow->recent_count++ % SHADOW_RECENT];
     for (guint i = 1; *oldest && *oldest != page && (*oldest)->filled == 0 && i < SHADOW_PLANES;
          i++)
         g_clear_pointer(&(*oldest)->planes[i], g_free);
@@ -46,7 +46,7 @@ static void split_words(ShadowPage *page, guint word_shift) {
     page->word_shift = word_shift;
     for (guint plane = 0; plane < SHADOW_PLANES && page->planes[plane]; plane++) {
         g_autofree Stamp *wide = page->planes[plane];
-        add_plane(page, plane);
+        allocate_plane(page, plane);
         for (guint word = 0; word < word_count(page); word++)
             page->planes[plane][word] = wide[word >> narrowing];
     }
@@ -63,7 +63,7 @@ ShadowPage *shadow_prepare(Shadow *shadow, guint64 offset, guint word_shift) {
         *page = g_new0(ShadowPage, 1);
         (*page)->word_shift = word_shift;
         (*page)->bytes = MIN(shadow->size - offset / SHADOW_PAGE * SHADOW_PAGE, SHADOW_PAGE);
-        add_plane(*page, 0);
+        allocate_plane(*page, 0);
     }
     return *page;
 }

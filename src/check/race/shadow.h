@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     guint64 size;
-    ShadowPage *deepened[SHADOW_RECENT]; /* the last pages to get a second plane */
-    guint deepenings;
+    ShadowPage *recent[SHADOW_RECENT]; /* the last pages to get a second plane */
+    guint recent_count;
     ShadowPage *pages[];
 } Shadow;
 
@@ -30,14 +30,14 @@ Shadow *shadow_new(guint64 size);
 void shadow_free(Shadow *shadow);
 
 ShadowPage *shadow_prepare(Shadow *shadow, guint64 offset, guint word_shift);
-void shadow_deepen(Shadow *shadow, ShadowPage *page, guint plane);
+void shadow_add_plane(Shadow *shadow, ShadowPage *page, guint plane);
 
 /* Replaces a word's `old_count` stamps. */
 static inline void shadow_write(Shadow *shadow, ShadowPage *page, guint word, guint old_count,
                                 const Stamp *stamps, guint count) {
     for (guint i = 0; i < MAX(count, old_count); i++) {
         if (!page->planes[i])
-            shadow_deepen(shadow, page, i);
+            shadow_add_plane(shadow, page, i);
         page->planes[i][word] = i < count ? stamps[i] : 0;
     }
     page->filled += (count > 1) - (old_count > 1);

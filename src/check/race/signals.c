@@ -10,46 +10,52 @@
 
 enum {
     SCOPES = 2,
-    WORDS = 1 << 13, /* words whose addresses collide share a time, which only adds order */
+    MOST_THREADS = WARP_SIZE * WARP_SIZE,
+    SHARED_SPAN = 1 << 20, /* keeps the blocks' shared addresses apart */
+    WORDS = 1 << 13,       /* words whose addresses collide share a time, which only adds order */
 };
 
 typedef enum {
     OF_THREAD,
     OF_WARP,
     OF_BLOCK,
+    PUBLISHERS,
 } Publisher;
 
 /* What a thread, warp or block has published: all before `clock`, at `time`. */
 typedef struct {
     guint64 key;
-    guint32 clock, previous_clock;
-    guint64 time, first_time;
+    guint32 clock, previous_clock; /* of its last two publications */
+    guint64 time, first_time;      /* of its last and its first */
 } Published;
 
 struct Signals {
-    guint64 time;
-    guint64 *words;
-    GHashTable *published;
+    guint64 time;   /* goes up at each publication */
+    guint64 *words; /* each word's time, by a hash of its address; NULL before any publication */
+    GHashTable *published; /* a set of Published */
+
     /* A grid barrier on one counter; see `arrive`. */
-    guint64 counter, round, round_ended;
+    guint64 counter;            /* its address */
+    guint64 round, round_ended; /* the present round, and the word's time when the last one ended */
 };
 
 /* A fence covers what its warp or block did before they last met. Courses also have every thread
  * fence, meet, and one of them signal; so a meeting after a fence covers all before it too. */
 typedef struct {
-    guint32 clock[SCOPES];
-    gboolean pending[SCOPES];
+    guint32 clock[SCOPES];    /* all before it is covered */
+    gboolean pending[SCOPES]; /* a member has fenced since they last met */
 } Fenced;
 
 typedef struct {
     guint64 horizon;
-    guint32 fenced[SCOPES];
-    guint64 watched, arrived_at, round;
+    guint32 fenced[SCOPES];    /* the clock of its last fence */
+    guint64 watched;           /* the address that it last read as a flag */
+    guint64 arrived_at, round; /* the counter that it last added to, and in which round */
 } ThreadSignals;
 
 typedef struct BlockSignals {
-    ValueUse use;
-    guint64 counted;
+    ValueUse use;            /* see signals_use */
+    guint64 counted;         /* see signals_counted */
     guint64 horizon, latest; /* what all threads know, and what any does */
     Fenced block, warps[WARP_SIZE];
     ThreadSignals threads[];
@@ -115,7 +121,7 @@ void signals_fence(BlockOrder *order, const WarpEvent *at, MemoryScope widest) {
 
 static guint64 publisher_key(guint64 block, guint thread, Publisher publisher, MemoryScope scope) {
     guint member = publisher == OF_THREAD ? thread : publisher == OF_WARP ? thread / WARP_SIZE : 0;
-    return ((block << 10 | member) << 2 | publisher) << 1 | scope;
+    return ((block * MOST_THREADS + member) * PUBLISHERS + publisher) * SCOPES + scope;
 }
 
 static const Published *find_published(const Signals *signals, guint64 key) {
@@ -153,7 +159,7 @@ static gboolean publish(BlockOrder *order, guint thread) {
         const guint32 *clock = clocks[publisher];
         guint64 key = publisher_key(order->index, thread, publisher, SCOPE_BLOCK);
         if (clock[SCOPE_DEVICE] || publisher != OF_WARP)
-            record(signals, key | SCOPE_DEVICE, clock[SCOPE_DEVICE]);
+            record(signals, key + SCOPE_DEVICE, clock[SCOPE_DEVICE]);
         if (clock[SCOPE_BLOCK] > clock[SCOPE_DEVICE])
             record(signals, key, clock[SCOPE_BLOCK]);
     }
@@ -161,7 +167,8 @@ static gboolean publish(BlockOrder *order, guint thread) {
 }
 
 static guint64 word_address(const BlockOrder *order, const Region *region, guint64 offset) {
-    return region->address + offset + (region->space == PTX_SHARED ? order->index << 20 : 0);
+    return region->address + offset +
+           (region->space == PTX_SHARED ? order->index * SHARED_SPAN : 0);
 }
 
 static guint64 *word_time(const Signals *signals, guint64 address) {

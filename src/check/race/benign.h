@@ -1,6 +1,6 @@
-/* excuses.h - unordered accesses that are no mistake. */
+/* benign.h - unordered accesses that are no mistake. */
 #pragma once
-#include "check/race/contest.h"
+#include "check/race/conflicts.h"
 
 /* Are these two a way for threads to talk, such as a flag and the loop that waits for it? */
 gboolean are_signals(Place *a, Place *b, Distance distance);

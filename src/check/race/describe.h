@@ -1,6 +1,6 @@
-/* race.h - one conflict, understood: what kind of slip it is, and how to put that. */
+/* describe.h - one conflict, interpreted: what kind of mistake it is, and how to put that. */
 #pragma once
-#include "check/race/contest.h"
+#include "check/race/conflicts.h"
 
 /* Where an array has several, the first of these is told. */
 typedef enum {
@@ -17,10 +17,10 @@ typedef enum {
 
 typedef struct {
     RaceKind kind;
-    const Contest *contest;
+    const ArrayConflicts *conflicts;
     const Conflict *conflict;
     Racer first, second; /* as the code would have them */
     gboolean wraps;      /* `second` is in the next round of a loop */
 } Race;
 
-Finding *describe_race(const Scene *scene, const Race *race);
+Finding *describe_race(const Context *context, const Race *race);

@@ -1,6 +1,6 @@
-/* watch.h - the detector's own state: detector.c keeps it, and word.c judges by it. */
+/* state.h - the detector's own state: detector.c keeps it, and word.c judges by it. */
 #pragma once
-#include "check/race/contest.h"
+#include "check/race/conflicts.h"
 #include "check/race/detector.h"
 #include "check/race/shadow.h"
 
@@ -14,7 +14,7 @@ enum {
 };
 
 enum {
-    VISITS = 16
+    VISITS = 16 /* stores that a warp is remembered to have been at */
 };
 
 /* The lanes of a warp that have been at a store since the last barrier. */
@@ -28,40 +28,40 @@ typedef struct {
 typedef struct {
     const Region *region;
     Shadow *shadow;
-    Contest *contest;
-} Watched;
+    ArrayConflicts *conflicts;
+} ArrayState;
 
-struct Watch {
-    gboolean in_trial;
+struct BlockState {
+    gboolean in_trial; /* FALSE; see races.c */
     Detector *detector;
-    GHashTable *shared; /* Watched by Region. A later block takes it over, stale stamps and all */
-    Watched *recent;
+    GHashTable *shared; /* ArrayState by Region; a later block inherits its stale stamps */
+    ArrayState *recent;
     BlockOrder order;
     Visit visits[][VISITS]; /* by warp, and by place modulo VISITS */
 };
 
 struct Detector {
     const LaunchInfo *launch;
-    gboolean *contested;
-    guint block_shift;
+    gboolean *found_race;
+    guint block_shift;  /* in a stamp: the fewer blocks, the more room for the clock */
     guint32 last_clock; /* that a stamp has room for; a block is not checked past it */
     guint16 *place_of_site;
-    GPtrArray *places; /* number 0 is none */
-    GHashTable *global;
-    GPtrArray *watches, *idle;
-    GPtrArray *contests;
+    GPtrArray *places;        /* number 0 is none */
+    GHashTable *global;       /* ArrayState by Region */
+    GPtrArray *blocks, *idle; /* BlockState: all, and those that the next blocks can take */
+    GPtrArray *conflicts;     /* ArrayConflicts */
     struct Signals *signals;
 };
 
 /* Checks each lane's words. `stamp` is the access without its thread. */
-void check_words(Watch *watch, Watched *array, const AccessEvent *event, Stamp stamp);
+void check_words(BlockState *block, ArrayState *array, const AccessEvent *event, Stamp stamp);
 
 static inline guint stamp_place(Stamp stamp) {
     return (stamp >> PLACE_SHIFT) % PLACE_LIMIT;
 }
 
 /* The least stamp that the block can make at that clock. */
-static inline Stamp stamp_at(const Watch *watch, guint32 clock) {
-    const Detector *detector = watch->detector;
-    return watch->order.index << detector->block_shift | (Stamp)clock << CLOCK_SHIFT;
+static inline Stamp stamp_at(const BlockState *block, guint32 clock) {
+    const Detector *detector = block->detector;
+    return block->order.index << detector->block_shift | (Stamp)clock << CLOCK_SHIFT;
 }

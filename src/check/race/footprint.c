@@ -1,5 +1,5 @@
-/* ledger.c - a block's lines lie in one array, with a hash table beside it. */
-#include "check/race/ledger.h"
+/* footprint.c - a block's lines lie in one array, with a hash table beside it. */
+#include "check/race/footprint.h"
 
 enum {
     FIRST_CAPACITY = 32,
@@ -9,48 +9,48 @@ enum {
 };
 
 /* The line's entry in the table, or the free one where it belongs. */
-static inline guint32 find_slot(const Ledger *ledger, const void *array, guint64 number) {
-    guint32 last = SLOTS_PER_LINE * ledger->capacity - 1;
+static inline guint32 find_slot(const Footprint *footprint, const void *array, guint64 number) {
+    guint32 last = SLOTS_PER_LINE * footprint->capacity - 1;
     guint32 slot = (((guintptr)array + number / NEIGHBOURS) * 0x9e3779b97f4a7c15u >> 32) + number;
-    for (slot &= last; ledger->table[slot]; slot = (slot + NEIGHBOURS + 1) & last) {
-        const Line *line = &ledger->lines[ledger->table[slot] - 1];
+    for (slot &= last; footprint->table[slot]; slot = (slot + NEIGHBOURS + 1) & last) {
+        const Line *line = &footprint->lines[footprint->table[slot] - 1];
         if (line->number == number && line->array == array)
             break;
     }
     return slot;
 }
 
-static void grow(Ledger *ledger) {
-    ledger->capacity = MAX(2 * ledger->capacity, FIRST_CAPACITY);
-    ledger->lines = g_renew(Line, ledger->lines, ledger->capacity);
-    g_free(ledger->table);
-    ledger->table = g_new0(guint32, SLOTS_PER_LINE * (gsize)ledger->capacity);
-    for (guint32 i = 0; i < ledger->count; i++) {
-        Line *line = &ledger->lines[i];
-        line->slot = find_slot(ledger, line->array, line->number);
-        ledger->table[line->slot] = i + 1;
+static void grow(Footprint *footprint) {
+    footprint->capacity = MAX(2 * footprint->capacity, FIRST_CAPACITY);
+    footprint->lines = g_renew(Line, footprint->lines, footprint->capacity);
+    g_free(footprint->table);
+    footprint->table = g_new0(guint32, SLOTS_PER_LINE * (gsize)footprint->capacity);
+    for (guint32 i = 0; i < footprint->count; i++) {
+        Line *line = &footprint->lines[i];
+        line->slot = find_slot(footprint, line->array, line->number);
+        footprint->table[line->slot] = i + 1;
     }
 }
 
-void ledger_restart(Ledger *ledger) {
-    for (guint32 i = 0; i < ledger->count; i++)
-        ledger->table[ledger->lines[i].slot] = 0;
-    ledger->count = 0;
-    ledger->interval++;
+void footprint_restart(Footprint *footprint) {
+    for (guint32 i = 0; i < footprint->count; i++)
+        footprint->table[footprint->lines[i].slot] = 0;
+    footprint->count = 0;
+    footprint->interval++;
 }
 
-Line *ledger_line(Ledger *ledger, const void *array, guint64 number) {
-    if (ledger->count == ledger->capacity)
-        grow(ledger);
-    guint32 slot = find_slot(ledger, array, number);
-    if (ledger->table[slot])
-        return &ledger->lines[ledger->table[slot] - 1];
-    Line *line = &ledger->lines[ledger->count++];
-    ledger->table[slot] = ledger->count;
+Line *footprint_line(Footprint *footprint, const void *array, guint64 number) {
+    if (footprint->count == footprint->capacity)
+        grow(footprint);
+    guint32 slot = find_slot(footprint, array, number);
+    if (footprint->table[slot])
+        return &footprint->lines[footprint->table[slot] - 1];
+    Line *line = &footprint->lines[footprint->count++];
+    footprint->table[slot] = footprint->count;
     line->array = array;
     line->number = number;
     line->slot = slot;
-    line->interval = ledger->interval - 1;
+    line->interval = footprint->interval - 1;
     line->ever = (Words){0};
     return line;
 }
@@ -73,9 +73,9 @@ static void list_owners(Line *line, const Touch *touch, guint32 touched) {
     }
 }
 
-static inline void catch_up(const Ledger *ledger, Line *line, const Touch *touch) {
-    if (line->interval != ledger->interval) {
-        line->interval = ledger->interval;
+static inline void catch_up(const Footprint *footprint, Line *line, const Touch *touch) {
+    if (line->interval != footprint->interval) {
+        line->interval = footprint->interval;
         line->warp = touch->warp;
         line->before = (Words){0};
     } else if (line->warp != touch->warp) {
@@ -92,8 +92,8 @@ static inline void catch_up(const Ledger *ledger, Line *line, const Touch *touch
     line->common = 0;
 }
 
-gboolean ledger_touch(const Ledger *ledger, Line *line, const Touch *touch) {
-    catch_up(ledger, line, touch);
+gboolean footprint_touch(const Footprint *footprint, Line *line, const Touch *touch) {
+    catch_up(footprint, line, touch);
     guint32 touched = line->now.read | line->now.written;
     if (touch->together) {
         line->common |= touch->words;
@@ -118,7 +118,7 @@ gboolean ledger_touch(const Ledger *ledger, Line *line, const Touch *touch) {
            !(line->warp == SEVERAL_WARPS && touch->words & clashing);
 }
 
-void ledger_clear(Ledger *ledger) {
-    g_free(ledger->lines);
-    g_free(ledger->table);
+void footprint_clear(Footprint *footprint) {
+    g_free(footprint->lines);
+    g_free(footprint->table);
 }

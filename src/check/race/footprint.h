@@ -1,6 +1,6 @@
-/* ledger.h - what one block has touched, in lines of 32 words with a bit for each word.
+/* footprint.h - what one block has touched, in lines of 32 words with a bit for each word.
  * Who touched a line is usually a formula (word k by thread base + k), so a warp's contiguous
- * access costs a few operations on masks. All zero is an empty ledger. */
+ * access costs a few operations on masks. All zero is an empty footprint. */
 #pragma once
 #include "trace/site.h"
 
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const void *array;
     guint64 number;
-    guint32 slot; /* in the ledger's table */
+    guint32 slot; /* in the footprint's table */
     guint32 interval, syncs;
     Words ever;     /* in this block */
     Words now;      /* since the last barrier, or sync of the line's one warp */
@@ -39,7 +39,7 @@ typedef struct {
     guint32 *table; /* numbers of lines, from 1 */
     guint32 count, capacity;
     guint32 interval; /* goes up at each barrier */
-} Ledger;
+} Footprint;
 
 /* Some lanes of one warp touch some words of one line. */
 typedef struct {
@@ -50,9 +50,9 @@ typedef struct {
     guint32 syncs; /* how often the whole warp has met */
 } Touch;
 
-void ledger_restart(Ledger *ledger); /* for the next block */
+void footprint_restart(Footprint *footprint); /* for the next block */
 /* The line stays where it is until the next call. */
-Line *ledger_line(Ledger *ledger, const void *array, guint64 number);
+Line *footprint_line(Footprint *footprint, const void *array, guint64 number);
 /* FALSE if this may race with another thread of the block. */
-gboolean ledger_touch(const Ledger *ledger, Line *line, const Touch *touch);
-void ledger_clear(Ledger *ledger);
+gboolean footprint_touch(const Footprint *footprint, Line *line, const Touch *touch);
+void footprint_clear(Footprint *footprint);

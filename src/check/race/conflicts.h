@@ -1,8 +1,8 @@
-/* contest.h - what the detector found: the arrays that threads race for, and where. */
+/* conflicts.h - what the detector found: for each array, the pairs of accesses that race. */
 #pragma once
-#include "check/census.h"
+#include "check/bitset.h"
+#include "check/context.h"
 #include "check/flow.h"
-#include "check/scene.h"
 
 /* One instruction that touches memory which may change. */
 typedef struct Place {
@@ -48,15 +48,16 @@ typedef struct {
 
 typedef struct {
     const Region *region;
-    GArray *conflicts; /* one for each pair of places and distance */
-    Census threads, elements;
+    GArray *pairs; /* one for each pair of places and distance */
+    BitSet threads, elements;
     Distance farthest;
     gboolean mixes_threads; /* not all pairs are the same thread of two blocks */
-} Contest;
+} ArrayConflicts;
 
-GPtrArray *contests_new(void);
-/* The region's contest, which is added if need be. */
-Contest *contests_find(GPtrArray *contests, const Region *region);
+GPtrArray *conflicts_list_new(void); /* of ArrayConflicts */
+/* The region's entry in such a list, which is added if need be. */
+ArrayConflicts *conflicts_of_array(GPtrArray *arrays, const Region *region);
 
 /* Counts the threads and the element. TRUE if it is of a new sort, which the caller is to list. */
-gboolean contest_count(Contest *contest, const Conflict *conflict, guint warps_per_block);
+gboolean conflicts_count(ArrayConflicts *conflicts, const Conflict *conflict,
+                         guint warps_per_block);

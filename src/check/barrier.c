@@ -1,0 +1,83 @@
+/* barrier.c - threads of a block that wait at different barriers.
+ * A barrier does not wait for threads that have exited, so returning early is no mistake here. */
+#include "check/flow.h"
+#include "check/mistakes.h"
+
+typedef struct {
+    Cause cause; /* the barrier that comes first in the code, and those who wait there */
+    const Site *other;
+    guint waiting, elsewhere, other_thread; /* in the first block */
+} Divergence;
+
+/* Hand-written PTX may meet at different instructions; CUDA's own functions may not. */
+gboolean barrier_is_divergent(const BarrierEvent *event) {
+    const Site *site = event->arrivals[0].site;
+    gboolean apart = FALSE;
+    for (guint i = 1; i < event->arrival_count; i++)
+        apart |= event->arrivals[i].site != site;
+    if (!apart || event->counted)
+        return FALSE;
+    const PtxFile *file = site->instruction->location->file;
+    return event->aligned || !file || file->is_system;
+}
+
+static void count_sides(Divergence *divergence, const BarrierEvent *event) {
+    for (guint i = 0; i < event->arrival_count; i++) {
+        const WarpEvent *arrival = &event->arrivals[i];
+        if (arrival->site == divergence->cause.site) {
+            divergence->waiting += LANE_COUNT(arrival->active);
+            continue;
+        }
+        if (!divergence->other) {
+            divergence->other = arrival->site;
+            divergence->other_thread = first_thread(0, arrival).thread;
+        }
+        if (arrival->site == divergence->other)
+            divergence->elsewhere += LANE_COUNT(arrival->active);
+    }
+}
+
+/* Once a block is out of step every later barrier is too, so a launch has one such cause. */
+void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event) {
+    if (!mistakes->barriers) {
+        const WarpEvent *earliest = &event->arrivals[0];
+        for (guint i = 1; i < event->arrival_count; i++)
+            if (site_precedes(event->arrivals[i].site, earliest->site))
+                earliest = &event->arrivals[i];
+        count_sides(cause_new(&mistakes->barriers, sizeof(Divergence), earliest->site,
+                              first_thread(block, earliest)),
+                    event);
+    }
+    Cause *cause = mistakes->barriers->pdata[0];
+    for (guint i = 0; i < event->arrival_count; i++)
+        if (event->arrivals[i].site == cause->site)
+            cause_add_threads(&mistakes->context, cause, block, &event->arrivals[i]);
+}
+
+static void add_waiting(const Context *context, Finding *finding, const Site *site, guint first,
+                        guint count) {
+    finding_add_place(finding, site->file, site->line, "%s wait%s here",
+                      say_group(context, first, count), count == 1 ? "s" : "");
+}
+
+void report_barriers(const Mistakes *mistakes, Findings *findings) {
+    if (!mistakes->barriers)
+        return;
+    const Context *context = &mistakes->context;
+    const Divergence *divergence = mistakes->barriers->pdata[0];
+    const Cause *cause = &divergence->cause;
+    Finding *finding = finding_new(FINDING_BARRIER, "the threads of %s wait at different barriers",
+                                   say_block(context, cause->first.block));
+    add_waiting(context, finding, cause->site, cause->first.thread, divergence->waiting);
+    add_waiting(context, finding, divergence->other, divergence->other_thread,
+                divergence->elsewhere);
+    add_calls(finding, cause->site, "some came from here", divergence->other,
+              "the others from here");
+    advise(finding,
+           "All threads of a block must reach the same __syncthreads(). This one is in a "
+           "branch or loop that only some take; on a GPU they may hang, or go on too soon.",
+           "move the barrier out of the if; in a loop, give every thread the same number "
+           "of rounds and put the test inside");
+    attribute_finding(context, finding, cause->first, bitset_count(&cause->threads));
+    findings_add(findings, finding);
+}

@@ -1,0 +1,23 @@
+/* context.h - the launch that is being checked, as every checker sees it. */
+#pragma once
+#include "check/check.h"
+#include "ptx/debug.h"
+
+typedef struct {
+    CheckOptions options;
+    const LaunchInfo *launch;
+    GStringChunk *texts; /* owns what `say` returns; see wording.h */
+} Context;
+
+typedef struct {
+    guint64 block;
+    guint thread;
+} ThreadId;
+
+static inline ThreadId first_thread(guint64 block, const WarpEvent *at) {
+    return (ThreadId){block, at->warp * WARP_SIZE + FIRST_LANE(at->active)};
+}
+
+static inline gboolean same_line(const Site *a, const Site *b) {
+    return a->line == b->line && g_strcmp0(a->file, b->file) == 0;
+}
