@@ -1,5 +1,5 @@
 /* __cutor_removed.h - the runtime's functions that CUDA 13 removed or changed, in terms of today's.
- * src/compile/advice.c tells the student of each. */
+ * src/compile/outdated.c tells the student of each. */
 #pragma once
 #pragma GCC system_header
 

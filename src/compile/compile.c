@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "compile/advice.h"
+#include "compile/confine.h"
+#include "compile/headers.h"
 #include "compile/hints.h"
 #include "compile/log.h"
 #include "compile/process.h"
@@ -18,6 +20,8 @@
 
 #define STORED_TYPE "(ayayayaay)"
 #define INSTANCE "cutor_instance"
+/* .file NUMBER ["FOLDER"] "NAME" */
+#define FILE_DIRECTIVE "\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\\n]*)\"(?=[, \\d]*\\n)"
 
 typedef struct {
     const CompileRequest *request;
@@ -109,7 +113,7 @@ static gboolean run(Job *job, const GPtrArray *command, GError **error) {
     if (!process_run(&job->process, command, error))
         return FALSE;
     restore_folder(job, job->process.log);
-    log_take_headers(job->process.log, job->toolchain, &job->inputs);
+    headers_take(job->process.log, job->toolchain, &job->inputs);
     return TRUE;
 }
 
@@ -149,35 +153,38 @@ static gboolean may_be_named(const Job *job, const char *file) {
            path_is_within(real, job->request->confine);
 }
 
-/* Copies the PTX, giving the main source the name it was asked for by. */
-static char *name_files(const Job *job, const char *ptx, GError **error) {
-    g_autoptr(GRegex) directive =
-        g_regex_new("\\.file\\s+(\\d+)\\s+(?:\"([^\"\\n]*)\" +)?\"([^\\n]*)\"(?=[, \\d]*\\n)",
-                    G_REGEX_RAW, 0, NULL);
+/* `parts` are the groups of FILE_DIRECTIVE. */
+static gboolean append_file_directive(const Job *job, GString *out, char **parts) {
+    const char *number = parts[1], *folder = parts[2], *escaped = parts[3];
+    g_autofree char *joined = g_build_filename(*escaped == '/' ? "" : folder, escaped, NULL);
+    g_autofree char *file = g_strcompress(joined);
+    gboolean is_main = is_main_source(job, file);
+    g_autofree char *name = g_strdup(is_main ? job->request->path : file);
+    g_string_append_printf(out, ".file\t%s \"%s\"", number, g_strdelimit(name, "\"\\\n", '_'));
+    return is_main || may_be_named(job, file);
+}
+
+/* Copies the PTX, giving the main source the name it was asked for by. NULL if it names a file that
+ * it may not, or, when confined, has a .file in a form that cannot be checked. */
+static char *name_files(const Job *job, const char *ptx) {
+    g_autoptr(GRegex) directive = g_regex_new(FILE_DIRECTIVE, G_REGEX_RAW, 0, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *found; (found = strstr(ptx, ".file"));) {
         g_string_append_len(out, ptx, found - ptx);
         g_autoptr(GMatchInfo) match = NULL;
         gssize line = (gssize)strcspn(found, "\n");
-        if (!g_regex_match_full(directive, found, line + !!found[line], 0, G_REGEX_MATCH_ANCHORED,
-                                &match, NULL)) {
-            if (job->request->confine && !g_ascii_isalpha(found[5]))
-                return log_refuse_outside(job->request->path, job->request->confine, error), NULL;
+        if (g_regex_match_full(directive, found, line + !!found[line], 0, G_REGEX_MATCH_ANCHORED,
+                               &match, NULL)) {
+            g_auto(GStrv) parts = g_match_info_fetch_all(match);
+            if (!append_file_directive(job, out, parts))
+                return NULL;
+            ptx = found + strlen(parts[0]);
+        } else {
             g_string_append(out, ".file");
             ptx = found + strlen(".file");
-            continue;
+            if (job->request->confine && !g_ascii_isalpha(*ptx))
+                return NULL;
         }
-        g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        g_autofree char *joined =
-            g_build_filename(*parts[3] == '/' ? "" : parts[2], parts[3], NULL);
-        g_autofree char *file = g_strcompress(joined);
-        gboolean is_main = is_main_source(job, file);
-        if (!is_main && !may_be_named(job, file))
-            return log_refuse_outside(job->request->path, job->request->confine, error), NULL;
-        g_autofree char *name = g_strdup(is_main ? job->request->path : file);
-        g_string_append_printf(out, ".file\t%s \"%s\"", parts[1],
-                               g_strdelimit(name, "\"\\\n", '_'));
-        ptx = found + strlen(parts[0]);
     }
     return g_string_free(g_string_append(g_steal_pointer(&out), ptx), FALSE);
 }
@@ -209,9 +216,11 @@ static Compiled *collect(Job *job, GError **error) {
         return NULL;
     g_autoptr(GString) ptx = g_string_new(raw);
     restore_folder(job, ptx);
-    compiled->ptx = name_files(job, ptx->str, error);
-    if (!compiled->ptx)
+    compiled->ptx = name_files(job, ptx->str);
+    if (!compiled->ptx) {
+        confine_refuse(job->request->path, job->request->confine, error);
         return NULL;
+    }
     compiled->symbol = take_symbol(compiled->ptx);
     compiled->files = g_new0(char *, job->inputs.own->len + 1);
     for (guint i = 0; i < job->inputs.own->len; i++)
@@ -236,12 +245,12 @@ static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
     g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();
 
     if (!run_compilers(job, error) ||
-        !log_check_confined(&inputs, job->request->confine, job->request->path, error))
+        !confine_check(&inputs, job->request->confine, job->request->path, error))
         return NULL;
     Compiled *compiled = collect(job, error);
     if (!compiled)
         return NULL;
-    log_add_rivals(&inputs, job->flags, job->request->path);
+    headers_add_shadows(&inputs, job->flags, job->request->path);
     cache_store(key,
                 g_variant_new("(^ay^ay^ay^aay)", compiled->ptx, compiled->warnings,
                               compiled->symbol ? compiled->symbol : "", compiled->files),

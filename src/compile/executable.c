@@ -2,10 +2,11 @@
  * linked. Device code is never linked across files, so -dc is -c and -dlink makes an empty object.
  * A program that is built to be run at once lies in the cache, beside the entry that vouches for
  * it. */
+#include "base/error.h"
 #include "base/paths.h"
-#include "compile/advice.h"
 #include "compile/builder.h"
-#include "compile/log.h"
+#include "compile/headers.h"
+#include "compile/outdated.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -16,35 +17,6 @@ void executable_free(Executable *executable) {
     g_free(executable->messages);
     g_clear_pointer(&executable->scratch, scratch_free);
     g_free(executable);
-}
-
-static void builder_free(Builder *builder) {
-    flags_free((Flags *)builder->flags);
-    cache_inputs_clear(&builder->inputs);
-    g_string_free(builder->warnings, TRUE);
-    g_string_free(builder->process.log, TRUE);
-    g_free(builder);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)
-
-static Builder *builder_new(const ExecutableRequest *request, GError **error) {
-    g_autoptr(Flags) flags = flags_parse(request->words, error);
-    const Toolchain *toolchain = flags ? toolchain_find(error) : NULL;
-    if (!toolchain)
-        return NULL;
-    if (request->gpu && toolchain->kind != TOOLCHAIN_NVCC) {
-        fail(error, CUTOR_ERROR_MISSING,
-             "a program for a GPU needs nvcc, from the CUDA Toolkit\ntry: --device sim");
-        return NULL;
-    }
-    Builder *builder = g_new(Builder, 1);
-    *builder = (Builder){.request = request,
-                         .toolchain = toolchain,
-                         .flags = g_steal_pointer(&flags),
-                         .process = {.limited = !!request->confine, .log = g_string_new(NULL)},
-                         .inputs = cache_inputs_begin(),
-                         .warnings = g_string_new(NULL)};
-    return builder;
 }
 
 static gboolean check_input(const Builder *builder, const char *input, GError **error) {
@@ -90,7 +62,7 @@ static char *take_messages(Builder *builder) {
         g_ptr_array_insert(is_source ? builder->inputs.own : builder->inputs.other, 0,
                            g_strdup(input));
     }
-    advice_on_old_code(builder->warnings, builder->flags, builder->inputs.own);
+    outdated_note(builder->warnings, builder->flags, builder->inputs.own);
     return g_strchomp(g_strdup(builder->warnings->str));
 }
 
@@ -135,7 +107,7 @@ static Executable *build_afresh(Builder *builder, const char *key, const char *c
         return NULL;
     executable->messages = take_messages(builder);
     for (guint i = 0; i < builder->flags->inputs->len; i++)
-        log_add_rivals(&builder->inputs, builder->flags, builder->flags->inputs->pdata[i]);
+        headers_add_shadows(&builder->inputs, builder->flags, builder->flags->inputs->pdata[i]);
     add_libraries(builder);
     if (cached && copy_program(executable->path, cached)) {
         cache_store(key, g_variant_new_bytestring(executable->messages), &builder->inputs, cached);

@@ -3,11 +3,10 @@
  * from the student's own text. That also keeps `#line` from showing a file that is off limits. */
 #include "compile/log.h"
 
-#include "base/error.h"
 #include "compile/advice.h"
 #include "compile/compile.h"
+#include "compile/confine.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,84 +20,6 @@ enum {
     "^(\\S.*?)(?|\\((\\d+)\\):()|:(\\d+):(?:(\\d+):)?) (?:catastrophic |fatal )?"                  \
     "((?i)error|warning)(?: #\\S+)?: (.*)"
 #define DETAIL "^ {10,}((argument types|function |detected during|instantiation of).*)"
-
-static void add_once(GPtrArray *paths, const char *path) {
-    if (!g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
-        g_ptr_array_add(paths, g_strdup(path));
-}
-
-/* The path as it was spelt is kept: it shows a link that comes to lead elsewhere. */
-static void add_header(const char *path, const Toolchain *toolchain, CacheInputs *inputs) {
-    g_autofree char *folder = g_get_current_dir();
-    g_autofree char *absolute =
-        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
-    g_autofree char *real = realpath(path, NULL);
-    add_once(real && toolchain_owns_header(toolchain, real) ? inputs->other : inputs->own,
-             absolute);
-}
-
-void log_take_headers(GString *log, const Toolchain *toolchain, CacheInputs *inputs) {
-    g_auto(GStrv) lines = g_strsplit(log->str, "\n", -1);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_string_truncate(log, 0);
-    for (char **line = lines; *line; line++) {
-        gsize depth = strspn(*line, ".");
-        if (depth && (*line)[depth] == ' ') {
-            char *path = *line + depth + 1;
-            /* clang escapes the bytes that are not ASCII */
-            g_autofree char *plain =
-                toolchain->kind == TOOLCHAIN_CLANG ? g_strcompress(path) : g_strdup(path);
-            if (g_hash_table_add(seen, path))
-                add_header(plain, toolchain, inputs);
-        } else if (**line && !g_str_has_prefix(*line, "Multiple include guards") &&
-                   !g_file_test(*line, G_FILE_TEST_IS_REGULAR)) {
-            g_string_append_printf(log, "%s\n", *line);
-        }
-    }
-}
-
-void log_add_rivals(CacheInputs *inputs, const Flags *flags, const char *source) {
-    g_autofree char *beside = g_path_get_dirname(source);
-    for (guint count = inputs->own->len, i = 0; i < count; i++) {
-        g_autofree char *name = g_path_get_basename(inputs->own->pdata[i]);
-        for (guint j = 0; j <= flags->source->len; j++) {
-            const char *flag = j ? flags->source->pdata[j - 1] : NULL;
-            if (flag && !g_str_has_prefix(flag, "-I"))
-                continue;
-            g_autofree char *rival = g_build_filename(flag ? flag + 2 : beside, name, NULL);
-            if (!g_file_test(rival, G_FILE_TEST_EXISTS))
-                add_once(inputs->other, rival);
-        }
-    }
-}
-
-gboolean path_is_within(const char *path, const char *folder) {
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *root = realpath(folder, NULL);
-    return real && root && g_str_has_prefix(real, root) &&
-           (real[strlen(root)] == '/' || g_str_equal(real, root));
-}
-
-gboolean log_refuse_outside(const char *source, const char *confine, GError **error) {
-    if (g_file_test(confine, G_FILE_TEST_IS_REGULAR))
-        return fail(error, CUTOR_ERROR_COMPILE,
-                    "%s refers to a file outside itself\n"
-                    "A single file may include only the headers of CUDA and the system.\n"
-                    "For headers of your own, put everything in one folder and give that.",
-                    source);
-    return fail(error, CUTOR_ERROR_COMPILE,
-                "%s refers to a file outside its own folder; only its own headers and those of "
-                "CUDA and the system may be included",
-                source);
-}
-
-gboolean log_check_confined(const CacheInputs *inputs, const char *confine, const char *source,
-                            GError **error) {
-    for (guint i = 0; confine && i < inputs->own->len; i++)
-        if (!path_is_within(inputs->own->pdata[i], confine))
-            return log_refuse_outside(source, confine, error);
-    return TRUE;
-}
 
 static void append_clean(GString *out, const char *text) {
     gsize length = strcspn(text, "\n");

@@ -1,5 +1,5 @@
 /* process.c - a compiler runs in a process group of its own, so that Ctrl-C or a limit ends it
- * together with the programs it started, and in a scratch folder that is then removed whole. */
+ * together with the programs it started. Its temporary files go to the scratch folder. */
 #include "compile/process.h"
 
 #include "base/error.h"
@@ -7,17 +7,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     LIMITED_SECONDS = 120,
-    LIMITED_GIB = 4,
+    LIMITED_MEMORY_GIB = 4,
+    LIMITED_FILE_MIB = 512,
     MAX_LOG_BYTES = 16 << 20,
     POLL_MS = 50,
 };
@@ -41,22 +41,9 @@ void command_extend(GPtrArray *command, const GPtrArray *words) {
         command_add(command, words->pdata[i], NULL);
 }
 
-Scratch *scratch_new(GError **error) {
-    Scratch *scratch = g_dir_make_tmp("cutor-XXXXXX", error);
-    if (!scratch)
-        g_prefix_error(error, "the compiler needs a temporary folder (TMPDIR chooses where): ");
-    return scratch;
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place) {
-    remove(path);
-    return 0;
-}
-
-void scratch_free(Scratch *scratch) {
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    g_free(scratch);
+char **command_argv(const GPtrArray *command) {
+    char **argv = g_new0(char *, command->len + 1);
+    return memcpy(argv, command->pdata, command->len * sizeof *argv);
 }
 
 static void prepare_child(gpointer data) {
@@ -64,20 +51,19 @@ static void prepare_child(gpointer data) {
     setpgid(0, 0);
     if (!process->limited)
         return;
-    rlim_t bytes = (rlim_t)LIMITED_GIB << 30;
-    setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes / 8, bytes / 8});
+    rlim_t memory = (rlim_t)LIMITED_MEMORY_GIB << 30, file = (rlim_t)LIMITED_FILE_MIB << 20;
+    setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file, file});
 }
 
 static gboolean start(Process *process, const GPtrArray *command, int output, GPid *pid,
                       GError **error) {
-    g_autofree const char **argv = g_new0(const char *, command->len + 1);
-    memcpy(argv, command->pdata, command->len * sizeof *argv);
+    g_autofree char **argv = command_argv(command);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", process->scratch, TRUE);
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE); /* diagnostics are parsed */
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH;
-    return g_spawn_async_with_fds(NULL, (char **)argv, environment, flags, prepare_child, process,
-                                  pid, -1, output, output, error);
+    return g_spawn_async_with_fds(NULL, argv, environment, flags, prepare_child, process, pid, -1,
+                                  output, output, error);
 }
 
 static gboolean read_log(Process *process, int input, GError **error) {

@@ -1,17 +1,13 @@
-/* process.h - running a compiler: its command line, its scratch folder and its output. */
+/* process.h - running a compiler: its command line and its output. */
 #pragma once
-#include <glib.h>
+#include "compile/scratch.h"
 
 /* A command is a GPtrArray that owns its strings. command_add's list ends with NULL. */
 GPtrArray *command_new(const char *program);
 void command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
 void command_extend(GPtrArray *command, const GPtrArray *words);
-
-/* The path of a private temporary folder, which scratch_free removes with all that is in it. */
-typedef char Scratch;
-Scratch *scratch_new(GError **error);
-void scratch_free(Scratch *scratch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+/* The words with a NULL after them. The list is to g_free; the words stay the command's. */
+char **command_argv(const GPtrArray *command);
 
 typedef struct {
     const Scratch *scratch; /* takes the program's temporary files */

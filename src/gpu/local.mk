@@ -4,8 +4,7 @@ libcutor_a_SOURCES += \
 	src/gpu/gpu.c src/gpu/gpu.h \
 	src/gpu/probes.c src/gpu/probes.h \
 	src/gpu/protocol.h \
-	src/gpu/recording.c \
-	src/compile/resources.c src/compile/resources.h
+	src/gpu/recording.c
 
 # cudart is linked statically, so the worker starts, and says what is missing, on any machine.
 # The driver cannot run under AddressSanitizer, whose shadow memory takes the addresses it needs.

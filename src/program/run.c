@@ -4,13 +4,13 @@
 #include "base/words.h"
 #include "compile/executable.h"
 #include "compile/flags.h"
-#include "compile/journal.h"
 #include "compile/process.h"
 #include "gpu/gpu.h"
 #include "program/child.h"
 #include "program/inspect.h"
 #include "program/program.h"
 #include "trace/handover.h"
+#include "trace/journal.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "compile/process.h"
 #include "config.h"
 
 #include <errno.h>
@@ -43,8 +44,7 @@ static void prepare(gpointer data) {
 
 static gboolean start(Limited *child, const char *output, const char *errors, GPid *pid,
                       GError **error) {
-    g_autofree char **argv = g_new0(char *, child->command->len + 1);
-    memcpy(argv, child->command->pdata, child->command->len * sizeof *argv);
+    g_autofree char **argv = command_argv(child->command);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", child->scratch, TRUE);
     for (const LimitedVariable *each = child->variables; each && each->name; each++)
         environment = g_environ_setenv(environment, each->name, each->value, TRUE);

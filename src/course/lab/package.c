@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "compile/log.h"
+#include "compile/confine.h"
 #include "compile/process.h"
 #include "config.h"
 #include "course/lab/files.h"

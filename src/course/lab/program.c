@@ -2,13 +2,13 @@
 #include "course/lab/program.h"
 
 #include "base/error.h"
-#include "compile/journal.h"
 #include "compile/process.h"
 #include "course/lab/files.h"
 #include "course/lab/limited.h"
 #include "course/lab/submission.h"
 #include "expr/datafile.h"
 #include "trace/handover.h"
+#include "trace/journal.h"
 
 #include <string.h>
 #include <sys/wait.h>

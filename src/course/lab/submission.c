@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "compile/compile.h"
-#include "compile/log.h"
+#include "compile/confine.h"
 #include "course/lab/files.h"
 
 #include <string.h>

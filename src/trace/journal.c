@@ -1,5 +1,5 @@
 /* journal.c - an entry whose value is an object, or a note, joins the list of its name. */
-#include "compile/journal.h"
+#include "trace/journal.h"
 
 #include <glib.h>
 #include <stdio.h>
