@@ -86,6 +86,7 @@ typedef enum {
     STEP_ACTIVE_MASK, /* result = the lanes that are here together */
     STEP_CLOCK,       /* result = a count that grows with the steps done */
     STEP_UNSET,       /* result = a variable that nothing has set */
+    STEP_DIVISOR,     /* tell observers where the source, which is about to divide, is 0 */
     STEP_FORGET,      /* a function's local memory starts afresh */
     STEP_PRINTF,      /* result = vprintf(sources) */
     STEP_MALLOC,

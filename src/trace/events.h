@@ -29,8 +29,8 @@ typedef struct {
     guint site_count;
     gboolean trial;
     guint workers; /* 1 in an ordered pass */
-    gboolean
-        synchronises; /* has fences, volatile or ordered accesses, or uses an atomic's result */
+    /* The kernel has fences, volatile or ordered accesses, or uses an atomic's result. */
+    gboolean synchronises;
 } LaunchInfo;
 
 typedef struct {
@@ -293,8 +293,8 @@ typedef struct {
 /* Embed an Observer first in a struct of your own. Hooks may be NULL, and cost nothing then.
  * `state` is what block_begin returned for the block, or the observer itself without that hook. */
 typedef struct Observer {
-    void (*pass_begin)(struct Observer *self,
-                       const LaunchInfo *launch); /* forget any earlier pass */
+    /* Forget any earlier pass here. */
+    void (*pass_begin)(struct Observer *self, const LaunchInfo *launch);
     /* Asked after a trial: was there nothing to report? With this hook, the others are called
      * from several threads at once in a trial. */
     gboolean (*clean)(struct Observer *self);
@@ -316,13 +316,16 @@ typedef struct Observer {
     void (*fault)(void *state, const FaultEvent *event);
     void (*undefined)(void *state, const UndefinedEvent *event);
     void (*wrong_mask)(void *state, const MaskEvent *event);
+    /* Faithful build only: these lanes divide an integer by 0 in the student's own code. The launch
+     * goes on with all bits of the result set, as on an H100. */
+    void (*zero_divisor)(void *state, const WarpEvent *event);
     void (*assertion)(void *state, const AssertEvent *event);
     void (*hang)(void *state, const HangEvent *event);
     /* `access` need not hear of what cannot race: arrays that cannot change, or a lone thread. */
     gboolean only_contested;
-    /* Set in an ordered pass once accesses have become slow to watch, as racing ones are. They then
-     * count for more of the budget. */
-    gboolean labours;
+    /* Set it in an ordered pass once accesses have become slow to watch, as racing ones are. They
+     * then use up more of the default budget. */
+    gboolean slow;
     /* Set (g_atomic_int_set) from any hook to end the pass soon: a trial is then redone in order,
      * and an ordered pass ends as SIM_STOPPED. Cleared before each pass. */
     gint enough;

@@ -25,7 +25,7 @@ static void pass_begin(Observer *self, const LaunchInfo *launch) {
     if (launch->trial)
         races->proof = proof_new(launch, &self->enough);
     else
-        races->detector = detector_new(launch, &self->labours);
+        races->detector = detector_new(launch, &self->slow);
 }
 
 static gboolean clean(Observer *self) {

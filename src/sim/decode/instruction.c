@@ -32,14 +32,43 @@ static Value alu_result(Decoder *decoder, const AluValue *value) {
     return value_width(decoder, result) == type_width(value->type) ? result : 0;
 }
 
+/* The optimiser may divide ahead of the test that guards it, and so may a library. */
+static void check_divisor(Decoder *decoder, Value divisor) {
+    const PtxInstruction *instruction = decoder->instruction;
+    const PtxFile *file = instruction->location->file;
+    const ValueInfo *info = code_value(decoder->code, divisor);
+    gboolean never_zero = info->kind == VALUE_CONSTANT && info->bits != 0;
+    if (decoder->module->ptx->is_debug && file && !file->is_system && !never_zero)
+        add_step(decoder, STEP_DIVISOR)->sources[0] = divisor;
+}
+
+static gboolean divides_integers(RowId row) {
+    switch (row) {
+    case ROW_div_u32:
+    case ROW_div_s32:
+    case ROW_div_u64:
+    case ROW_div_s64:
+    case ROW_rem_u32:
+    case ROW_rem_s32:
+    case ROW_rem_u64:
+    case ROW_rem_s64:
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
 static void add_alu_step(Decoder *decoder, const AluStep *planned, Value *temporaries) {
     Value sources[ALU_MAX_SOURCES];
     for (guint i = 0; i < ALU_MAX_SOURCES; i++)
         sources[i] = alu_source(decoder, &planned->sources[i], temporaries);
     Value direct = alu_result(decoder, &planned->result);
     Value result = direct ? direct : value_new(decoder, type_width(planned->result.type));
+    RowId row = (Mode){.bits = planned->mode}.row;
+    if (divides_integers(row))
+        check_divisor(decoder, sources[1]);
     Step *step = add_step(decoder, STEP_ALU);
-    step->row = (Mode){.bits = planned->mode}.row;
+    step->row = row;
     step->alu.handler = planned->handler;
     step->alu.mode = planned->mode;
     step->results[0] = result;

@@ -9,6 +9,8 @@ static gboolean steers_by(const Code *code, const Step *step, guint source, gboo
         const ValueInfo *result = code_value(code, step->results[0]);
         return result->steers || result->pinned;
     }
+    if (step->kind == STEP_DIVISOR)
+        return FALSE;
     return may_repeat || !step_is_access(step) || source < FIRST_DATA;
 }
 

@@ -217,7 +217,7 @@ static G_GNUC_NO_INLINE const Step *run_in_parts(Warp *warp, const Step *step) {
 static inline guint access_cost(const Warp *warp, const Step *step, const Reach *reach) {
     gboolean by_lane =
         step->kind == STEP_ATOMIC || (reach->announced && !warp->block->pass->info.trial);
-    return by_lane ? 8 + LANE_COUNT(reach->lanes) * (warp->block->pass->laboured ? 8 : 1) : 4;
+    return by_lane ? 8 + LANE_COUNT(reach->lanes) * (warp->block->pass->slow_observer ? 8 : 1) : 4;
 }
 
 static G_GNUC_NO_INLINE const Step *run_for_warp(Warp *warp, const Step *step) {

@@ -48,17 +48,28 @@ static ALWAYS_INLINE const Step *branch(Warp *warp, const Step *step) {
     return jump(warp, step, to[!ahead]);
 }
 
+static void check_divisor(Warp *warp, const Step *step) {
+    LaneMask zero =
+        warp->block->wanted.zero_divisor ? lanes_set_to_zero(warp, step->sources[0]) : 0;
+    if (zero && !trial_gives_up(warp->block)) {
+        WarpEvent event = warp_event(warp, step, zero);
+        NOTIFY(warp->block, zero_divisor, &event);
+    }
+}
+
 static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
     switch (step->kind) {
     case STEP_CALL:
         return call_enter(warp, step);
     case STEP_RETURN:
         return call_return(warp, step);
-
     case STEP_SYNC:
         return sync_arrive(warp, step);
     case STEP_UNSET:
         set_unset(warp, step);
+        return step + 1;
+    case STEP_DIVISOR:
+        check_divisor(warp, step);
         return step + 1;
     case STEP_FORGET:
         local_forget(warp, step);

@@ -56,6 +56,23 @@ static inline gboolean chunk_is_zero(Chunk chunk) {
 DEFINE_DIFFER_AS(4, guint32)
 DEFINE_DIFFER_AS(8, guint64)
 
+static inline LaneMask lanes_holding_zero(LaneValues values) {
+    LaneMask zero = 0;
+    if (values.width == 8)
+        EACH_LANE (lane)
+            zero |= -(guint32)(((const guint64 *)values.lanes)[lane] == 0) & lane_bits[lane];
+    else
+        EACH_LANE (lane)
+            zero |= -(guint32)(((const guint32 *)values.lanes)[lane] == 0) & lane_bits[lane];
+    return zero;
+}
+
+/* What nothing has set reads as 0 too, but is left out here. */
+static inline LaneMask lanes_set_to_zero(const Warp *warp, Value value) {
+    LaneMask zero = lanes_holding_zero(warp_values(warp, value)) & warp->active;
+    return zero ? zero & ~undefined_lanes(warp, value) : 0;
+}
+
 static inline void copy_register(void *to, const void *from, guint width) {
     if (width == 4)
         store_lanes(to, from, 4 * WARP_SIZE);

@@ -192,6 +192,7 @@ static CodeStyle survey_observers(const SimLaunch *launch, Wanted *wanted) {
         wanted->branch |= observer->branch != NULL;
         wanted->step |= observer->step != NULL;
         wanted->undefined |= observer->undefined != NULL;
+        wanted->zero_divisor |= observer->zero_divisor != NULL;
         counts |= observer->run != NULL;
     }
     return launch->literal ? CODE_LITERAL : counts ? CODE_COUNTED : CODE_FAST;

@@ -34,7 +34,7 @@ typedef enum {
 
 /* Which events anyone wants. */
 typedef struct {
-    gboolean contested_access, every_access, branch, step, undefined;
+    gboolean contested_access, every_access, branch, step, undefined, zero_divisor;
 } Wanted;
 
 /* One run over the grid. */
@@ -54,7 +54,7 @@ typedef struct {
     gint64 next_progress;
     gboolean only_watched; /* `blocks` counts the launch's watched ones */
     gboolean redoing;
-    gboolean laboured; /* some observer is; see Observer.labours */
+    gboolean slow_observer; /* some observer is; see Observer.slow */
 
     /* A trial's workers share these, under `lock`. */
     _Alignas(CACHE_LINES) GMutex lock;

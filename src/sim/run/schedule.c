@@ -79,7 +79,7 @@ static void look_around(Worker *worker, const Block *block) {
         return;
     worker->next_tick = worker->steps + TICK_STEPS;
     for (guint i = 0; i < pass->launch->observer_count && !trial; i++)
-        pass->laboured |= pass->launch->observers[i]->labours;
+        pass->slow_observer |= pass->launch->observers[i]->slow;
     GError *error = NULL;
     if (!interrupt_check(&error))
         pass_fail(worker, error);

@@ -118,6 +118,8 @@ static int use_of(const Step *step, guint index) {
         return index < FIRST_DATA ? USE_ADDRESS : -1;
     case STEP_SYNC:
         return index == 1 ? -1 : USE_BRANCH;
+    case STEP_DIVISOR:
+        return -1;
     case STEP_BRANCH:
     case STEP_BARRIER:
         return USE_BRANCH;
