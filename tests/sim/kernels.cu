@@ -105,6 +105,17 @@ __global__ void patterns(const int *in, const char *bytes, const double *wide, i
         out[t] = (t % 2 ? in : middle)[t];
 }
 
+// Undefined values
+
+// The unset half of the table is read, but only ever multiplied by `weight`.
+__global__ void weighted(int *out, int weight) {
+    __shared__ int table[64];
+    int t = threadIdx.x;
+    if (t < 32)
+        table[t] = t;
+    out[t] = 5 + table[t] * (t < 32 ? 2 : weight) + (long long)weight * table[t];
+}
+
 // Meeting
 
 __global__ void branches_meet(int *out) {

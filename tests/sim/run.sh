@@ -36,6 +36,7 @@ same "a trial that fails late is taken back whole" '[0,200197]' \
     "$(last .value "$overrun; alloc both int[2] = i ? count[0] : sum(values != i + 1); print both" --jobs 4)"
 
 ending() { last '.findings[0] | .kind + ": " + .message' "alloc out int[64]; $1"; }
+has "an unset integer times anything but 0 stays unset" uninitialised: "$(ending 'weighted<<<1, 64>>>(out, 3)')"
 endless=$(ending 'stuck<<<2, 64>>>(out, 64)')
 has "a repeating state is a hang" hang: "$endless"
 lacks "and is certain" "may be" "$endless"

@@ -3,7 +3,7 @@
  * bits are followed exactly, because that is how bit fields are set and structs are taken apart:
  * the instruction itself is run on the masks of undefined bits. */
 #include "sim/alu/rows.h"
-#include "sim/run/machine.h"
+#include "sim/run/lanes.h"
 
 /* How many of its first sources the row only moves bits of. The others say how. */
 static guint moved_sources(RowId row) {
@@ -45,6 +45,34 @@ static guint moved_sources(RowId row) {
     default:
         return 0;
     }
+}
+
+static gboolean multiplies_integers(RowId row) {
+    switch (row) {
+    case ROW_mul_lo32:
+    case ROW_mad_lo32:
+    case ROW_mul_lo64:
+    case ROW_mad_lo64:
+    case ROW_mul_wide_u32:
+    case ROW_mad_wide_u32:
+    case ROW_mul_wide_s32:
+    case ROW_mad_wide_s32:
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
+/* The active lanes in which source `index` has a say in the result. It has none where it is not
+ * selected, or is an integer times 0. A float times 0 may be NaN, so it still has. */
+static LaneMask lanes_using(const Warp *warp, const Step *step, guint index) {
+    if (index < 2 && (step->row == ROW_selp_f32 || step->row == ROW_selp_f64)) {
+        LaneMask first = *(const LaneMask *)warp_register(warp, step->from[2]);
+        return warp->active & (index == 0 ? first : ~first);
+    }
+    if (index < 2 && multiplies_integers(step->row))
+        return warp->active & ~lanes_set_to_zero(warp, step->sources[1 - index]);
+    return warp->active;
 }
 
 static guint64 bits_in(Taint taint, guint lane) {
@@ -102,12 +130,10 @@ Taint result_taint(const Warp *warp, const Step *step) {
     Taint sources[ALU_MAX_SOURCES] = {{0}}, all = {0};
     RowId row = step->row;
     guint moved = moved_sources(row);
-    gboolean selects = row == ROW_selp_f32 || row == ROW_selp_f64, steered = FALSE;
+    gboolean steered = FALSE;
     for (guint i = 0; i < ALU_MAX_SOURCES && step->sources[i]; i++) {
-        LaneMask lanes = step->from[i].bank < BANK_FRAME ? 0 : warp->active;
-        if (selects && i < 2)
-            lanes &= *(const LaneMask *)warp_register(warp, step->from[2]) ^ (i ? ALL_LANES : 0);
-        sources[i] = lanes ? taint_in(warp, step->sources[i], lanes) : (Taint){0};
+        if (undefined_lanes(warp, step->sources[i]))
+            sources[i] = taint_in(warp, step->sources[i], lanes_using(warp, step, i));
         steered |= i >= moved && sources[i].lanes;
         all = taint_join(all, sources[i]);
     }
