@@ -4,6 +4,7 @@
  * them the same for any number of cores. */
 #include "analysis/counter.h"
 
+#include "analysis/opcodes.h"
 #include "analysis/splits.h"
 
 /* A straight run of instructions, counted as one and shared out afterwards. */
@@ -105,13 +106,12 @@ static int line_of_side(const Site *side) {
     const PtxLocation *location = at->location;
     while (location->inlined_at && location->file && location->file->is_system)
         location = location->inlined_at;
-    return location->file && !location->file->is_system ? location->line : side->line;
+    return is_students(location) ? location->line : side->line;
 }
 
 static BranchSite *branch_new(const Site *site) {
-    const PtxFile *file = site->instruction->location->file;
     BranchSite *branch = g_new0(BranchSite, 1);
-    branch->in_library = !file || file->is_system;
+    branch->in_library = !is_students(site->instruction->location);
     return branch;
 }
 

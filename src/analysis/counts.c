@@ -1,6 +1,8 @@
 /* counts.c - a counter's raw counts, arranged by instruction and by source line. */
 #include "analysis/counter.h"
 
+#include "analysis/opcodes.h"
+
 #include <string.h>
 
 /* Every kind of row begins with its place. The sort is stable, so program order is kept. */
@@ -19,20 +21,15 @@ static Tally *line_tally(Counts *counts, CodePlace place) {
     return &g_array_index(counts->lines, LineTally, counts->lines->len - 1).tally;
 }
 
-static gboolean is_block_barrier(const PtxInstruction *instruction) {
-    return g_str_has_prefix(instruction->opcode, "bar") && !ptx_has_modifier(instruction, "warp");
-}
-
 static void tally_add(Tally *tally, const SiteCounts *site, const PtxInstruction *instruction) {
-    const char *opcode = instruction->opcode;
     tally->instructions += site->warps;
     tally->lanes += site->lanes;
     tally->absent_lanes += site->absent_lanes;
     if (is_block_barrier(instruction))
         tally->barriers += site->warps;
-    else if (g_str_equal(opcode, "shfl") || g_str_equal(opcode, "redux"))
+    else if (is_shuffle(instruction))
         tally->shuffles += site->warps;
-    else if (g_str_equal(opcode, "vote") || g_str_equal(opcode, "match"))
+    else if (is_vote(instruction))
         tally->votes += site->warps;
     if (site->global)
         traffic_add(&tally->global[site->global->kind], &site->global->traffic);
@@ -135,6 +132,53 @@ void branch_site_add(BranchSite *sum, const BranchSite *part) {
     sum->executions = before.executions + part->executions;
     sum->divergent = before.divergent + part->divergent;
     sum->idle_lanes = before.idle_lanes + part->idle_lanes;
+}
+
+static void merge_access(GArray *merged, const AccessSite *site) {
+    for (guint i = 0; i < merged->len; i++) {
+        AccessSite *sum = &g_array_index(merged, AccessSite, i);
+        if (code_place_equal(sum->place, site->place) && sum->space == site->space &&
+            sum->kind == site->kind && sum->array.name == site->array.name) {
+            access_site_add(sum, site);
+            return;
+        }
+    }
+    g_array_append_vals(merged, site, 1);
+}
+
+GArray *counts_line_accesses(const Counts *counts, int line) {
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(AccessSite));
+    for (guint i = 0; i < counts->accesses->len; i++) {
+        const AccessSite *site = &g_array_index(counts->accesses, AccessSite, i);
+        if (line == 0 || site->place.line == line)
+            merge_access(merged, site);
+    }
+    return merged;
+}
+
+static void merge_branch(GArray *merged, const BranchSite *site) {
+    for (guint i = 0; i < merged->len; i++) {
+        BranchSite *sum = &g_array_index(merged, BranchSite, i);
+        if (code_place_equal(sum->place, site->place) && sum->in_library == site->in_library) {
+            branch_site_add(sum, site);
+            return;
+        }
+    }
+    g_array_append_vals(merged, site, 1);
+}
+
+GArray *counts_line_branches(const Counts *counts, int line) {
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(BranchSite));
+    for (guint i = 0; i < counts->branches->len; i++) {
+        const BranchSite *site = &g_array_index(counts->branches, BranchSite, i);
+        if ((line == 0 || site->place.line == line) && (!site->in_library || site->divergent))
+            merge_branch(merged, site);
+    }
+    return merged;
+}
+
+double counts_lane_share(const Counts *counts, guint64 lanes) {
+    return (double)lanes / (double)MAX(WARP_SIZE * counts->total.instructions, 1);
 }
 
 Traffic traffic_total(const Traffic by_kind[ACCESS_KINDS]) {

@@ -92,9 +92,18 @@ Counts *counter_finish(Counter *counter); /* frees the counter */
 /* All zero if nothing ran there. Of two files with that line, the one that ran more counts. */
 Tally counts_of_line(const Counts *counts, int line);
 
+/* Of that line, or with 0 of all. An AccessSite adds up the instructions that a line has for one
+ * array, and a BranchSite a line's branches. Those in a library call stay apart, and are left out
+ * unless they split. */
+GArray *counts_line_accesses(const Counts *counts, int line);
+GArray *counts_line_branches(const Counts *counts, int line);
+
 /* Each adds the counts, and keeps the better example. */
 void access_site_add(AccessSite *sum, const AccessSite *part);
 void branch_site_add(BranchSite *sum, const BranchSite *part);
+
+/* Of all the lanes of all the launch's instructions. */
+double counts_lane_share(const Counts *counts, guint64 lanes);
 
 /* Loads, stores and atomics together. */
 Traffic traffic_total(const Traffic by_kind[ACCESS_KINDS]);

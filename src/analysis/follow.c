@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    MOST_TRAILS = 16,  /* recent shuffles that are still followed */
+    MOST_FLOWS = 16,   /* recent shuffles that are still followed */
     MOST_HOLDERS = 16, /* places per shuffle */
-    MOST_STEPS = 400,
+    MOST_STEPS = 400,  /* after a shuffle; then it is given up */
 };
 
 /* What a place has to do with a shuffle, least first. */
@@ -23,6 +23,7 @@ typedef enum {
 /* A register's id, or a place in local memory. */
 typedef guint64 Holder;
 
+/* Where one shuffle's word has gone so far. */
 typedef struct {
     ShuffleStage *stage;
     PtxType declared; /* by the intrinsic */
@@ -31,11 +32,11 @@ typedef struct {
     guint holder_count, steps;
     gboolean compared; /* with what was sent, as in `if (other > mine)` */
     LaneMask settled;  /* lanes whose `holds` some step has given */
-} Trail;
+} Flow;
 
 struct Follower {
     GPtrArray *stages;
-    GArray *trails; /* oldest first */
+    GArray *flows; /* oldest first */
     const Site *shuffle_site, *load_site;
     Holder loaded;
     guint loaded_size;
@@ -44,36 +45,36 @@ struct Follower {
 Follower *follower_new(GPtrArray *stages) {
     Follower *follower = g_new0(Follower, 1);
     follower->stages = stages;
-    follower->trails = g_array_new(FALSE, FALSE, sizeof(Trail));
+    follower->flows = g_array_new(FALSE, FALSE, sizeof(Flow));
     return follower;
 }
 
 void follower_free(Follower *follower) {
-    g_array_unref(follower->trails);
+    g_array_unref(follower->flows);
     g_free(follower);
 }
 
-static Trail *trail_at(const Follower *follower, guint index) {
-    return &g_array_index(follower->trails, Trail, index);
+static Flow *flow_at(const Follower *follower, guint index) {
+    return &g_array_index(follower->flows, Flow, index);
 }
 
-static Relation relation_of(const Trail *trail, Holder holder) {
-    for (guint i = 0; holder && i < MIN(trail->holder_count, MOST_HOLDERS); i++)
-        if (trail->holders[i] == holder)
-            return trail->relations[i];
+static Relation relation_of(const Flow *flow, Holder holder) {
+    for (guint i = 0; holder && i < MIN(flow->holder_count, MOST_HOLDERS); i++)
+        if (flow->holders[i] == holder)
+            return flow->relations[i];
     return UNRELATED;
 }
 
-static void relate(Trail *trail, Holder holder, Relation relation) {
-    for (guint i = 0; i < MIN(trail->holder_count, MOST_HOLDERS); i++)
-        if (trail->holders[i] == holder) {
-            trail->relations[i] = relation;
+static void relate(Flow *flow, Holder holder, Relation relation) {
+    for (guint i = 0; i < MIN(flow->holder_count, MOST_HOLDERS); i++)
+        if (flow->holders[i] == holder) {
+            flow->relations[i] = relation;
             return;
         }
     if (holder && relation != UNRELATED) {
-        guint slot = trail->holder_count++ % MOST_HOLDERS;
-        trail->holders[slot] = holder;
-        trail->relations[slot] = relation;
+        guint slot = flow->holder_count++ % MOST_HOLDERS;
+        flow->holders[slot] = holder;
+        flow->relations[slot] = relation;
     }
 }
 
@@ -113,15 +114,15 @@ static PtxType declared_type(const Site *site) {
 }
 
 void follower_shuffle(Follower *follower, ShuffleStage *stage, const SyncEvent *event) {
-    for (guint i = 0; i < follower->trails->len; i++)
-        if (trail_at(follower, i)->stage->active & stage->active)
-            relate(trail_at(follower, i), event->received_id, UNRELATED);
-    if (follower->trails->len == MOST_TRAILS)
-        g_array_remove_index(follower->trails, 0);
-    Trail trail = {.stage = stage, .declared = declared_type(event->at.site)};
-    relate(&trail, event->received_id, RECEIVED);
-    suggest_type(stage, trail.declared, WITNESS_INTRINSIC);
-    g_array_append_val(follower->trails, trail);
+    for (guint i = 0; i < follower->flows->len; i++)
+        if (flow_at(follower, i)->stage->active & stage->active)
+            relate(flow_at(follower, i), event->received_id, UNRELATED);
+    if (follower->flows->len == MOST_FLOWS)
+        g_array_remove_index(follower->flows, 0);
+    Flow flow = {.stage = stage, .declared = declared_type(event->at.site)};
+    relate(&flow, event->received_id, RECEIVED);
+    suggest_type(stage, flow.declared, WITNESS_INTRINSIC);
+    g_array_append_val(follower->flows, flow);
     follower->shuffle_site = event->at.site;
 }
 
@@ -139,26 +140,26 @@ static gboolean equals_sent(const ShuffleStage *stage, const LaneValues *values,
 }
 
 /* Lanes that no step gives a new value keep what they sent. */
-static void hold(Trail *trail, const LaneValues *values, LaneMask lanes) {
-    ShuffleStage *stage = trail->stage;
+static void hold(Flow *flow, const LaneValues *values, LaneMask lanes) {
+    ShuffleStage *stage = flow->stage;
     if (!stage->has_holds) {
         memcpy(stage->holds, stage->sent, sizeof stage->holds);
         stage->has_holds = stage->active;
     }
     FOR_EACH_LANE (lane, lanes)
         stage->holds[lane] = lane_value(values, lane);
-    stage->combined = trail->settled |= lanes;
+    stage->combined = flow->settled |= lanes;
 }
 
 /* A copy that only some lanes make, over what they sent, is `if (...) mine = other`. */
-static Relation follow_move(Trail *trail, Relation relation, const LaneValues *result,
+static Relation follow_move(Flow *flow, Relation relation, const LaneValues *result,
                             LaneMask lanes) {
-    const ShuffleStage *stage = trail->stage;
+    const ShuffleStage *stage = flow->stage;
     LaneMask others = stage->active & ~lanes;
-    if (relation != RECEIVED || !is_value(stage, result) || lanes & trail->settled ||
-        !(trail->compared || (others && equals_sent(stage, result, others))))
+    if (relation != RECEIVED || !is_value(stage, result) || lanes & flow->settled ||
+        !(flow->compared || (others && equals_sent(stage, result, others))))
         return relation;
-    hold(trail, result, lanes);
+    hold(flow, result, lanes);
     return HELD;
 }
 
@@ -167,14 +168,14 @@ static PtxType operand_type(const PtxInstruction *instruction) {
 }
 
 /* Returns how the step's result is related to the shuffle. */
-static Relation follow_arithmetic(Trail *trail, const StepEvent *step, LaneMask lanes) {
-    ShuffleStage *stage = trail->stage;
+static Relation follow_arithmetic(Flow *flow, const StepEvent *step, LaneMask lanes) {
+    ShuffleStage *stage = flow->stage;
     const PtxInstruction *instruction = step->at.site->instruction;
     Relation relation = UNRELATED;
     guint related = 0, sent = 0, count = 0;
     for (guint i = 0; i < G_N_ELEMENTS(step->sources); i++) {
         const LaneValues *source = &step->sources[i];
-        Relation own = source->lanes && source->width ? relation_of(trail, source->id) : UNRELATED;
+        Relation own = source->lanes && source->width ? relation_of(flow, source->id) : UNRELATED;
         relation = MAX(relation, own);
         related += own != UNRELATED;
         sent += own == UNRELATED && equals_sent(stage, source, lanes);
@@ -184,25 +185,25 @@ static Relation follow_arithmetic(Trail *trail, const StepEvent *step, LaneMask 
         return UNRELATED;
     const LaneValues *result = &step->results[0];
     if (g_str_equal(instruction->opcode, "mov"))
-        return count == 1 ? follow_move(trail, relation, result, lanes) : DERIVED;
+        return count == 1 ? follow_move(flow, relation, result, lanes) : DERIVED;
     if (relation != DERIVED)
         suggest_type(stage, operand_type(instruction), WITNESS_ARITHMETIC);
     if (sent && result->lanes && result->width == 0 && relation == RECEIVED) {
-        trail->compared = TRUE;
-        hold(trail, result, 0);
+        flow->compared = TRUE;
+        hold(flow, result, 0);
     }
     gboolean selects = relation == HELD && g_str_equal(instruction->opcode, "selp");
     if (!is_value(stage, result) ||
-        !(selects ? sent || related > 1 : sent && !(lanes & trail->settled)))
+        !(selects ? sent || related > 1 : sent && !(lanes & flow->settled)))
         return DERIVED;
     suggest_type(stage, operand_type(instruction), WITNESS_ARITHMETIC);
-    if (!trail->settled)
+    if (!flow->settled)
         stage->combine = combine_of_opcode(instruction->opcode);
-    hold(trail, result, lanes);
+    hold(flow, result, lanes);
     return HELD;
 }
 
-static gboolean are_halves(const Trail *low, const Trail *high, const LaneValues *whole,
+static gboolean are_halves(const Flow *low, const Flow *high, const LaneValues *whole,
                            LaneMask lanes) {
     FOR_EACH_LANE (lane, lanes)
         if (lane_value(whole, lane) !=
@@ -218,8 +219,8 @@ static gboolean may_be_halves(const ShuffleStage *a, const ShuffleStage *b) {
 }
 
 static void join(Follower *follower, guint first, guint second, gboolean low_first, Holder whole) {
-    Trail *trail = trail_at(follower, first);
-    ShuffleStage *stage = trail->stage, *other = trail_at(follower, second)->stage;
+    Flow *flow = flow_at(follower, first);
+    ShuffleStage *stage = flow->stage, *other = flow_at(follower, second)->stage;
     const ShuffleStage *low = low_first ? stage : other, *high = low_first ? other : stage;
     FOR_EACH_LANE (lane, stage->active) {
         stage->sent[lane] = high->sent[lane] << 32 | low->sent[lane];
@@ -227,10 +228,10 @@ static void join(Follower *follower, guint first, guint second, gboolean low_fir
     }
     stage->type = PTX_S64;
     stage->witness = WITNESS_NONE;
-    suggest_type(stage, trail->declared, WITNESS_INTRINSIC);
-    *trail = (Trail){.stage = stage};
-    relate(trail, whole, RECEIVED);
-    g_array_remove_index(follower->trails, second);
+    suggest_type(stage, flow->declared, WITNESS_INTRINSIC);
+    *flow = (Flow){.stage = stage};
+    relate(flow, whole, RECEIVED);
+    g_array_remove_index(follower->flows, second);
     g_ptr_array_remove(follower->stages, other);
 }
 
@@ -241,13 +242,13 @@ static void join_halves(Follower *follower, const StepEvent *step) {
     if (!whole->lanes || whole->width != 8 ||
         g_str_equal(step->at.site->instruction->opcode, "cvt"))
         return;
-    for (guint second = follower->trails->len; second-- > 1;) {
-        const Trail *b = trail_at(follower, second);
+    for (guint second = follower->flows->len; second-- > 1;) {
+        const Flow *b = flow_at(follower, second);
         LaneMask lanes = b->stage->active & step->at.active;
         guint first = second - 1;
-        while (first > 0 && trail_at(follower, first)->stage->active != b->stage->active)
+        while (first > 0 && flow_at(follower, first)->stage->active != b->stage->active)
             first--;
-        const Trail *a = trail_at(follower, first);
+        const Flow *a = flow_at(follower, first);
         if (!lanes || !may_be_halves(a->stage, b->stage) ||
             !(relation_of(a, whole->id) || relation_of(b, whole->id)))
             continue;
@@ -263,22 +264,22 @@ void follower_step(Follower *follower, const StepEvent *step) {
     if (step->at.site == follower->shuffle_site)
         return;
     gboolean loads = step->at.site == g_steal_pointer(&follower->load_site);
-    for (guint index = 0; index < follower->trails->len; index++) {
-        Trail *trail = trail_at(follower, index);
-        LaneMask lanes = step->at.active & trail->stage->active;
+    for (guint index = 0; index < follower->flows->len; index++) {
+        Flow *flow = flow_at(follower, index);
+        LaneMask lanes = step->at.active & flow->stage->active;
         if (!lanes)
             continue;
-        trail->steps++;
-        Relation relation = loads ? UNRELATED : follow_arithmetic(trail, step, lanes);
+        flow->steps++;
+        Relation relation = loads ? UNRELATED : follow_arithmetic(flow, step, lanes);
         for (guint i = 0; i < G_N_ELEMENTS(step->results) && step->results[i].lanes; i++) {
             if (loads)
-                relation = relation_of(trail, follower->loaded + (Holder)i * follower->loaded_size);
-            relate(trail, step->results[i].id, relation);
+                relation = relation_of(flow, follower->loaded + (Holder)i * follower->loaded_size);
+            relate(flow, step->results[i].id, relation);
         }
     }
     join_halves(follower, step);
-    if (follower->trails->len > 0 && trail_at(follower, 0)->steps > MOST_STEPS)
-        g_array_remove_index(follower->trails, 0);
+    if (follower->flows->len > 0 && flow_at(follower, 0)->steps > MOST_STEPS)
+        g_array_remove_index(follower->flows, 0);
 }
 
 void follower_local_access(Follower *follower, const AccessEvent *access) {
@@ -293,23 +294,23 @@ void follower_local_access(Follower *follower, const AccessEvent *access) {
         follower->loaded_size = size;
         return;
     }
-    for (guint index = 0; index < follower->trails->len; index++) {
-        Trail *trail = trail_at(follower, index);
-        LaneMask lanes = access->at.active & trail->stage->active;
+    for (guint index = 0; index < follower->flows->len; index++) {
+        Flow *flow = flow_at(follower, index);
+        LaneMask lanes = access->at.active & flow->stage->active;
         for (guint i = 0; lanes && i < G_N_ELEMENTS(access->values) && access->values[i].lanes;
              i++) {
-            Relation relation = relation_of(trail, access->values[i].id);
-            if (trail->compared)
-                relation = follow_move(trail, relation, &access->values[i], lanes);
-            relate(trail, place + (Holder)i * size, relation);
+            Relation relation = relation_of(flow, access->values[i].id);
+            if (flow->compared)
+                relation = follow_move(flow, relation, &access->values[i], lanes);
+            relate(flow, place + (Holder)i * size, relation);
         }
     }
 }
 
 void follower_store(Follower *follower, const AccessEvent *access, PtxType element_type) {
-    for (guint index = 0; index < follower->trails->len; index++) {
-        Trail *trail = trail_at(follower, index);
-        if (relation_of(trail, access->values[0].id) >= RECEIVED)
-            suggest_type(trail->stage, element_type, WITNESS_ARRAY);
+    for (guint index = 0; index < follower->flows->len; index++) {
+        Flow *flow = flow_at(follower, index);
+        if (relation_of(flow, access->values[0].id) >= RECEIVED)
+            suggest_type(flow->stage, element_type, WITNESS_ARRAY);
     }
 }

@@ -13,6 +13,3 @@ void follower_shuffle(Follower *follower, ShuffleStage *stage, const SyncEvent *
 void follower_step(Follower *follower, const StepEvent *step);
 void follower_local_access(Follower *follower, const AccessEvent *access);
 void follower_store(Follower *follower, const AccessEvent *access, PtxType element_type);
-
-/* Groups the stages into rounds, and settles each round's type and operation. */
-void shuffles_make_rounds(Shuffles *shuffles);

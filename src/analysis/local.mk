@@ -1,16 +1,20 @@
 libcutor_a_SOURCES += \
+	src/analysis/arrays.c src/analysis/arrays.h \
 	src/analysis/counter.c src/analysis/counter.h \
 	src/analysis/counts.c src/analysis/counts.h \
 	src/analysis/follow.c src/analysis/follow.h \
 	src/analysis/formula.c src/analysis/formula.h \
+	src/analysis/opcodes.h \
 	src/analysis/partials.c src/analysis/partials.h \
 	src/analysis/requests.c src/analysis/requests.h \
-	src/analysis/rounds.c \
+	src/analysis/rounds.c src/analysis/rounds.h \
+	src/analysis/scalar.c src/analysis/scalar.h \
 	src/analysis/shared.c src/analysis/shared.h \
 	src/analysis/shuffles.c src/analysis/shuffles.h \
 	src/analysis/spans.c src/analysis/spans.h \
 	src/analysis/splits.c src/analysis/splits.h \
 	src/analysis/subject.c src/analysis/subject.h \
+	src/analysis/thread_table.c src/analysis/thread_table.h \
 	src/analysis/threads.c src/analysis/threads.h \
 	src/analysis/waste.c src/analysis/waste.h
 

@@ -64,7 +64,8 @@ guint request_shared_group(const Request *request) {
     return paired ? 2 * lanes : lanes;
 }
 
-guint request_shared_turns(const Request *request, LaneMask lanes, guint8 turns[WARP_SIZE]) {
+/* Gives each active lane of one group its turn, from 0, and returns how many turns there are. */
+static guint take_turns(const Request *request, LaneMask lanes, guint8 turns[WARP_SIZE]) {
     /* Accesses are aligned, so two wide ones meet in all their banks or in none. */
     guint8 depth[BANK_COUNT] = {0};
     LaneMask in_bank[BANK_COUNT] = {0};
@@ -91,11 +92,26 @@ Traffic request_shared_cost(const Request *request) {
     guint group = request_shared_group(request);
     guint8 turns[WARP_SIZE];
     for (guint first = 0; first < WARP_SIZE; first += group) {
-        guint wavefronts = request_shared_turns(request, lane_range(first, group), turns);
+        guint wavefronts = take_turns(request, lane_range(first, group), turns);
         cost.wavefronts += wavefronts;
         cost.conflicts += wavefronts - (wavefronts > 0);
     }
     return cost;
+}
+
+Wavefronts request_wavefronts(const Request *request) {
+    Wavefronts wavefronts = {0};
+    guint group = request_shared_group(request);
+    for (guint first = 0; first < WARP_SIZE; first += group) {
+        guint8 turns[WARP_SIZE];
+        guint count = take_turns(request, lane_range(first, group), turns);
+        FOR_EACH_LANE (lane, request->active & lane_range(first, group)) {
+            wavefronts.of_lane[lane] = wavefronts.count + turns[lane];
+            wavefronts.late |= turns[lane] > 0 ? LANE_BIT(lane) : 0;
+        }
+        wavefronts.count += count;
+    }
+    return wavefronts;
 }
 
 void traffic_add(Traffic *sum, const Traffic *part) {

@@ -32,8 +32,19 @@ Traffic request_shared_cost(const Request *request);
 
 /* How many neighbouring lanes the banks serve together: 32, or 16 or 8 for wide types. */
 guint request_shared_group(const Request *request);
-/* Gives each active lane of such a group its wavefront, from 0, and returns how many there are. */
-guint request_shared_turns(const Request *request, LaneMask lanes, guint8 turns[WARP_SIZE]);
+
+/* When the banks serve each active lane. */
+typedef struct {
+    guint count;
+    guint8 of_lane[WARP_SIZE]; /* from 0 */
+    LaneMask late;             /* the lanes that a conflict keeps waiting */
+} Wavefronts;
+
+Wavefronts request_wavefronts(const Request *request);
+
+static inline guint request_bank(const Request *request, guint lane) {
+    return request->addresses[lane] / BANK_WIDTH % BANK_COUNT;
+}
 
 void traffic_add(Traffic *sum, const Traffic *part);
 

@@ -1,8 +1,9 @@
 /* rounds.c - chains shuffles into rounds by their values: a stage goes on from the one whose result
  * it sends. So two sums that share a loop make two rounds. An operation is named only if it gives
  * every lane's value. */
-#include "analysis/follow.h"
+#include "analysis/rounds.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -17,10 +18,6 @@ typedef enum {
     LINK_SAME_LINE, /* both */
 } Link;
 
-static ShuffleStage *last_stage(const ShuffleRound *round) {
-    return g_ptr_array_index(round->stages, round->stages->len - 1);
-}
-
 static gboolean sends(const ShuffleStage *stage, const guint64 *values, LaneMask defined) {
     FOR_EACH_LANE (lane, stage->has_sent & defined)
         if (stage->sent[lane] != values[lane])
@@ -31,7 +28,7 @@ static gboolean sends(const ShuffleStage *stage, const guint64 *values, LaneMask
 /* A tree that comes to a distance a second time has started again. */
 static gboolean starts_again(const ShuffleRound *round, const ShuffleStage *stage) {
     for (guint i = 0; i < round->stages->len; i++) {
-        const ShuffleStage *earlier = g_ptr_array_index(round->stages, i);
+        const ShuffleStage *earlier = round_stage(round, i);
         if (earlier->has_holds && earlier->kind == stage->kind &&
             memcmp(earlier->argument, stage->argument, sizeof stage->argument) == 0)
             return TRUE;
@@ -47,7 +44,7 @@ static gboolean types_agree(const ShuffleStage *a, const ShuffleStage *b) {
 }
 
 static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
-    const ShuffleStage *last = last_stage(round);
+    const ShuffleStage *last = round_last(round);
     if (!stage_is_shuffle(last) || last->barriers != stage->barriers || last->mask != stage->mask ||
         last->active != stage->active || !types_agree(last, stage) || starts_again(round, stage))
         return LINK_NONE;
@@ -62,31 +59,28 @@ static Link link_to(const ShuffleRound *round, const ShuffleStage *stage) {
     return same_line && last->kind == stage->kind && moves_on ? LINK_LOOP : LINK_NONE;
 }
 
-static ShuffleRound *round_at(const Shuffles *shuffles, guint index) {
-    return &g_array_index(shuffles->rounds, ShuffleRound, index);
-}
-
 /* The round that a stage continues, or the number of rounds. */
 static guint find_round(const Shuffles *shuffles, const ShuffleStage *stage) {
     guint count = shuffles->rounds->len, found = count;
     if (!stage_is_shuffle(stage)) {
-        const ShuffleStage *last = count > 0 ? last_stage(round_at(shuffles, count - 1)) : NULL;
+        const ShuffleStage *last =
+            count > 0 ? round_last(shuffles_round(shuffles, count - 1)) : NULL;
         return last && !stage_is_shuffle(last) && last->barriers == stage->barriers ? count - 1
                                                                                     : count;
     }
     Link best = LINK_NONE;
     for (guint i = count - MIN(count, OPEN_ROUNDS); i < count; i++) {
-        const ShuffleRound *round = round_at(shuffles, i);
+        const ShuffleRound *round = shuffles_round(shuffles, i);
         Link link = link_to(round, stage);
         /* Of rounds that share a loop, the one that is behind has its turn. */
         if (link > best || (link == best && link != LINK_NONE &&
-                            round->stages->len < round_at(shuffles, found)->stages->len)) {
+                            round->stages->len < shuffles_round(shuffles, found)->stages->len)) {
             best = link;
             found = i;
         }
     }
     if (best == LINK_LOOP) {
-        ShuffleStage *last = last_stage(round_at(shuffles, found));
+        ShuffleStage *last = round_last(shuffles_round(shuffles, found));
         memcpy(last->holds, stage->sent, sizeof last->holds);
         last->has_holds = last->combined = last->active;
     }
@@ -94,13 +88,13 @@ static guint find_round(const Shuffles *shuffles, const ShuffleStage *stage) {
 }
 
 static void settle_type(const ShuffleRound *round) {
-    const ShuffleStage *best = last_stage(round);
+    const ShuffleStage *best = round_last(round);
     for (guint i = 0; i < round->stages->len; i++) {
-        const ShuffleStage *stage = g_ptr_array_index(round->stages, i);
+        const ShuffleStage *stage = round_stage(round, i);
         best = stage->witness > best->witness ? stage : best;
     }
     for (guint i = 0; i < round->stages->len; i++)
-        ((ShuffleStage *)g_ptr_array_index(round->stages, i))->type = best->type;
+        round_stage(round, i)->type = best->type;
 }
 
 /* The lanes whose result is `how` of what they sent and received. */
@@ -110,7 +104,7 @@ static LaneMask lanes_that_fit(const ShuffleStage *stage, Combine how) {
         Scalar result = scalar_combine(how, (Scalar){stage->type, stage->sent[lane]},
                                        (Scalar){stage->type, stage->received[lane]});
         double held = scalar_real((Scalar){stage->type, stage->holds[lane]});
-        gboolean both_nan = held != held && scalar_real(result) != scalar_real(result);
+        gboolean both_nan = isnan(held) && isnan(scalar_real(result));
         fitting |= (LaneMask)(result.bits == stage->holds[lane] || both_nan) << lane;
     }
     return fitting;
@@ -127,7 +121,7 @@ static LaneMask lanes_unchanged(const ShuffleStage *stage) {
 static Combine extreme_of(const ShuffleRound *round) {
     gboolean is_max = TRUE, is_min = TRUE;
     for (guint i = 0; i < round->stages->len; i++) {
-        const ShuffleStage *stage = g_ptr_array_index(round->stages, i);
+        const ShuffleStage *stage = round_stage(round, i);
         LaneMask known = stage->has_holds & stage->has_received;
         is_max &= !(known & ~lanes_that_fit(stage, COMBINE_MAX));
         is_min &= !(known & ~lanes_that_fit(stage, COMBINE_MIN));
@@ -184,10 +178,10 @@ static void settle_round(ShuffleRound *round) {
     for (guint lane = 0; lane < WARP_SIZE; lane++)
         round->gathered[lane] = LANE_BIT(lane);
     for (guint i = 0; i < round->stages->len; i++) {
-        ShuffleStage *stage = g_ptr_array_index(round->stages, i);
+        ShuffleStage *stage = round_stage(round, i);
         stage->was_combined = stage->has_holds != 0;
         settle_operation(stage, extreme);
-        spread_undefined(stage, i > 0 ? g_ptr_array_index(round->stages, i - 1) : NULL);
+        spread_undefined(stage, i > 0 ? round_stage(round, i - 1) : NULL);
         if (i == 0)
             round->combine = stage->combine;
         gather(round, stage);
@@ -200,9 +194,9 @@ void shuffles_make_rounds(Shuffles *shuffles) {
         stage->round = find_round(shuffles, stage);
         if (stage->round == shuffles->rounds->len)
             g_array_append_vals(shuffles->rounds, &(ShuffleRound){.stages = g_ptr_array_new()}, 1);
-        g_ptr_array_add(round_at(shuffles, stage->round)->stages, stage);
+        g_ptr_array_add(shuffles_round(shuffles, stage->round)->stages, stage);
     }
     for (guint i = 0; i < shuffles->rounds->len; i++)
-        if (stage_is_shuffle(last_stage(round_at(shuffles, i))))
-            settle_round(round_at(shuffles, i));
+        if (stage_is_shuffle(round_last(shuffles_round(shuffles, i))))
+            settle_round(shuffles_round(shuffles, i));
 }

@@ -148,7 +148,7 @@ static void start_afresh(const Recorder *recorder, Followed *followed) {
             followed->reads[thread].count = 0;
 }
 
-static SharedState photograph(const Recorder *recorder, const Followed *followed) {
+static SharedState snapshot(const Recorder *recorder, const Followed *followed) {
     SharedState state = followed->state;
     state.cells = g_memdup2(state.cells, followed->array.used * sizeof(SharedCell));
     for (guint warp = 0; warp < G_N_ELEMENTS(state.writing); warp++)
@@ -174,7 +174,7 @@ static void add_moment(Recorder *recorder, MomentKind kind, CodePlace place) {
             g_array_set_size(history->moments, history->moments->len - 1);
         SharedMoment moment = {kind, number, place, g_new0(SharedState, count + 1)};
         for (guint i = 0; i < count; i++)
-            moment.states[i] = photograph(recorder, followed_at(recorder, i));
+            moment.states[i] = snapshot(recorder, followed_at(recorder, i));
         g_array_append_val(history->moments, moment);
     }
     for (guint i = 0; i < count; i++)

@@ -17,12 +17,12 @@ typedef struct {
 
 /* One array at one moment. */
 typedef struct {
-    SharedCell *cells;           /* SharedArray.used of them */
-    guint written;               /* elements since the moment before */
-    guint writers;               /* threads, likewise */
-    LaneMask writing[WARP_SIZE]; /* those threads, by warp */
-    gboolean atomic;             /* the last write was */
-    CodePlace place;             /* of the last write */
+    SharedCell *cells;                  /* SharedArray.used of them */
+    guint written;                      /* elements since the moment before */
+    guint writers;                      /* threads, likewise */
+    LaneMask writing[BLOCK_MOST_WARPS]; /* those threads, by warp */
+    gboolean atomic;                    /* the last write was */
+    CodePlace place;                    /* of the last write */
     /* That write, and what the thread had just read from this array. */
     guint last_element, read_count;
     guint read_elements[SHARED_READS_KEPT];
@@ -56,6 +56,14 @@ typedef struct {
     GArray *arrays;  /* SharedArray that the block touched, by address */
     GArray *moments; /* SharedMoment: those kept */
 } SharedHistory;
+
+static inline SharedArray *shared_array(const SharedHistory *history, guint index) {
+    return &g_array_index(history->arrays, SharedArray, index);
+}
+
+static inline SharedMoment *shared_moment(const SharedHistory *history, guint index) {
+    return &g_array_index(history->moments, SharedMoment, index);
+}
 
 /* Keeps `most` moments from number `first` on (fewer if they are very large), and the last one. */
 SharedHistory *shared_find(const Subject *subject, guint64 block, guint64 first, guint most,

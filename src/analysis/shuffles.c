@@ -1,5 +1,8 @@
 /* shuffles.c - finds a warp that shuffles, then records its stages as follow.c explains them. */
+#include "analysis/shuffles.h"
+
 #include "analysis/follow.h"
+#include "analysis/rounds.h"
 
 typedef struct {
     Observer observer;
@@ -147,36 +150,38 @@ typedef struct {
     guint32 warps;
     gboolean found;
     guint64 block;
-} Scout;
+} Search;
 
 typedef struct {
-    Scout *scout;
+    Search *search;
     guint64 index;
-} ScoutedBlock;
+} SearchedBlock;
 
-static void *on_scouted_block(Observer *self, const BlockEvent *block) {
-    return g_memdup2(&(ScoutedBlock){(Scout *)self, block->index}, sizeof(ScoutedBlock));
+static void *on_searched_block(Observer *self, const BlockEvent *block) {
+    return g_memdup2(&(SearchedBlock){(Search *)self, block->index}, sizeof(SearchedBlock));
 }
 
-static void on_scouted_sync(void *state, const SyncEvent *event) {
-    const ScoutedBlock *block = state;
-    Scout *scout = block->scout;
-    if (event->kind == SYNC_WARP || scout->found || !(scout->warps >> event->at.warp & 1))
+static void on_searched_sync(void *state, const SyncEvent *event) {
+    const SearchedBlock *block = state;
+    Search *search = block->search;
+    if (event->kind == SYNC_WARP || search->found || !(search->warps >> event->at.warp & 1))
         return;
-    scout->found = TRUE;
-    scout->block = block->index;
-    g_atomic_int_set(&scout->observer.enough, TRUE);
+    search->found = TRUE;
+    search->block = block->index;
+    g_atomic_int_set(&search->observer.enough, TRUE);
 }
 
 static gboolean find_block(const Subject *subject, Shuffles *shuffles, int warp, GError **error) {
-    Scout scout = {
-        .observer = {.block_begin = on_scouted_block, .block_end = g_free, .sync = on_scouted_sync},
+    Search search = {
+        .observer = {.block_begin = on_searched_block,
+                     .block_end = g_free,
+                     .sync = on_searched_sync},
         .warps = warp < 0 ? G_MAXUINT32 : 1u << warp,
     };
-    if (!subject->replay(subject, &(Rerun){.observer = &scout.observer}, error))
+    if (!subject->replay(subject, &(Rerun){.observer = &search.observer}, error))
         return FALSE;
-    shuffles->block = scout.block;
-    return !scout.found || record(subject, shuffles, error);
+    shuffles->block = search.block;
+    return !search.found || record(subject, shuffles, error);
 }
 
 static void round_clear(gpointer data) {

@@ -14,8 +14,7 @@ typedef enum {
     WITNESS_INTRINSIC,
 } TypeWitness;
 
-/* Arrays are per lane, and hold bits of `type`. The two halves of a 64-bit shuffle are one stage.
- */
+/* Arrays are per lane, and hold bits of `type`. A 64-bit shuffle's two halves are one stage. */
 typedef struct {
     CodePlace place;
     SyncKind kind;
@@ -61,6 +60,18 @@ typedef struct {
 Shuffles *shuffles_find(const Subject *subject, gint64 block, int warp, GError **error);
 void shuffles_free(Shuffles *shuffles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shuffles, shuffles_free)
+
+static inline ShuffleRound *shuffles_round(const Shuffles *shuffles, guint index) {
+    return &g_array_index(shuffles->rounds, ShuffleRound, index);
+}
+
+static inline ShuffleStage *round_stage(const ShuffleRound *round, guint index) {
+    return g_ptr_array_index(round->stages, index);
+}
+
+static inline ShuffleStage *round_last(const ShuffleRound *round) {
+    return round_stage(round, round->stages->len - 1);
+}
 
 const char *sync_kind_word(SyncKind kind); /* "down", "up", "xor", "index", "ballot", ... */
 

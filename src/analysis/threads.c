@@ -142,6 +142,19 @@ static void note_touches(const Block *block, const Tracked *tracked, const WarpE
         }
 }
 
+/* Neighbouring lanes' elements are marked as one run. */
+static void mark_lanes(const Tracked *tracked, LaneMask active, const guint64 *elements) {
+    guint64 start = elements[FIRST_LANE(active)], end = start;
+    FOR_EACH_LANE (lane, active) {
+        if (elements[lane] != end) {
+            mark(tracked->marks, start, end);
+            start = elements[lane];
+        }
+        end = elements[lane] + tracked->pattern.width;
+    }
+    mark(tracked->marks, start, end);
+}
+
 static void on_access(void *state, const AccessEvent *access) {
     Block *block = state;
     if (!region_is_global_array(access->region))
@@ -151,17 +164,12 @@ static void on_access(void *state, const AccessEvent *access) {
     const WarpEvent *at = &access->at;
     guint shift = g_bit_nth_lsf(pattern->array.element_size, -1);
     guint highest = FIRST_LANE(at->active);
-    guint64 elements[WARP_SIZE], start = access_offset(access, highest) >> shift, end = start;
+    guint64 elements[WARP_SIZE];
     FOR_EACH_LANE (lane, at->active) {
         elements[lane] = access_offset(access, lane) >> shift;
         highest = elements[lane] > elements[highest] ? lane : highest;
-        if (elements[lane] != end) {
-            mark(tracked->marks, start, end);
-            start = elements[lane];
-        }
-        end = elements[lane] + pattern->width;
     }
-    mark(tracked->marks, start, end);
+    mark_lanes(tracked, at->active, elements);
     if (elements[highest] > pattern->highest || pattern->highest_block == G_MAXUINT64) {
         pattern->highest = elements[highest];
         pattern->highest_block = block->index;
@@ -184,7 +192,7 @@ static void on_block_end(void *state) {
     g_autofree Block *block = state;
     g_autoptr(GPtrArray) all = block->progress;
     for (guint i = 0; i < all->len; i++) {
-        ThreadPattern *pattern = g_ptr_array_index(block->mapper->tracked, i);
+        ThreadPattern *pattern = &((Tracked *)block->mapper->tracked->pdata[i])->pattern;
         const Progress *progress = g_ptr_array_index(all, i);
         for (guint thread = 0; progress && thread < block->mapper->threads; thread++) {
             guint64 passes = progress[thread].passes;
@@ -278,71 +286,11 @@ const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, 
     const ThreadPattern *best = NULL;
     for (guint i = 0; i < map->patterns->len; i++) {
         const ThreadPattern *pattern = thread_map_pattern(map, i);
-        gboolean kind_fits = kind < 0 || (kind == ACCESS_LOAD) == (pattern->kind == ACCESS_LOAD);
+        gboolean kind_fits =
+            kind == ANY_ACCESS || (kind == ACCESS_LOAD) == (pattern->kind == ACCESS_LOAD);
         if (kind_fits && (!array || strcmp(array, pattern->array.name) == 0) &&
             (line == 0 || line == pattern->place.line) && (!best || says_more(pattern, best)))
             best = pattern;
     }
     return best;
-}
-
-typedef struct {
-    Observer observer;
-    const ThreadPattern *pattern;
-    ThreadTable *table;
-} Tabulator;
-
-typedef struct {
-    const Tabulator *tabulator;
-    ThreadTrail *trails;
-} Row;
-
-static void *on_row_begin(Observer *self, const BlockEvent *event) {
-    const Tabulator *tabulator = (Tabulator *)self;
-    const ThreadTable *table = tabulator->table;
-    guint index = 0;
-    while (table->blocks[index] != event->index)
-        index++;
-    return g_memdup2(&(Row){tabulator, &table->trails[index * table->threads]}, sizeof(Row));
-}
-
-static void on_row_access(void *state, const AccessEvent *access) {
-    const Row *row = state;
-    const ThreadPattern *pattern = row->tabulator->pattern;
-    if (access->at.site->index != pattern->site || access->region->address != pattern->address)
-        return;
-    FOR_EACH_LANE (lane, access->at.active) {
-        ThreadTrail *trail = &row->trails[access->at.warp * WARP_SIZE + lane];
-        trail->last = access_offset(access, lane) / pattern->array.element_size;
-        if (trail->passes < row->tabulator->table->kept) {
-            if ((trail->passes & (trail->passes - 1)) == 0)
-                trail->elements = g_renew(guint64, trail->elements, MAX(2 * trail->passes, 1));
-            trail->elements[trail->passes] = trail->last;
-        }
-        trail->passes++;
-    }
-}
-
-ThreadTable *threads_tabulate(const Subject *subject, const ThreadPattern *pattern,
-                              const guint64 *blocks, guint block_count, guint kept,
-                              GError **error) {
-    guint threads = dim3_volume(subject->block);
-    g_autoptr(ThreadTable) table = g_new(ThreadTable, 1);
-    *table = (ThreadTable){g_memdup2(blocks, block_count * sizeof *blocks), block_count, threads,
-                           kept, g_new0(ThreadTrail, block_count * threads)};
-    Tabulator tabulator = {
-        {.block_begin = on_row_begin, .block_end = g_free, .access = on_row_access},
-        pattern,
-        table,
-    };
-    Rerun rerun = {REPLAY_FAITHFUL, &tabulator.observer, blocks, block_count};
-    return subject->replay(subject, &rerun, error) ? g_steal_pointer(&table) : NULL;
-}
-
-void thread_table_free(ThreadTable *table) {
-    for (guint i = 0; i < table->block_count * table->threads; i++)
-        g_free(table->trails[i].elements);
-    g_free(table->trails);
-    g_free(table->blocks);
-    g_free(table);
 }

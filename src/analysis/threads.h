@@ -47,25 +47,10 @@ static inline const ThreadPattern *thread_map_pattern(const ThreadMap *map, guin
     return &g_array_index(map->patterns, ThreadPattern, index);
 }
 
+enum {
+    ANY_ACCESS = -1 /* in place of an AccessKind */
+};
+
 /* The pattern that says most about the launch: the busiest, and a write before a read. `array` (or
- * NULL), `kind` (or -1) and `line` (or 0) narrow the choice. NULL if none is left. */
+ * NULL), `kind` (or ANY_ACCESS) and `line` (or 0) narrow the choice. NULL if none is left. */
 const ThreadPattern *thread_map_choose(const ThreadMap *map, const char *array, int kind, int line);
-
-/* What one thread touched in one pattern. */
-typedef struct {
-    guint64 passes;
-    guint64 last;      /* the element of its last pass */
-    guint64 *elements; /* of the first MIN(passes, ThreadTable.kept) */
-} ThreadTrail;
-
-typedef struct {
-    guint64 *blocks;
-    guint block_count, threads, kept;
-    ThreadTrail *trails; /* block_count rows of `threads` */
-} ThreadTable;
-
-/* The first `kept` passes of every thread of some blocks (rising). */
-ThreadTable *threads_tabulate(const Subject *subject, const ThreadPattern *pattern,
-                              const guint64 *blocks, guint block_count, guint kept, GError **error);
-void thread_table_free(ThreadTable *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThreadTable, thread_table_free)

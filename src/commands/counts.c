@@ -3,7 +3,7 @@
 #include "analysis/partials.h"
 #include "analysis/shared.h"
 #include "analysis/shuffles.h"
-#include "analysis/threads.h"
+#include "analysis/thread_table.h"
 #include "base/error.h"
 #include "commands/choose.h"
 #include "commands/replay.h"
@@ -180,7 +180,7 @@ static gboolean find_pattern(const Subject *subject, int kind, ThreadPattern *pa
     return chosen != NULL;
 }
 
-COMPUTE(compute_trail) {
+COMPUTE(compute_passes) {
     enum {
         BLOCK,
         THREAD,
@@ -200,12 +200,11 @@ COMPUTE(compute_trail) {
                                                     CLAMP(at[PASS], 0, G_MAXINT), error);
     if (!table)
         return FALSE;
-    const ThreadTrail *trail = &table->trails[at[THREAD]];
+    const ThreadPasses *own = &table->passes[at[THREAD]];
     if (counts_passes)
-        return give(value, WHOLE(trail->passes));
-    return choose_numbered("pass", at[PASS], 1, MIN(trail->passes, G_MAXINT), "this thread",
-                           error) &&
-           give(value, WHOLE(trail->elements[at[PASS] - 1]));
+        return give(value, WHOLE(own->count));
+    return choose_numbered("pass", at[PASS], 1, MIN(own->count, G_MAXINT), "this thread", error) &&
+           give(value, WHOLE(own->elements[at[PASS] - 1]));
 }
 
 COMPUTE(compute_owner) {
@@ -246,11 +245,10 @@ COMPUTE(compute_shared_value) {
         !choose_numbered("array", at[ARRAY], 0, history->arrays->len, "shared memory", error) ||
         !choose_numbered("barrier", at[BARRIER], 1, history->moment_count, "this block", error))
         return FALSE;
-    const SharedArray *array = &g_array_index(history->arrays, SharedArray, at[ARRAY]);
+    const SharedArray *array = shared_array(history, at[ARRAY]);
     if (!choose_numbered("element", at[ELEMENT], 0, array->used, "the part in use", error))
         return FALSE;
-    const SharedCell *cell =
-        &g_array_index(history->moments, SharedMoment, 0).states[at[ARRAY]].cells[at[ELEMENT]];
+    const SharedCell *cell = &shared_moment(history, 0)->states[at[ARRAY]].cells[at[ELEMENT]];
     if (!cell->defined)
         return fail(error, CUTOR_ERROR_INPUT, "nothing has set %s[%d] by barrier %d",
                     array->facts.name, (int)at[ELEMENT], (int)at[BARRIER]);
@@ -294,9 +292,9 @@ const LaunchCount launch_counts[] = {
     {"busy_threads", "threads that touched global memory", compute_busy},
     {"most_accesses", "the most global accesses by one thread", compute_busy},
     {"partials", "each block's value, as an array", compute_partials},
-    {"passes", "passes(block=0, thread=3), as in `threads`", compute_trail},
-    {"element_read", "element_read(block=0, thread=3, pass=1)", compute_trail},
-    {"element_written", "element_written(block=0, thread=3, pass=1)", compute_trail},
+    {"passes", "passes(block=0, thread=3), as in `threads`", compute_passes},
+    {"element_read", "element_read(block=0, thread=3, pass=1)", compute_passes},
+    {"element_written", "element_written(block=0, thread=3, pass=1)", compute_passes},
     {"owner_block", "owner_block(13): it first wrote element 13", compute_owner},
     {"owner_thread", "owner_thread(13), within that block", compute_owner},
     {"shared_value", "shared_value(3, barrier=1, block=0, array=0)", compute_shared_value},

@@ -155,7 +155,7 @@ static gboolean choose_in_history(const Look *look, const SharedHistory *history
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     gint64 longest = 0, from = 0;
     for (guint i = 0; i < history->arrays->len; i++) {
-        const SharedArray *array = &g_array_index(history->arrays, SharedArray, i);
+        const SharedArray *array = shared_array(history, i);
         g_ptr_array_add(names, (char *)array->facts.name);
         longest = MAX(longest, array->used);
     }

@@ -1,11 +1,8 @@
 /* stack.c - frames, scopes and lines, from the debug information.
- * nvcc marks inlined code only by the scopes of its variables, so inlined frames come from those.
- */
+ * nvcc marks inlined code only by the scopes of its variables, so its frames come from those. */
 #include "analysis/debug/stack.h"
 
-static gboolean is_students(const PtxLocation *location) {
-    return location->file && !location->file->is_system;
-}
+#include "analysis/opcodes.h"
 
 static gboolean in_prologue(const PtxFunction *function, guint at) {
     const PtxLocation *location = function->instructions[at].location;
@@ -53,10 +50,9 @@ static void add_frames(GArray *frames, const PtxModule *module, const Site *site
 }
 
 static Meeting meeting_of(const PtxInstruction *instruction) {
-    static const char *const exchanges[] = {"shfl", "vote", "match", "redux", NULL};
-    if (g_str_has_prefix(instruction->opcode, "bar") && !ptx_has_modifier(instruction, "warp"))
+    if (is_block_barrier(instruction))
         return MEETING_BARRIER;
-    return g_strv_contains(exchanges, instruction->opcode) ? MEETING_SHUFFLE : MEETING_NONE;
+    return is_shuffle_or_vote(instruction) ? MEETING_SHUFFLE : MEETING_NONE;
 }
 
 Stack *stack_new(const PtxModule *module, const Site *site) {

@@ -1,14 +1,10 @@
 /* walk.c - the observer behind a walk: a trail for each warp, and a visit at each instant. */
 #include "analysis/debug/trail.h"
 
-enum {
-    MOST_WARPS = 32
-};
-
 typedef struct {
     Walk *walk;
     guint64 index;
-    WarpTrail *warps[MOST_WARPS];
+    WarpTrail *warps[BLOCK_MOST_WARPS];
 } BlockTrail;
 
 static void on_pass_begin(Observer *observer, const LaunchInfo *launch) {
@@ -30,7 +26,7 @@ static void on_block_end(void *state) {
     Walk *walk = block->walk;
     if (block->index >= walk->last_block || (walk->finish_block && block->index >= walk->block))
         walk_end(walk);
-    for (int warp = 0; warp < MOST_WARPS; warp++)
+    for (int warp = 0; warp < BLOCK_MOST_WARPS; warp++)
         trail_free(block->warps[warp]);
     g_free(block);
 }

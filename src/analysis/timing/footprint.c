@@ -1,5 +1,5 @@
 /* footprint.c - the samples' footprints, and the whole grid's from them.
- * Each block after the first is taken to add as much new ground as the later samples did on
+ * Each block after the first is taken to add as many new bytes as the later samples did on
  * average, until an array is covered. That is exact where blocks split an array between them, and
  * where all read the same part. */
 #include "analysis/timing/footprint.h"
@@ -94,7 +94,7 @@ enum {
 typedef struct {
     guint64 array; /* first, as the key */
     double size, first[MEASURES], merged[MEASURES];
-} Ground;
+} ArrayBytes;
 
 static void measure_line(const Line *line, double *measures) {
     const guint per_piece = DRAM_PIECE / SECTOR_SIZE;
@@ -111,17 +111,17 @@ static void measure_line(const Line *line, double *measures) {
     }
 }
 
-static void measure(const Footprint *footprint, GHashTable *grounds, gboolean merged) {
+static void measure(const Footprint *footprint, GHashTable *arrays, gboolean merged) {
     GHashTableIter lines;
     g_hash_table_iter_init(&lines, footprint->lines);
     for (const Line *line; g_hash_table_iter_next(&lines, (gpointer *)&line, NULL);) {
-        Ground *ground = g_hash_table_lookup(grounds, &line->array);
-        if (!ground) {
-            ground = g_new(Ground, 1);
-            *ground = (Ground){.array = line->array, .size = line->array_size};
-            g_hash_table_add(grounds, ground);
+        ArrayBytes *array = g_hash_table_lookup(arrays, &line->array);
+        if (!array) {
+            array = g_new(ArrayBytes, 1);
+            *array = (ArrayBytes){.array = line->array, .size = line->array_size};
+            g_hash_table_add(arrays, array);
         }
-        measure_line(line, merged ? ground->merged : ground->first);
+        measure_line(line, merged ? array->merged : array->first);
     }
 }
 
@@ -142,19 +142,18 @@ void footprints_scale(Footprint *const *samples, Workload *workload) {
     Footprint *all = footprint_new();
     for (guint sample = 0; sample < count; sample++)
         merge(all, samples[sample]);
-    g_autoptr(GHashTable) grounds =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    measure(samples[0], grounds, FALSE);
-    measure(all, grounds, TRUE);
+    g_autoptr(GHashTable) arrays = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    measure(samples[0], arrays, FALSE);
+    measure(all, arrays, TRUE);
     footprint_free(all);
 
     double total[MEASURES] = {0}, scale = count > 1 ? (workload->blocks - 1.0) / (count - 1) : 0;
-    GHashTableIter arrays;
-    g_hash_table_iter_init(&arrays, grounds);
-    for (const Ground *ground; g_hash_table_iter_next(&arrays, (gpointer *)&ground, NULL);)
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, arrays);
+    for (const ArrayBytes *array; g_hash_table_iter_next(&iter, (gpointer *)&array, NULL);)
         for (guint way = 0; way < MEASURES; way++) {
-            double added = (ground->merged[way] - ground->first[way]) * scale;
-            total[way] += (guint64)MIN(ground->size, ground->first[way] + added + 0.5);
+            double added = (array->merged[way] - array->first[way]) * scale;
+            total[way] += (guint64)MIN(array->size, array->first[way] + added + 0.5);
         }
     workload->bytes = total[BYTES_READ] + total[BYTES_WRITTEN];
     workload->dram_bytes = total[PIECES_READ] + total[PIECES_WRITTEN];

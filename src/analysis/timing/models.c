@@ -5,26 +5,21 @@
 #include "base/error.h"
 
 #define KIB 1024
-#define SM_75                                                                                      \
-    { 75, 1024, 16, 64 * KIB, 64 * KIB, 0 }
-#define SM_80                                                                                      \
-    { 80, 2048, 32, 64 * KIB, 164 * KIB, KIB }
-#define SM_86                                                                                      \
-    { 86, 1536, 16, 64 * KIB, 100 * KIB, KIB }
-#define SM_89                                                                                      \
-    { 89, 1536, 24, 64 * KIB, 100 * KIB, KIB }
-#define SM_90                                                                                      \
-    { 90, 2048, 32, 64 * KIB, 228 * KIB, KIB }
+#define SM_75 75, 1024, 16, 64 * KIB, 64 * KIB, 0
+#define SM_80 80, 2048, 32, 64 * KIB, 164 * KIB, KIB
+#define SM_86 86, 1536, 16, 64 * KIB, 100 * KIB, KIB
+#define SM_89 89, 1536, 24, 64 * KIB, 100 * KIB, KIB
+#define SM_90 90, 2048, 32, 64 * KIB, 228 * KIB, KIB
 
 static const GpuModel models[] = {
-    {"h100", "H100", 132, SM_90, 1.98, 3350, 50, 64, TRUE},
-    {"h200", "H200", 132, SM_90, 1.98, 4800, 60, 64, FALSE},
-    {"a100", "A100", 108, SM_80, 1.41, 1555, 40, 32, FALSE},
-    {"l4", "L4", 58, SM_89, 2.04, 300, 48, 2, FALSE},
-    {"t4", "T4", 40, SM_75, 1.59, 320, 4, 2, FALSE},
-    {"rtx3060", "RTX 3060", 28, SM_86, 1.78, 360, 3, 2, FALSE},
-    {"rtx3090", "RTX 3090", 82, SM_86, 1.70, 936, 6, 2, FALSE},
-    {"rtx4090", "RTX 4090", 128, SM_89, 2.52, 1008, 72, 2, FALSE},
+    {"h100", "H100", 132, {SM_90}, 1.98, 3350, 50, 64, TRUE},
+    {"h200", "H200", 132, {SM_90}, 1.98, 4800, 60, 64, FALSE},
+    {"a100", "A100", 108, {SM_80}, 1.41, 1555, 40, 32, FALSE},
+    {"l4", "L4", 58, {SM_89}, 2.04, 300, 48, 2, FALSE},
+    {"t4", "T4", 40, {SM_75}, 1.59, 320, 4, 2, FALSE},
+    {"rtx3060", "RTX 3060", 28, {SM_86}, 1.78, 360, 3, 2, FALSE},
+    {"rtx3090", "RTX 3090", 82, {SM_86}, 1.70, 936, 6, 2, FALSE},
+    {"rtx4090", "RTX 4090", 128, {SM_89}, 2.52, 1008, 72, 2, FALSE},
 };
 
 const GpuModel *gpu_model(int index) {

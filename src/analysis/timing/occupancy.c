@@ -1,5 +1,4 @@
-/* occupancy.c - the arithmetic of CUDA's occupancy calculator, for compute capability 7.0 and up.
- */
+/* occupancy.c - the arithmetic of CUDA's occupancy calculator, for sm_70 and later. */
 #include "analysis/timing/occupancy.h"
 
 #include "trace/site.h"
@@ -21,14 +20,15 @@ Occupancy occupancy_of(const SmLimits *sm, int threads, int registers, int share
                                  round_up(shared + sm->shared_reserved, shared_unit)},
                        .has = {sm->threads, sm->blocks, sm->registers, sm->shared},
                        .most_warps = sm->threads / WARP_SIZE};
-    for (Room room = 0; room < ROOM_COUNT; room++)
-        found.allows[room] = found.takes[room] ? found.has[room] / found.takes[room] : G_MAXINT;
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        found.allows[resource] =
+            found.takes[resource] ? found.has[resource] / found.takes[resource] : G_MAXINT;
     if (warp_registers)
-        found.allows[ROOM_REGISTERS] =
+        found.allows[RESOURCE_REGISTERS] =
             sm->registers / PARTITIONS / warp_registers * PARTITIONS / warps;
-    for (Room room = 0; room < ROOM_COUNT; room++)
-        if (found.allows[room] < found.allows[found.limiting])
-            found.limiting = room;
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (found.allows[resource] < found.allows[found.limiting])
+            found.limiting = resource;
     found.blocks = found.allows[found.limiting];
     found.warps = found.blocks * warps;
     return found;

@@ -1,5 +1,4 @@
-/* occupancy.h - how many blocks of a kernel one SM holds at once, and what stops it holding more.
- */
+/* occupancy.h - how many blocks of a kernel one SM holds at once, and what limits that. */
 #pragma once
 #include "analysis/timing/models.h"
 
@@ -8,18 +7,18 @@ enum {
 };
 
 typedef enum {
-    ROOM_THREADS,
-    ROOM_BLOCKS,
-    ROOM_REGISTERS,
-    ROOM_SHARED,
-    ROOM_COUNT
-} Room;
+    RESOURCE_THREADS,
+    RESOURCE_BLOCKS,
+    RESOURCE_REGISTERS,
+    RESOURCE_SHARED,
+    RESOURCE_COUNT
+} Resource;
 
 typedef struct {
-    int takes[ROOM_COUNT];  /* per block, rounded up as the SM hands each out */
-    int has[ROOM_COUNT];    /* per SM */
-    int allows[ROOM_COUNT]; /* blocks; G_MAXINT if a block takes none */
-    Room limiting;          /* the first that allows the fewest */
+    int takes[RESOURCE_COUNT];  /* per block, rounded up as the SM hands each out */
+    int has[RESOURCE_COUNT];    /* per SM */
+    int allows[RESOURCE_COUNT]; /* blocks; G_MAXINT if a block takes none */
+    Resource limiting;          /* the first that allows the fewest */
     int blocks, warps, most_warps;
 } Occupancy;
 

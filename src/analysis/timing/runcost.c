@@ -3,10 +3,12 @@
  * read. It also removes moves and reads parameters for free. */
 #include "analysis/timing/runcost.h"
 
+#include "analysis/opcodes.h"
 #include "analysis/timing/costs.h"
 
 enum {
-    UNROLLED = 4 /* how many rounds of a simple counted loop ptxas joins into one */
+    UNROLLED = 4,   /* how many rounds of a simple counted loop ptxas joins into one */
+    SCHEDULERS = 4, /* of an SM: a warp is issued by only one of them */
 };
 
 typedef struct {
@@ -50,7 +52,7 @@ static Cost instruction_cost(const PtxInstruction *instruction) {
         return (Cost){COST_SPECIAL};
     if (IS(instruction, "shfl"))
         return (Cost){COST_SHUFFLE};
-    if (IS(instruction, "bar", "barrier") && !ptx_has_modifier(instruction, "warp"))
+    if (is_block_barrier(instruction))
         return (Cost){COST_BARRIER};
     if (IS(instruction, "cvt") &&
         (ptx_type_is_float(instruction->types[0]) || ptx_type_is_float(instruction->types[1])))
@@ -97,7 +99,7 @@ static Moment inputs_ready(const Registers *registers, const PtxInstruction *ins
     return ready;
 }
 
-/* An atomic whose result nothing in the run reads is sent off and not waited for. */
+/* An atomic is sent off, and holds the run up only through an instruction that reads its result. */
 static gboolean is_awaited(const PtxInstruction *instruction) {
     return !IS(instruction, "atom");
 }
@@ -163,8 +165,7 @@ RunCost run_cost(const RunEvent *run) {
         if (instruction->types[0] == PTX_F64 && !IS(instruction, "ld", "st", "mov", "selp"))
             total.doubles += MAX(1, cost.throughput);
     }
-    /* One warp has a quarter of the SM's issue to itself. */
-    total.cycles = MAX(end.cycles, 4 * total.instructions);
+    total.cycles = MAX(end.cycles, SCHEDULERS * total.instructions);
     total.loads =
         end.loads == 1 && !total.orders && is_counted_loop(run) ? 1.0 / UNROLLED : end.loads;
     total.only_fetches = end.loads > 0 && !uses_load;

@@ -12,10 +12,12 @@
 
 #include <math.h>
 
-static const double GOLDEN = 0.6180339887, UNEVEN = 1.3;
+/* The golden ratio's fraction, whose multiples spread evenly over 0 to 1. */
+static const double GOLDEN = 0.6180339887;
+/* Samples are uneven if the busiest does this many times the work of the least busy. */
+static const double UNEVEN = 1.3;
 
 enum {
-    MOST_WARPS = 32,
     STUDIED_LINES = 1 << 15, /* a block's accesses are looked at until they asked for so many, */
     STUDIED_TIMES = 64,      /* and each instruction's at least so often */
 };
@@ -46,9 +48,11 @@ typedef struct {
     KnownAccess *accesses; /* by site */
     guint site_count;
     guint64 studied_lines;
-    Chain chains[MOST_WARPS];
-    double loads_ahead[MOST_WARPS]; /* the waits that the warp's present run has, if it misses L1 */
-    gboolean fetching[MOST_WARPS];  /* it has a guarded load under way, which others can join */
+    Chain chains[BLOCK_MOST_WARPS];
+    double loads_ahead[BLOCK_MOST_WARPS]; /* the waits that the warp's present run has, if it misses
+                                             L1 */
+    gboolean
+        fetching[BLOCK_MOST_WARPS]; /* it has a guarded load under way, which others can join */
 } Sample;
 
 struct WorkloadCounter {
@@ -122,9 +126,9 @@ static void join_warps(void *state) {
     Sample *sample = state;
     if (!sample)
         return;
-    for (guint warp = 0; warp < MOST_WARPS; warp++)
+    for (guint warp = 0; warp < BLOCK_MOST_WARPS; warp++)
         sample->work.chain = longer(sample->work.chain, sample->chains[warp]);
-    for (guint warp = 0; warp < MOST_WARPS; warp++)
+    for (guint warp = 0; warp < BLOCK_MOST_WARPS; warp++)
         sample->chains[warp] = sample->work.chain;
 }
 
@@ -162,7 +166,7 @@ static void on_run(void *state, const RunEvent *event) {
 static double shared_atomic_cycles(const AccessEvent *event, const Request *request) {
     guint turns[BANK_COUNT] = {0}, most = 0;
     FOR_EACH_LANE (lane, request->active) {
-        guint turn = ++turns[request->addresses[lane] / BANK_WIDTH % BANK_COUNT];
+        guint turn = ++turns[request_bank(request, lane)];
         most = MAX(most, turn);
     }
     return most * (ptx_type_is_float(event->type) ? SHARED_FLOAT_ATOMIC : 1);
@@ -171,7 +175,8 @@ static double shared_atomic_cycles(const AccessEvent *event, const Request *requ
 /* Lanes that go to many lines, and not by equal steps as along a column. */
 static gboolean is_scattered(const Request *request, Fetch fetch) {
     const guint64 *at = request->addresses;
-    return fetch.lines > WARP_SIZE / 2 && (request->active & 7) == 7 &&
+    LaneMask compared = lane_range(0, 3);
+    return fetch.lines > WARP_SIZE / 2 && (request->active & compared) == compared &&
            at[1] - at[0] != at[2] - at[1];
 }
 

@@ -1,5 +1,4 @@
-/* workload.h - what a launch asks of a GPU, counted on a few of its blocks and scaled to the grid.
- */
+/* workload.h - what a launch asks of a GPU, counted on a few of its blocks and scaled up. */
 #pragma once
 #include "trace/events.h"
 

@@ -14,28 +14,6 @@ static AccessSite *site_at(const GArray *sites, guint index) {
     return &g_array_index(sites, AccessSite, index);
 }
 
-static gboolean are_alike(const AccessSite *a, const AccessSite *b) {
-    return code_place_equal(a->place, b->place) && a->space == b->space && a->kind == b->kind &&
-           a->array.name == b->array.name;
-}
-
-GArray *access_merged_sites(const Counts *counts, int line) {
-    GArray *merged = g_array_new(FALSE, FALSE, sizeof(AccessSite));
-    for (guint i = 0; i < counts->accesses->len; i++) {
-        const AccessSite *site = site_at(counts->accesses, i);
-        if (line != 0 && site->place.line != line)
-            continue;
-        guint at = 0;
-        while (at < merged->len && !are_alike(site_at(merged, at), site))
-            at++;
-        if (at == merged->len)
-            g_array_append_vals(merged, site, 1);
-        else
-            access_site_add(site_at(merged, at), site);
-    }
-    return merged;
-}
-
 static void add_traffic(Table *table, const Traffic *traffic, PtxSpace space) {
     Role role = traffic_waste(traffic) > 0 ? ROLE_WARNING : ROLE_PLAIN;
     guint64 cost = space == PTX_SHARED ? traffic->wavefronts : traffic->sectors;
@@ -106,7 +84,7 @@ static gboolean show_picture(Screen *screen, const Subject *subject, const Acces
 
 gboolean access_show(Screen *screen, const Subject *subject, const Counts *counts,
                      CountsChoice choice, GString *next) {
-    g_autoptr(GArray) sites = access_merged_sites(counts, choice.line);
+    g_autoptr(GArray) sites = counts_line_accesses(counts, choice.line);
     show_table(screen, sites, PTX_GLOBAL);
     show_table(screen, sites, PTX_SHARED);
     gboolean whole = choice.all || choice.line != 0;

@@ -14,29 +14,6 @@ static BranchSite *site_at(const GArray *sites, guint index) {
     return &g_array_index(sites, BranchSite, index);
 }
 
-static GArray *merged_sites(const Counts *counts, int line) {
-    GArray *merged = g_array_new(FALSE, FALSE, sizeof(BranchSite));
-    for (guint i = 0; i < counts->branches->len; i++) {
-        const BranchSite *site = site_at(counts->branches, i);
-        if ((line != 0 && site->place.line != line) || (site->in_library && !site->divergent))
-            continue;
-        guint at = 0;
-        while (at < merged->len && !(code_place_equal(site_at(merged, at)->place, site->place) &&
-                                     site_at(merged, at)->in_library == site->in_library))
-            at++;
-        if (at == merged->len)
-            g_array_append_vals(merged, site, 1);
-        else
-            branch_site_add(site_at(merged, at), site);
-    }
-    return merged;
-}
-
-/* Of all the lanes of all the launch's instructions. */
-static double lane_share(const Counts *counts, guint64 lanes) {
-    return (double)lanes / (double)MAX(WARP_SIZE * counts->total.instructions, 1);
-}
-
 static void show_table(Screen *screen, const Subject *subject, const Counts *counts,
                        const GArray *sites) {
     static const char *const titles[] = {"line",  "branch",        "warp runs",
@@ -51,7 +28,8 @@ static void show_table(Screen *screen, const Subject *subject, const Counts *cou
         table_add(table, ROLE_PLAIN, "%s", COUNT(site->executions));
         table_add(table, role, "%s", COUNT(site->divergent));
         if (site->divergent)
-            table_add(table, role, "%s", percent_text(lane_share(counts, site->idle_lanes)).text);
+            table_add(table, role, "%s",
+                      percent_text(counts_lane_share(counts, site->idle_lanes)).text);
         table_end_row(table);
     }
     table_show(table, screen);
@@ -105,7 +83,7 @@ static void show_lane_use(Screen *screen, const Counts *counts) {
     if (total->absent_lanes > 0)
         screen_put(screen, ROLE_PLAIN,
                    " %s of the lanes are empty, as each block's last warp is not full.",
-                   percent_text(lane_share(counts, total->absent_lanes)).text);
+                   percent_text(counts_lane_share(counts, total->absent_lanes)).text);
     screen_end(screen);
     if (split > 0)
         screen_paragraph(
@@ -115,7 +93,7 @@ static void show_lane_use(Screen *screen, const Counts *counts) {
 
 gboolean branches_show(Screen *screen, const Subject *subject, const Counts *counts,
                        CountsChoice choice, GString *next) {
-    g_autoptr(GArray) sites = merged_sites(counts, choice.line);
+    g_autoptr(GArray) sites = counts_line_branches(counts, choice.line);
     if (sites->len == 0)
         return FALSE;
     show_table(screen, subject, counts, sites);
@@ -143,14 +121,15 @@ static json_t *example_json(const BranchSite *site) {
 }
 
 void branches_to_json(json_t *object, const Counts *counts, int line) {
-    g_autoptr(GArray) sites = merged_sites(counts, line);
+    g_autoptr(GArray) sites = counts_line_branches(counts, line);
     json_t *list = json_array();
     for (guint i = 0; i < sites->len; i++) {
         const BranchSite *site = site_at(sites, i);
-        json_t *entry = json_pack(
-            "{sI sI sf sb so*}", "executions", (json_int_t)site->executions, "divergent",
-            (json_int_t)site->divergent, "lane_use_lost", lane_share(counts, site->idle_lanes),
-            "in_library", site->in_library, "first", site->divergent ? example_json(site) : NULL);
+        json_t *entry =
+            json_pack("{sI sI sf sb so*}", "executions", (json_int_t)site->executions, "divergent",
+                      (json_int_t)site->divergent, "lane_use_lost",
+                      counts_lane_share(counts, site->idle_lanes), "in_library", site->in_library,
+                      "first", site->divergent ? example_json(site) : NULL);
         place_to_json(entry, site->place);
         json_array_append_new(list, entry);
     }

@@ -24,7 +24,7 @@ static guint distance(const ShuffleStage *stage) {
 gboolean round_is_funnel(const ShuffleRound *round) {
     guint count = round->stages->len;
     for (guint i = 0; i < count; i++) {
-        const ShuffleStage *stage = g_ptr_array_index(round->stages, i);
+        const ShuffleStage *stage = round_stage(round, i);
         if (count - i > 5 || distance(stage) != 1u << (count - i - 1) || !stage->was_combined)
             return FALSE;
         LaneMask lower = lane_range(0, distance(stage));

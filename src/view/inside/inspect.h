@@ -5,7 +5,7 @@
 #include "analysis/partials.h"
 #include "analysis/shared.h"
 #include "analysis/shuffles.h"
-#include "analysis/threads.h"
+#include "analysis/thread_table.h"
 #include "view/numbers.h"
 
 enum {

@@ -21,6 +21,3 @@ void profile_show(Screen *screen, const Subject *subject, const Counts *counts);
 void access_to_json(json_t *object, const Counts *counts, int line);
 void branches_to_json(json_t *object, const Counts *counts, int line);
 void profile_to_json(json_t *object, const Counts *counts);
-
-/* One AccessSite for all the instructions that a line has for one array. `line` may be 0. */
-GArray *access_merged_sites(const Counts *counts, int line);

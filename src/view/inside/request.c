@@ -131,24 +131,17 @@ static gboolean draw_sectors(Screen *screen, const AccessSite *site, gboolean wh
 typedef struct {
     LaneMask lanes[WARP_SIZE][BANK_COUNT];
     guint count;
-} Wavefronts;
+} Schedule;
 
-static guint bank_of(const Request *request, guint lane) {
-    return request->addresses[lane] / BANK_WIDTH % BANK_COUNT;
+static Schedule schedule_of(const Request *request) {
+    Wavefronts wavefronts = request_wavefronts(request);
+    Schedule schedule = {.count = wavefronts.count};
+    FOR_EACH_LANE (lane, request->active)
+        schedule.lanes[wavefronts.of_lane[lane]][request_bank(request, lane)] |= LANE_BIT(lane);
+    return schedule;
 }
 
-static void find_wavefronts(const Request *request, Wavefronts *waves) {
-    guint group = request_shared_group(request);
-    for (guint first = 0; first < WARP_SIZE; first += group) {
-        guint8 turns[WARP_SIZE];
-        guint count = request_shared_turns(request, lane_range(first, group), turns);
-        FOR_EACH_LANE (lane, request->active & lane_range(first, group))
-            waves->lanes[waves->count + turns[lane]][bank_of(request, lane)] |= LANE_BIT(lane);
-        waves->count += count;
-    }
-}
-
-static gboolean serves_any(const Wavefronts *waves, guint wave, guint first, guint end) {
+static gboolean serves_any(const Schedule *waves, guint wave, guint first, guint end) {
     for (guint bank = first; bank < end; bank++)
         if (waves->lanes[wave][bank])
             return TRUE;
@@ -181,7 +174,7 @@ static void draw_wavefront(Screen *screen, const Request *request, const LaneMas
 }
 
 /* Returns whether it left wavefronts out. */
-static gboolean draw_bank_band(Screen *screen, const Request *request, const Wavefronts *waves,
+static gboolean draw_bank_band(Screen *screen, const Request *request, const Schedule *waves,
                                const Band *band, gboolean whole) {
     guint rows[WARP_SIZE], count = 0;
     for (guint wave = 0; wave < waves->count; wave++)
@@ -209,7 +202,7 @@ static gboolean draw_bank_band(Screen *screen, const Request *request, const Wav
 }
 
 /* All the banks in one band, with the unused ones squeezed. Returns its width. */
-static int squeeze(const Wavefronts *waves, Band *band) {
+static int squeeze(const Schedule *waves, Band *band) {
     int total = 0;
     *band = (Band){.end = BANK_COUNT};
     for (guint bank = 0; bank < BANK_COUNT; bank++) {
@@ -230,17 +223,17 @@ static void put_first_conflict(Screen *screen, const Request *request) {
             gboolean same_word =
                 request->addresses[lane] / BANK_WIDTH == request->addresses[other] / BANK_WIDTH;
             if (other / group != lane / group ||
-                bank_of(request, lane) != bank_of(request, other) ||
+                request_bank(request, lane) != request_bank(request, other) ||
                 (same_word && request->kind != ACCESS_ATOMIC))
                 continue;
             screen_put(screen, ROLE_WARNING, ": lanes %u and %u want %s of bank %u.", other, lane,
                        same_word ? "to update one word" : "different words",
-                       bank_of(request, lane));
+                       request_bank(request, lane));
             return;
         }
 }
 
-static void explain_banks(Screen *screen, const Request *request, const Wavefronts *waves) {
+static void explain_banks(Screen *screen, const Request *request, const Schedule *waves) {
     Traffic cost = request_shared_cost(request);
     screen_pad_to(screen, 2);
     screen_wrap(screen, 2);
@@ -260,8 +253,7 @@ static void explain_banks(Screen *screen, const Request *request, const Wavefron
 }
 
 static gboolean draw_banks(Screen *screen, const Request *request, gboolean whole) {
-    Wavefronts waves = {0};
-    find_wavefronts(request, &waves);
+    Schedule waves = schedule_of(request);
     int room = screen_width(screen) - LEFT;
     Band band;
     guint length = BANK_COUNT;

@@ -27,12 +27,8 @@ typedef struct {
     gboolean rounded, undefined, clipped;
 } View;
 
-static const SharedMoment *moment_at(const SharedHistory *history, guint index) {
-    return &g_array_index(history->moments, SharedMoment, index);
-}
-
 static const SharedState *state_at(const View *view, guint moment) {
-    return &moment_at(view->history, moment)->states[view->index];
+    return &shared_moment(view->history, moment)->states[view->index];
 }
 
 static gboolean is_chosen(const SharedChoice *choice, const SharedMoment *moment) {
@@ -41,7 +37,7 @@ static gboolean is_chosen(const SharedChoice *choice, const SharedMoment *moment
 
 static gboolean follows_on(const SharedHistory *history, guint moment) {
     return moment > 0 &&
-           moment_at(history, moment)->number == moment_at(history, moment - 1)->number + 1;
+           shared_moment(history, moment)->number == shared_moment(history, moment - 1)->number + 1;
 }
 
 static Word moment_label(const SharedMoment *moment) {
@@ -249,7 +245,7 @@ static void show_row(View *view, guint moment, gboolean with_strip) {
     guint still = moments_without_change(view, moment);
     if (still > 0 && moments_without_change(view, moment - 1) > 0)
         return;
-    screen_put(screen, ROLE_DIM, "  %s", moment_label(moment_at(view->history, moment)).text);
+    screen_put(screen, ROLE_DIM, "  %s", moment_label(shared_moment(view->history, moment)).text);
     screen_pad_to(screen, view->left);
     if (still > 0) {
         screen_line(screen, ROLE_DIM, "  no change%s",
@@ -273,7 +269,7 @@ static void show_rows(View *view) {
                                              view->array->facts.name);
     view->left = 0;
     for (guint i = 0; i < history->moments->len; i++)
-        view->left = MAX(view->left, 2 + text_width(moment_label(moment_at(history, i)).text));
+        view->left = MAX(view->left, 2 + text_width(moment_label(shared_moment(history, i)).text));
     view->left = MAX(view->left, MIN(text_width(title), screen_width(screen) / 3)) + 1;
     int strip =
         (int)MIN(history->threads, STRIP_WIDTH) + 1 + MAX(2, text_width(COUNT(history->threads)));
@@ -350,13 +346,13 @@ static void show_grids(View *view, gboolean whole) {
     guint most = whole ? G_MAXUINT : MAX(MOST_GRIDS / sharers, 1);
     for (guint i = 0; i < history->moments->len && drawn < most; i++) {
         const SharedState *state = state_at(view, i);
-        if (!is_chosen(view->choice, moment_at(history, i)) ||
+        if (!is_chosen(view->choice, shared_moment(history, i)) ||
             (state->written == 0 && view->choice->moment == NOT_CHOSEN))
             continue;
         if (drawn++ > 0)
             screen_gap(screen);
         screen_wrap(screen, 4);
-        screen_put(screen, ROLE_PLAIN, "  %s", moment_label(moment_at(history, i)).text);
+        screen_put(screen, ROLE_PLAIN, "  %s", moment_label(shared_moment(history, i)).text);
         screen_put(screen, ROLE_DIM, " · %s thread%s wrote", COUNT(state->writers),
                    PLURAL(state->writers));
         g_autofree char *text = state->written > 0 ? caption(view, i) : g_strdup("");
@@ -464,7 +460,7 @@ void shared_show(Screen *screen, const Subject *subject, const SharedHistory *hi
                                             : MIN(count, MOST_ARRAYS);
     View liveliest = {0}; /* the closing words are about the array that changes most often */
     for (view.index = first; view.index < end; view.index++) {
-        view.array = &g_array_index(history->arrays, SharedArray, view.index);
+        view.array = shared_array(history, view.index);
         view.clipped = FALSE;
         if (view.index > first)
             screen_gap(screen);
@@ -480,8 +476,7 @@ void shared_show(Screen *screen, const Subject *subject, const SharedHistory *hi
     show_legend(&liveliest);
     suggest_next(&liveliest, next);
     for (guint index = end; index < count; index++)
-        suggest(next, "shared %s%s", g_array_index(history->arrays, SharedArray, index).facts.name,
-                choice->block);
+        suggest(next, "shared %s%s", shared_array(history, index)->facts.name, choice->block);
 }
 
 static json_t *state_json(const SharedArray *array, const SharedState *state) {
@@ -503,15 +498,14 @@ void shared_to_json(json_t *object, const SharedHistory *history, const SharedCh
         [MOMENT_BARRIER] = "barrier", [MOMENT_WARP_SYNC] = "syncwarp", [MOMENT_END] = "end"};
     json_t *moments = json_array();
     for (guint i = 0; i < history->moments->len; i++) {
-        const SharedMoment *moment = moment_at(history, i);
+        const SharedMoment *moment = shared_moment(history, i);
         if (!is_chosen(choice, moment))
             continue;
         json_t *arrays = json_array();
         for (guint index = 0; index < history->arrays->len; index++)
             if (choice->array == NOT_CHOSEN || choice->array == index)
                 json_array_append_new(
-                    arrays, state_json(&g_array_index(history->arrays, SharedArray, index),
-                                       &moment->states[index]));
+                    arrays, state_json(shared_array(history, index), &moment->states[index]));
         json_t *entry = json_pack("{sI ss so}", "number", (json_int_t)moment->number, "kind",
                                   kinds[moment->kind], "arrays", arrays);
         place_to_json(entry, moment->place);

@@ -22,18 +22,6 @@ typedef struct {
     gboolean funnelled;
 } View;
 
-static const ShuffleRound *round_at(const Shuffles *shuffles, guint index) {
-    return &g_array_index(shuffles->rounds, ShuffleRound, index);
-}
-
-static const ShuffleStage *stage_at(const ShuffleRound *round, guint index) {
-    return g_ptr_array_index(round->stages, index);
-}
-
-static const ShuffleStage *last_stage(const ShuffleRound *round) {
-    return stage_at(round, round->stages->len - 1);
-}
-
 static guint stage_number(const Shuffles *shuffles, const ShuffleStage *stage) {
     guint index = 0;
     g_ptr_array_find(shuffles->stages, stage, &index);
@@ -99,7 +87,7 @@ static Word result_text(const ShuffleStage *stage, guint lane) {
 static LaneMask fullest_lanes(const ShuffleRound *round) {
     LaneMask fullest = 0;
     int most = 2;
-    FOR_EACH_LANE (lane, lanes_with_result(last_stage(round)) & ~round->repeats) {
+    FOR_EACH_LANE (lane, lanes_with_result(round_last(round)) & ~round->repeats) {
         int count = LANE_COUNT(round->gathered[lane]);
         fullest = count > most ? LANE_BIT(lane) : fullest | (LaneMask)(count == most) << lane;
         most = MAX(most, count);
@@ -108,7 +96,7 @@ static LaneMask fullest_lanes(const ShuffleRound *round) {
 }
 
 static gboolean is_scan(const ShuffleRound *round) {
-    const ShuffleStage *last = last_stage(round);
+    const ShuffleStage *last = round_last(round);
     FOR_EACH_LANE (lane, last->active) {
         guint start = lane / last->width * last->width;
         if (round->gathered[lane] != lane_range(start, lane - start + 1))
@@ -118,7 +106,7 @@ static gboolean is_scan(const ShuffleRound *round) {
 }
 
 static char *combined_outcome(const ShuffleRound *round, LaneMask fullest) {
-    const ShuffleStage *last = last_stage(round);
+    const ShuffleStage *last = round_last(round);
     const char *noun = combine_noun(round->combine);
     if (is_scan(round))
         return g_strdup_printf("each lane ends with the %s of the lanes up to itself: a scan",
@@ -138,7 +126,7 @@ static char *combined_outcome(const ShuffleRound *round, LaneMask fullest) {
 
 /* What a round came to, in lower case, to g_free; NULL if there is no short way to say it. */
 static char *round_outcome(const ShuffleRound *round) {
-    const ShuffleStage *last = last_stage(round);
+    const ShuffleStage *last = round_last(round);
     LaneMask fullest = fullest_lanes(round);
     if (round->combine != COMBINE_NONE && fullest)
         return combined_outcome(round, fullest);
@@ -163,7 +151,7 @@ static void show_outcome(Screen *screen, const ShuffleRound *round) {
 
 /* Closes the funnel's open line, and says what the lanes that it left out did. */
 static void show_funnel_outcome(Screen *screen, const ShuffleRound *round) {
-    const ShuffleStage *last = last_stage(round);
+    const ShuffleStage *last = round_last(round);
     g_autofree char *lanes = lanes_text(round->gathered[0]);
     screen_wrap(screen, STAGE_LABEL_WIDTH);
     if (last->has_holds & LANE_BIT(0))
@@ -231,14 +219,14 @@ static void show_shuffles(View *view, const ShuffleRound *round, guint first, gu
 }
 
 static void show_stages(View *view, const ShuffleRound *round, guint first, guint count) {
-    if (stage_is_shuffle(stage_at(round, 0))) {
+    if (stage_is_shuffle(round_stage(round, 0))) {
         show_shuffles(view, round, first, count);
         return;
     }
     for (guint i = first; i < first + count; i++, view->drawn++) {
-        show_heading(view, stage_at(round, i));
-        show_mask(view->canvas.screen, stage_at(round, i));
-        vote_draw(&view->canvas, stage_at(round, i));
+        show_heading(view, round_stage(round, i));
+        show_mask(view->canvas.screen, round_stage(round, i));
+        vote_draw(&view->canvas, round_stage(round, i));
     }
 }
 
@@ -250,7 +238,7 @@ static void show_round(View *view, const ShuffleRound *round) {
     show_stages(view, round, 0, count);
     if (count == round->stages->len)
         return;
-    view->left_out = stage_at(round, count);
+    view->left_out = round_stage(round, count);
     screen_gap(view->canvas.screen);
     screen_paragraph(view->canvas.screen, ROLE_DIM, 2, "Drawn: %u of this round's %s stages.",
                      count, COUNT(round->stages->len));
@@ -261,17 +249,17 @@ static guint rounds_to_draw(const View *view) {
     const Shuffles *shuffles = view->shuffles;
     guint count = 0, stages = 0;
     for (gboolean more = TRUE; more && count < shuffles->rounds->len;) {
-        const ShuffleRound *round = round_at(shuffles, count++);
+        const ShuffleRound *round = shuffles_round(shuffles, count++);
         stages += round->stages->len;
         more = view->choice->all ? stages < MOST_STAGES_OF_ALL
-                                 : !stage_is_shuffle(last_stage(round)) && stages <= 2;
+                                 : !stage_is_shuffle(round_last(round)) && stages <= 2;
     }
     return count;
 }
 
 static void list_round(const View *view, guint index) {
-    const ShuffleRound *round = round_at(view->shuffles, index);
-    const ShuffleStage *first = stage_at(round, 0);
+    const ShuffleRound *round = shuffles_round(view->shuffles, index);
+    const ShuffleStage *first = round_stage(round, 0);
     guint count = round->stages->len;
     g_autofree char *outcome = stage_is_shuffle(first) ? round_outcome(round) : NULL;
     Screen *screen = view->canvas.screen;
@@ -362,14 +350,14 @@ void shuffles_show(Screen *screen, const Subject *subject, const Shuffles *shuff
     guint end = shuffles->rounds->len;
     if (choice->stage != NOT_CHOSEN) {
         const ShuffleStage *stage = g_ptr_array_index(shuffles->stages, choice->stage);
-        const ShuffleRound *round = round_at(shuffles, stage->round);
+        const ShuffleRound *round = shuffles_round(shuffles, stage->round);
         guint index = 0;
         g_ptr_array_find(round->stages, stage, &index);
         show_stages(&view, round, index, 1);
     } else {
         end = choice->round == NOT_CHOSEN ? rounds_to_draw(&view) : choice->round + 1;
         for (guint index = MAX(choice->round, 0); index < end; index++)
-            show_round(&view, round_at(shuffles, index));
+            show_round(&view, shuffles_round(shuffles, index));
     }
     if (!view.funnelled)
         screen_gap(screen);

@@ -84,17 +84,10 @@ ThreadTable *threads_table_for(const Subject *subject, const ThreadPattern *patt
     return threads_tabulate(subject, pattern, (guint64 *)blocks->data, blocks->len, kept, error);
 }
 
-const ThreadTrail *thread_table_trail(const ThreadTable *table, guint64 block, guint thread) {
-    for (guint row = 0; row < table->block_count; row++)
-        if (table->blocks[row] == block)
-            return &table->trails[row * table->threads + thread];
-    return NULL;
-}
-
 static void put_element(View *view, Column column, guint64 pass) {
-    const ThreadTrail *trail = thread_table_trail(view->table, column.block, column.thread);
+    const ThreadPasses *own = thread_table_passes(view->table, column.block, column.thread);
     const IndexFormula *formula = &view->pattern->formula;
-    if (pass >= trail->passes) {
+    if (pass >= own->count) {
         gint64 next = formula_element(formula, dim3_at(view->subject->grid, column.block),
                                       dim3_at(view->subject->block, column.thread), pass);
         view->idle = TRUE;
@@ -103,7 +96,7 @@ static void put_element(View *view, Column column, guint64 pass) {
         put_cell(view->screen, ROLE_DIM, view->cell, "·");
         return;
     }
-    guint64 element = pass < view->table->kept ? trail->elements[pass] : trail->last;
+    guint64 element = pass < view->table->kept ? own->elements[pass] : own->last;
     put_cell(view->screen, (gint64)element == view->choice->element ? ROLE_ACCENT : ROLE_PLAIN,
              view->cell, word_printf("%" G_GUINT64_FORMAT, element).text);
 }
@@ -237,7 +230,7 @@ static void show_every_thread(View *view) {
 }
 
 static void try_column(const View *view, GArray *columns, guint64 block, guint64 thread) {
-    if (thread >= view->table->threads || !thread_table_trail(view->table, block, 0))
+    if (thread >= view->table->threads || !thread_table_passes(view->table, block, 0))
         return;
     guint at = 0;
     for (; at < columns->len; at++) {

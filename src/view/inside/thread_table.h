@@ -5,6 +5,3 @@
 /* The threads of a block with two or three dimensions are drawn as they lie, for one pass. */
 void thread_table_draw(Screen *screen, const Subject *subject, const ThreadPattern *pattern,
                        const ThreadTable *table, const ThreadsChoice *choice);
-
-/* NULL if the table lacks that block. */
-const ThreadTrail *thread_table_trail(const ThreadTable *table, guint64 block, guint thread);

@@ -116,7 +116,7 @@ static void put_coverage(const View *view) {
         screen_put(screen, ROLE_PLAIN, "; the first left out is %s", first);
     }
     screen_put(screen, ROLE_PLAIN, ".");
-    guint64 threads = dim3_volume(view->subject->grid) * dim3_volume(view->subject->block);
+    guint64 threads = subject_threads(view->subject);
     if (pattern->busy_threads < threads)
         screen_put(screen, ROLE_PLAIN, " Idle here: %s of %s threads.",
                    COUNT(threads - pattern->busy_threads), COUNT(threads));
@@ -147,15 +147,15 @@ static gboolean find_example(const View *view, Touch *example) {
     Dim3 size = view->subject->block;
     int best = 0;
     for (guint i = 0; i < table->block_count * table->threads; i++) {
-        const ThreadTrail *trail = &table->trails[i];
+        const ThreadPasses *own = &table->passes[i];
         guint64 block = table->blocks[i / table->threads];
         guint thread = i % table->threads;
         int terms = 1 + (block > 0) + (thread % size.x > 0) + (thread >= size.x) +
-                    (trail->passes > 1) + TERM_COUNT * ((gint64)block == view->choice->block);
-        if (trail->passes > 0 && terms > best) {
+                    (own->count > 1) + TERM_COUNT * ((gint64)block == view->choice->block);
+        if (own->count > 0 && terms > best) {
             best = terms;
-            guint64 pass = trail->passes > 1;
-            *example = (Touch){0, thread, block, pass, trail->elements[pass]};
+            guint64 pass = own->count > 1;
+            *example = (Touch){0, thread, block, pass, own->elements[pass]};
         }
     }
     return best > 0;
@@ -184,28 +184,28 @@ static void show_touches(const View *view) {
                          COUNT(map->touch_count - MOST_TOUCHES_SHOWN));
 }
 
-static void show_trail(const View *view) {
+static void show_passes(const View *view) {
     Screen *screen = view->screen;
     const ThreadsChoice *choice = view->choice;
-    const ThreadTrail *trail = thread_table_trail(view->table, choice->block, choice->thread);
+    const ThreadPasses *own = thread_table_passes(view->table, choice->block, choice->thread);
     screen_gap(screen);
     screen_put(screen, ROLE_STRONG,
                "  block %s, thread %s: ", place_text(view->subject->grid, choice->block).text,
                place_text(view->subject->block, choice->thread).text);
     screen_wrap(screen, 4);
-    guint64 shown = MIN(trail->passes, choice->all ? view->table->kept : MOST_STEPS_SHOWN);
+    guint64 shown = MIN(own->count, choice->all ? view->table->kept : MOST_STEPS_SHOWN);
     for (guint64 pass = 0; pass < shown; pass++) {
-        g_autofree char *element = element_text(&view->pattern->array, trail->elements[pass]);
+        g_autofree char *element = element_text(&view->pattern->array, own->elements[pass]);
         if (pass > 0)
             screen_put(screen, ROLE_DIM, " ─%+" G_GINT64_FORMAT "─▶\u00a0",
-                       (gint64)(trail->elements[pass] - trail->elements[pass - 1]));
+                       (gint64)(own->elements[pass] - own->elements[pass - 1]));
         screen_put(screen, ROLE_PLAIN, "%s", element);
     }
-    if (shown < trail->passes) {
-        g_autofree char *last = element_text(&view->pattern->array, trail->last);
-        screen_put(screen, ROLE_PLAIN, " … %s, in %s passes", last, COUNT(trail->passes));
+    if (shown < own->count) {
+        g_autofree char *last = element_text(&view->pattern->array, own->last);
+        screen_put(screen, ROLE_PLAIN, " … %s, in %s passes", last, COUNT(own->count));
     }
-    screen_line(screen, ROLE_DIM, trail->passes ? " " : "idle here");
+    screen_line(screen, ROLE_DIM, own->count ? " " : "idle here");
 }
 
 /* The shortest command that chooses `other`. */
@@ -249,7 +249,7 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
     if (choice->element != NOT_CHOSEN)
         show_touches(&view);
     else if (choice->thread != NOT_CHOSEN)
-        show_trail(&view);
+        show_passes(&view);
     for (guint i = 0, others = 0; i < map->patterns->len && others < MOST_OTHERS; i++) {
         gsize before = next->len;
         if (thread_map_pattern(map, i) != pattern)
@@ -263,7 +263,7 @@ void threads_show(Screen *screen, const Subject *subject, const ThreadMap *map,
 static json_t *pattern_json(const Subject *subject, const ThreadPattern *pattern) {
     const IndexFormula *formula = &pattern->formula;
     g_autofree char *text = formula->start_holds ? formula_text(formula) : NULL;
-    guint64 threads = dim3_volume(subject->grid) * dim3_volume(subject->block);
+    guint64 threads = subject_threads(subject);
     json_t *object = json_pack(
         "{so ss so so sI sI sI sI sI}", "array", json_from_text(pattern->array.name), "op",
         access_kind_word(pattern->kind), "formula", json_from_text(text), "stride",
@@ -306,11 +306,11 @@ void threads_to_json(json_t *object, const Subject *subject, const ThreadMap *ma
         json_object_set_new(object, "touch_count", json_integer((json_int_t)map->touch_count));
         json_object_set_new(object, "touches", touches_json(subject, map));
     } else if (choice->thread != NOT_CHOSEN) {
-        const ThreadTrail *trail = thread_table_trail(table, choice->block, choice->thread);
+        const ThreadPasses *own = thread_table_passes(table, choice->block, choice->thread);
         json_t *elements = json_array();
-        for (guint64 pass = 0; pass < MIN(trail->passes, table->kept); pass++)
-            json_array_append_new(elements, json_integer((json_int_t)trail->elements[pass]));
-        json_object_set_new(object, "thread_passes", json_integer((json_int_t)trail->passes));
+        for (guint64 pass = 0; pass < MIN(own->count, table->kept); pass++)
+            json_array_append_new(elements, json_integer((json_int_t)own->elements[pass]));
+        json_object_set_new(object, "thread_passes", json_integer((json_int_t)own->count));
         json_object_set_new(object, "elements", elements);
     }
 }

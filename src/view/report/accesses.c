@@ -1,28 +1,20 @@
 /* accesses.c - a report's pictures of loads and stores: one request of each, lane by lane. */
 #include "view/report/parts.h"
 
-#include "view/inside/profile.h"
-
 static json_t *lane_facts(const AccessSite *site) {
     const Request *request = &site->example;
-    guint group = site->space == PTX_SHARED ? request_shared_group(request) : WARP_SIZE,
-          earlier = 0;
+    Wavefronts wavefronts =
+        site->space == PTX_SHARED ? request_wavefronts(request) : (Wavefronts){0};
+    /* Addresses count from a sector's edge nearby, so that JavaScript holds them exactly. */
     guint64 base =
         request->addresses[FIRST_LANE(request->active)] & ~(guint64)(BANK_COUNT * BANK_WIDTH - 1);
     json_t *lanes = json_array();
-    for (guint first = 0; first < WARP_SIZE; first += group) {
-        guint8 turns[WARP_SIZE] = {0};
-        LaneMask served = lane_range(first, group) & request->active;
-        guint wavefronts =
-            site->space == PTX_SHARED ? request_shared_turns(request, served, turns) : 0;
-        FOR_EACH_LANE (lane, served)
-            json_array_append_new(
-                lanes, json_pack("{si sI si si sb}", "lane", lane, "address",
-                                 (json_int_t)(request->addresses[lane] - base), "bank",
-                                 (int)(request->addresses[lane] / BANK_WIDTH % BANK_COUNT),
-                                 "wavefront", earlier + turns[lane], "late", turns[lane] > 0));
-        earlier += wavefronts;
-    }
+    FOR_EACH_LANE (lane, request->active)
+        json_array_append_new(lanes, json_pack("{si sI si si sb}", "lane", lane, "address",
+                                               (json_int_t)(request->addresses[lane] - base),
+                                               "bank", request_bank(request, lane), "wavefront",
+                                               wavefronts.of_lane[lane], "late",
+                                               wavefronts.late >> lane & 1));
     return lanes;
 }
 
@@ -54,7 +46,7 @@ static json_t *site_facts(const Report *report, const AccessSite *site) {
 }
 
 void report_add_accesses(Report *report, const Counts *counts) {
-    g_autoptr(GArray) groups = access_merged_sites(counts, 0);
+    g_autoptr(GArray) groups = counts_line_accesses(counts, 0);
     guint shown = 0;
     while (shown < groups->len &&
            report_append(report, PART_ACCESSES,

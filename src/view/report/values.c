@@ -123,8 +123,7 @@ static json_t *moment_facts(const Report *report, const SharedHistory *history,
     json_t *states = json_array();
     for (guint k = 0; k < MIN(history->arrays->len, MOST_SHARED_ARRAYS); k++)
         json_array_append_new(states,
-                              state_facts(report, &g_array_index(history->arrays, SharedArray, k),
-                                          &moment->states[k]));
+                              state_facts(report, shared_array(history, k), &moment->states[k]));
     json_t *title = moment->kind == MOMENT_END
                         ? report_text("As the block ends.")
                         : report_textf("At the %s on line %d.",
@@ -137,7 +136,7 @@ static json_t *shared_arrays(Report *report, const SharedHistory *history) {
     json_t *arrays = json_array();
     guint count = history->arrays->len;
     for (guint k = 0; k < MIN(count, MOST_SHARED_ARRAYS); k++) {
-        const SharedArray *array = &g_array_index(history->arrays, SharedArray, k);
+        const SharedArray *array = shared_array(history, k);
         const ArrayFacts *facts = &array->facts;
         json_array_append_new(arrays,
                               json_pack("{so sI}", "name", report_text(facts->name), "columns",
@@ -159,7 +158,7 @@ void report_add_shared(Report *report, const SharedHistory *history) {
     json_object_set_new(report->facts, "shared_arrays", shared_arrays(report, history));
     guint shown = 0;
     for (; shown < history->moments->len; shown++) {
-        const SharedMoment *moment = &g_array_index(history->moments, SharedMoment, shown);
+        const SharedMoment *moment = shared_moment(history, shown);
         if (moment->number != shown + 1 ||
             !report_append(report, PART_MOMENTS, moment_facts(report, history, moment)))
             break;

@@ -3,12 +3,13 @@
 
 static const struct {
     const char *key, *name, *advice;
-} rooms[ROOM_COUNT] = {
-    [ROOM_THREADS] = {"threads", "threads", "a block size that divides the SM's threads"},
-    [ROOM_BLOCKS] = {"blocks", "blocks", "larger blocks"},
-    [ROOM_REGISTERS] = {"registers", "registers",
-                        "fewer values alive at once, or __launch_bounds__ on the kernel"},
-    [ROOM_SHARED] = {"shared", "shared memory", "less shared memory, or more threads to share it"},
+} resources[RESOURCE_COUNT] = {
+    [RESOURCE_THREADS] = {"threads", "threads", "a block size that divides the SM's threads"},
+    [RESOURCE_BLOCKS] = {"blocks", "blocks", "larger blocks"},
+    [RESOURCE_REGISTERS] = {"registers", "registers",
+                            "fewer values alive at once, or __launch_bounds__ on the kernel"},
+    [RESOURCE_SHARED] = {"shared", "shared memory",
+                         "less shared memory, or more threads to share it"},
 };
 
 static int shared_size(const Residence *residence) {
@@ -23,17 +24,18 @@ static double warp_share(const Occupancy *occupancy) {
     return (double)occupancy->warps / occupancy->most_warps;
 }
 
-static void show_rooms(Screen *screen, const Occupancy *occupancy) {
+static void show_resources(Screen *screen, const Occupancy *occupancy) {
     gboolean wide = screen_width(screen) >= 62;
     int width = wide ? 13 : 8;
     screen_line(screen, ROLE_DIM, "%15s%*s%*s%*s", "", width, wide ? "a block takes" : "a block",
                 width, wide ? "an SM has" : "an SM", width, wide ? "blocks fit" : "fit");
-    for (Room room = 0; room < ROOM_COUNT; room++) {
-        gboolean limits = room == occupancy->limiting;
-        screen_put(screen, limits ? ROLE_STRONG : ROLE_PLAIN, "  %-13s%*s%*s%*s", rooms[room].name,
-                   width, occupancy->takes[room] ? COUNT(occupancy->takes[room]) : "-", width,
-                   COUNT(occupancy->has[room]), width,
-                   occupancy->takes[room] ? COUNT(occupancy->allows[room]) : "-");
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+        gboolean limits = resource == occupancy->limiting;
+        screen_put(screen, limits ? ROLE_STRONG : ROLE_PLAIN, "  %-13s%*s%*s%*s",
+                   resources[resource].name, width,
+                   occupancy->takes[resource] ? COUNT(occupancy->takes[resource]) : "-", width,
+                   COUNT(occupancy->has[resource]), width,
+                   occupancy->takes[resource] ? COUNT(occupancy->allows[resource]) : "-");
         screen_line(screen, ROLE_STRONG, "%s", limits && wide ? " ◀ limit" : "");
     }
 }
@@ -80,13 +82,13 @@ void occupancy_show(Screen *screen, const Residence *residence) {
     Occupancy occupancy = occupancy_with(residence, residence->threads);
     show_needs(screen, residence);
     screen_gap(screen);
-    show_rooms(screen, &occupancy);
+    show_resources(screen, &occupancy);
     screen_gap(screen);
     screen_label(screen, ROLE_DIM, "holds");
     screen_put(screen, ROLE_PLAIN, "%d block%s an SM, %d of its %d warps: ", occupancy.blocks,
                PLURAL(occupancy.blocks), occupancy.warps, occupancy.most_warps);
     screen_put(screen, ROLE_STRONG, "occupancy %.3g%%", 100 * warp_share(&occupancy));
-    screen_put(screen, ROLE_PLAIN, ", limited by %s. ", rooms[occupancy.limiting].name);
+    screen_put(screen, ROLE_PLAIN, ", limited by %s. ", resources[occupancy.limiting].name);
     if (occupancy.blocks)
         screen_put(screen, ROLE_PLAIN, "A grid of %s fills all %d SMs once.",
                    COUNT(occupancy.blocks * residence->sm_count), residence->sm_count);
@@ -106,7 +108,7 @@ void occupancy_show(Screen *screen, const Residence *residence) {
                    "a block gets more than 48 KiB only after its program has asked for that with "
                    "cudaFuncSetAttribute");
     if (occupancy.warps < occupancy.most_warps)
-        screen_row(screen, "try", "%s", rooms[occupancy.limiting].advice);
+        screen_row(screen, "try", "%s", resources[occupancy.limiting].advice);
     screen_gap(screen);
     show_sizes(screen, residence);
 }
@@ -114,10 +116,10 @@ void occupancy_show(Screen *screen, const Residence *residence) {
 void occupancy_json(json_t *json, const Residence *residence) {
     Occupancy occupancy = occupancy_with(residence, residence->threads);
     json_t *allows = json_object();
-    for (Room room = 0; room < ROOM_COUNT; room++)
-        json_object_set_new(allows, rooms[room].key,
-                            occupancy.takes[room] ? json_integer(occupancy.allows[room])
-                                                  : json_null());
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        json_object_set_new(allows, resources[resource].key,
+                            occupancy.takes[resource] ? json_integer(occupancy.allows[resource])
+                                                      : json_null());
     json_object_update_new(
         json,
         json_pack("{so so si so si si si si sf ss so}", "kernel", json_from_text(residence->kernel),
@@ -125,7 +127,7 @@ void occupancy_json(json_t *json, const Residence *residence) {
                   residence->registers ? json_integer(residence->registers) : json_null(),
                   "shared_bytes", shared_size(residence), "blocks_per_sm", occupancy.blocks,
                   "warps_per_sm", occupancy.warps, "max_warps_per_sm", occupancy.most_warps,
-                  "occupancy", warp_share(&occupancy), "limit", rooms[occupancy.limiting].key,
+                  "occupancy", warp_share(&occupancy), "limit", resources[occupancy.limiting].key,
                   "blocks_allowed", allows));
     if (residence->api_blocks >= 0)
         json_object_set_new(json, "api_blocks_per_sm", json_integer(residence->api_blocks));

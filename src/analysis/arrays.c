@@ -1,0 +1,111 @@
+/* arrays.c - PTX has only bytes, so an array's type comes from its declaration or the workspace,
+ * and is guessed from the access only where neither tells. */
+#include "analysis/subject.h"
+
+#include <string.h>
+
+PtxType ctype_number(const CType *type) {
+    if (type->kind != CTYPE_STRUCT)
+        return ctype_scalar(type);
+    if (type->size != sizeof(guint16))
+        return PTX_NO_TYPE;
+    return strstr(type->name, "bfloat16") ? PTX_BF16
+           : strstr(type->name, "half")   ? PTX_F16
+                                          : PTX_NO_TYPE;
+}
+
+/* The scalar type that a struct such as float4 is made of; PTX_NO_TYPE if its members differ. */
+static PtxType uniform_type(const CType *type) {
+    type = ctype_element(type);
+    if (type->kind != CTYPE_STRUCT || ctype_number(type) != PTX_NO_TYPE)
+        return ctype_number(type);
+    PtxType common = type->member_count > 0 ? uniform_type(type->members[0].type) : PTX_NO_TYPE;
+    for (guint i = 1; i < type->member_count; i++)
+        if (uniform_type(type->members[i].type) != common)
+            return PTX_NO_TYPE;
+    return common;
+}
+
+/* PTX moves integers, and often floats, as unsigned words; int is the likeliest meaning. */
+static PtxType word_type(gsize size) {
+    return size == 1 ? PTX_U8 : size == 2 ? PTX_S16 : size == 4 ? PTX_S32 : PTX_S64;
+}
+
+static gsize smallest_member(const CType *type) {
+    type = ctype_element(type);
+    gsize smallest = type->size;
+    for (guint i = 0; i < type->member_count; i++)
+        smallest = MIN(smallest, smallest_member(type->members[i].type));
+    return smallest;
+}
+
+static PtxType type_at(const CType *type, gsize offset) {
+    type = ctype_element(type);
+    offset %= MAX(type->size, 1);
+    PtxType uniform = uniform_type(type);
+    if (uniform != PTX_NO_TYPE)
+        return offset % ptx_type_size(uniform) == 0 ? uniform : PTX_NO_TYPE;
+    for (const CMember *member = type->members; member < type->members + type->member_count;
+         member++)
+        if (offset - member->offset < member->type->size)
+            return type_at(member->type, offset - member->offset);
+    return PTX_NO_TYPE;
+}
+
+PtxType array_type_at(const ArrayFacts *array, const CType *declared, guint64 element) {
+    return array->mixed ? type_at(declared, element * array->element_size) : array->type;
+}
+
+static void take_declared_shape(ArrayFacts *array, const CType *type, guint64 size) {
+    PtxType scalar = uniform_type(type);
+    array->mixed = scalar == PTX_NO_TYPE && ctype_element(type)->kind == CTYPE_STRUCT;
+    if (array->mixed)
+        scalar = word_type(smallest_member(type));
+    if (scalar == PTX_NO_TYPE)
+        return;
+    array->type = scalar;
+    array->rank = 0;
+    guint64 rest = size / ptx_type_size(scalar);
+    for (; type->kind == CTYPE_ARRAY && type->length > 0 && array->rank < 2; type = type->target) {
+        array->extent[array->rank++] = type->length;
+        rest /= type->length;
+    }
+    if (rest > 1)
+        array->extent[array->rank++] = rest;
+}
+
+static PtxType guess_type(PtxType moved) {
+    if (ptx_type_is_float(moved) && moved != PTX_F16X2 && moved != PTX_BF16X2)
+        return moved;
+    return word_type(ptx_type_size(moved));
+}
+
+/* As in `extern __shared__ char bytes[]`, which the kernel casts to the type that it needs. */
+static gboolean is_raw_storage(const CType *declared, const AccessEvent *access) {
+    return access->region->kind == REGION_DYNAMIC &&
+           ctype_element(declared)->size < ptx_type_size(access->type);
+}
+
+ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access) {
+    const Region *region = access->region;
+    const char *name = region->name       ? region->name
+                       : region->variable ? region->variable->source_name
+                                          : "memory";
+    ArrayFacts array = {.name = g_intern_string(name), .type = guess_type(access->type), .rank = 1};
+    const CType *declared = region->variable ? ptx_variable_type(module, region->variable) : NULL;
+    if (declared && !is_raw_storage(declared, access))
+        take_declared_shape(&array, declared, region->size);
+    else if (subject && subject->describe && region->space == PTX_GLOBAL)
+        subject->describe(subject, &array);
+    array.element_size = ptx_type_size(array.type);
+    array.length = region->size / array.element_size;
+    if (array.rank <= 1)
+        array.extent[0] = array.length;
+    return array;
+}
+
+gboolean region_is_global_array(const Region *region) {
+    const char *name = region->variable ? region->variable->name : "";
+    return region->space == PTX_GLOBAL && region->kind != REGION_HEAP && *name != '$' &&
+           !g_str_has_prefix(name, "__cudart");
+}

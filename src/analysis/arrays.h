@@ -1,0 +1,33 @@
+/* arrays.h - the name, type and shape of the array that an access reaches. */
+#pragma once
+#include "ptx/debug.h"
+#include "trace/events.h"
+
+struct Subject;
+
+/* An array in global or shared memory. An array of structs or vectors counts their components. */
+typedef struct {
+    const char *name;
+    PtxType type;
+    guint element_size;
+    guint64 length;
+    /* Its structs have members of several types. It then counts words of the smallest one's size,
+     * and array_type_at tells what each holds. */
+    gboolean mixed;
+    int rank;          /* 0 for a single variable */
+    guint64 extent[3]; /* outermost first */
+} ArrayFacts;
+
+/* What is known of the array that an access reaches: from the student, else from the debug
+ * information, else from the access itself. `subject` may be NULL. */
+ArrayFacts array_facts(const struct Subject *subject, const PtxModule *module,
+                       const AccessEvent *access);
+
+/* Of the member that starts at an element of a mixed array; PTX_NO_TYPE if none does. */
+PtxType array_type_at(const ArrayFacts *array, const CType *declared, guint64 element);
+
+/* Global memory that the student named: not from malloc in a kernel, nor the compiler's tables. */
+gboolean region_is_global_array(const Region *region);
+
+/* As ctype_scalar, but also for __half and bfloat16, which are structs to the compiler. */
+PtxType ctype_number(const CType *type);
