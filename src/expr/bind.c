@@ -14,9 +14,9 @@ Value value_copy(const Value *value) {
 }
 
 static void run_index(const Node *node G_GNUC_UNUSED, const Span *span, Chunk *out) {
-    size_t start = span->start;
+    size_t index = span->start;
     EACH_CELL (k, span)
-        out->cell[k].bits = start + k;
+        out->cell[k].bits = index++;
 }
 
 /* A subscript of the element; node->offset says which, counting from the last. */

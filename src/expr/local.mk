@@ -35,5 +35,5 @@ tests_expr_expr_SOURCES = tests/expr/language.c tests/expr/files.c tests/expr/va
 	tests/expr/suite.h
 TESTS += tests/expr/expr
 
-# At -O2, gcc leaves loops of unknown length alone, and all loops over a chunk are such.
-src/expr/%.$(OBJEXT): AM_CFLAGS += -ftree-vectorize
+# At -O2, gcc neither vectorises nor unrolls a loop of unknown length, as those over a chunk are.
+src/expr/%.$(OBJEXT): AM_CFLAGS += -ftree-vectorize -funroll-loops

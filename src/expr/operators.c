@@ -87,8 +87,30 @@ static void shift(const Node *node, const Span *span, Chunk *out, const Cell *ri
     }
 }
 
-/* Index arithmetic divides small numbers by a constant, which a multiplication does several times
- * faster: for a < 2^31 and 2^(s-1) < d <= 2^s, a / d is a * ceil(2^(31+s) / d) >> (31+s). */
+static void divide_by_power_of_two(Operator op, guint64 divisor, Cell *cells, const Span *span) {
+    int places = __builtin_ctzll(divisor);
+    if (op == OP_DIVIDE)
+        EACH_CELL (k, span)
+            cells[k].bits >>= places;
+    else
+        EACH_CELL (k, span)
+            cells[k].bits &= divisor - 1;
+}
+
+/* For a < 2^31 and 2^(s-1) < d <= 2^s, a / d is a * ceil(2^(31+s) / d) >> (31+s). */
+static void divide_by_multiplying(Operator op, guint64 divisor, Cell *cells, const Span *span) {
+    unsigned places = 31 + g_bit_storage(divisor - 1);
+    guint64 factor = ((G_GUINT64_CONSTANT(1) << places) + divisor - 1) / divisor;
+    if (op == OP_DIVIDE)
+        EACH_CELL (k, span)
+            cells[k].bits = cells[k].bits * factor >> places;
+    else
+        EACH_CELL (k, span)
+            cells[k].bits -= (cells[k].bits * factor >> places) * divisor;
+}
+
+/* Index arithmetic divides small numbers by a constant, which needs no slow division. Returns
+ * FALSE, having changed nothing, for any other case. */
 static gboolean divide_small(const Node *node, const Span *span, Cell *cells) {
     guint64 divisor = node->parts[1]->constant.bits, all = divisor;
     if (!node->parts[1]->known || divisor == 0)
@@ -97,29 +119,15 @@ static gboolean divide_small(const Node *node, const Span *span, Cell *cells) {
         all |= cells[k].bits;
     if (all >> 31)
         return FALSE;
-    unsigned size = divisor > 1 ? g_bit_storage(divisor - 1) : 0;
-    if ((divisor & (divisor - 1)) == 0) {
-        unsigned places = node->op == OP_DIVIDE ? size : 0;
-        guint64 mask = node->op == OP_DIVIDE ? G_MAXUINT64 : divisor - 1;
-        EACH_CELL (k, span)
-            cells[k].bits = cells[k].bits >> places & mask;
-        return TRUE;
-    }
-    guint64 factor = ((G_GUINT64_CONSTANT(1) << (31 + size)) + divisor - 1) / divisor;
-    guint32 narrow[CHUNK], quotients[CHUNK]; /* 32-bit products suit any vector unit */
-    EACH_CELL (k, span)
-        narrow[k] = (guint32)cells[k].bits;
-    EACH_CELL (k, span)
-        quotients[k] = (guint32)((guint64)narrow[k] * (guint32)factor >> 32) >> (size - 1);
-    EACH_CELL (k, span)
-        cells[k].bits =
-            node->op == OP_DIVIDE ? quotients[k] : narrow[k] - quotients[k] * (guint32)divisor;
+    if ((divisor & (divisor - 1)) == 0)
+        divide_by_power_of_two(node->op, divisor, cells, span);
+    else
+        divide_by_multiplying(node->op, divisor, cells, span);
     return TRUE;
 }
 
 static void divide(const Node *node, const Span *span, Chunk *out, const Cell *right) {
     gboolean is_signed = KIND(node) == NUMBER_SIGNED, quotient = node->op == OP_DIVIDE;
-
     EACH_CELL (k, span) {
         Cell *a = &out->cell[k], b = right[k];
         if (b.bits == 0)
