@@ -97,6 +97,7 @@ Launch *launch_copy(const Launch *launch) {
         to->recipe = g_strdup(from->recipe);
         to->before = array_ref(from->before);
         to->after = NULL;
+        to->stays_unchanged = FALSE;
         to->pointers = from->pointers ? g_array_ref(from->pointers) : NULL;
         g_ptr_array_add(copy->buffers, to);
     }

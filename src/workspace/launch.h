@@ -19,14 +19,15 @@ typedef struct {
     char *label;    /* in the kernel, and of its Region: the first parameter that points here */
     char *variable; /* if it is a __device__ or __constant__ variable, its source name; else NULL */
     Array *before;
-    Array *after;        /* NULL until run; the same array as `before` if nothing was stored */
-    GArray *pointers;    /* of Pointer, inside the array; or NULL */
-    gboolean is_input;   /* reached only through pointers to const */
-    gboolean made;       /* for this launch, not by the student */
-    char *recipe;        /* how it was made: "= i % 7"; or NULL */
-    gboolean by_default; /* as Entry.by_default: it never replaces an array of the student's */
-    gboolean left_over;  /* last written by an earlier launch of the same kernel */
-    guint declaration;   /* see Entry.variable */
+    Array *after;             /* NULL until run; the same array as `before` if nothing was stored */
+    GArray *pointers;         /* of Pointer, inside the array; or NULL */
+    gboolean is_input;        /* reached only through pointers to const */
+    gboolean stays_unchanged; /* no store can reach it, as the check before a GPU found */
+    gboolean made;            /* for this launch, not by the student */
+    char *recipe;             /* how it was made: "= i % 7"; or NULL */
+    gboolean by_default;      /* as Entry.by_default: it never replaces an array of the student's */
+    gboolean left_over;       /* last written by an earlier launch of the same kernel */
+    guint declaration;        /* see Entry.variable */
 } Buffer;
 
 typedef enum {

@@ -9,12 +9,14 @@ libcutor_a_SOURCES += \
 	src/workspace/bind/shape.c \
 	src/workspace/bind/variables.c \
 	src/workspace/catalog.c \
+	src/workspace/device.c \
 	src/workspace/gpu.h \
 	src/workspace/gpu/bench.c \
 	src/workspace/gpu/compare.c \
 	src/workspace/gpu/measure.c \
 	src/workspace/gpu/occupancy.c \
 	src/workspace/gpu/outline.c src/workspace/gpu/outline.h \
+	src/workspace/gpu/precheck.c src/workspace/gpu/precheck.h \
 	src/workspace/gpu/probe.c \
 	src/workspace/gpu/run.c \
 	src/workspace/gpu/stage.c src/workspace/gpu/stage.h \

@@ -3,6 +3,8 @@
  * are lent, and the simulator copies only those that the kernel may store to. */
 #include "workspace/replay.h"
 
+#include "check/check.h"
+
 #include <string.h>
 
 void replay_free(Replay *replay) {
@@ -117,6 +119,27 @@ gboolean replay_run(Replay *replay, const SimLaunch *how, GError **error) {
         run.progress_data = &progress;
     }
     return sim_launch(replay->module, &run, &replay->result, error);
+}
+
+gboolean replay_run_checked(Replay *replay, SimLaunch how, Findings *findings, GError **error) {
+    const Launch *launch = replay->launch;
+    g_autoptr(GPtrArray) left_over = g_ptr_array_new();
+    for (guint i = 0; i < launch->buffers->len; i++)
+        if (launch_buffer(launch, i)->left_over)
+            g_ptr_array_add(left_over, replay->regions->pdata[i]);
+    CheckOptions options = {.unchecked = !launch->settings.check,
+                            .left_over = (const Region *const *)left_over->pdata,
+                            .left_over_count = left_over->len};
+    g_autoptr(Checks) checks = checks_new(&options, findings);
+    guint count;
+    Observer *const *checkers = checks_observers(checks, &count);
+    g_autofree Observer **observers = g_new(Observer *, count + how.observer_count);
+    for (guint i = 0; i < count + how.observer_count; i++)
+        observers[i] = i < count ? checkers[i] : how.observers[i - count];
+    how.observers = observers;
+    how.observer_count += count;
+    how.unchecked = options.unchecked;
+    return replay_run(replay, &how, error);
 }
 
 Replay *launch_replay(Launch *launch, CompileBuild build, const SimLaunch *how, GError **error) {

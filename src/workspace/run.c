@@ -1,53 +1,14 @@
 /* run.c - which device runs a launch, and on which build.
- * The simulator runs the faithful build under every check, or the optimised one without. A GPU
- * hides most mistakes and cannot be stopped in an endless loop, so a launch is checked on the
- * simulator before it goes there: all of it if that is quick, else its first, middle and last
- * blocks. */
+ * The simulator runs the faithful build under every check, or the optimised one without. A launch
+ * for a GPU is checked on the simulator first, and held back if that finds an error. */
 #include "base/error.h"
-#include "check/check.h"
 #include "workspace/bind/binding.h"
 #include "workspace/gpu.h"
+#include "workspace/gpu/precheck.h"
 #include "workspace/replay.h"
 #include "workspace/syntax.h"
 
 #include <string.h>
-
-enum {
-    SAMPLE_BLOCKS = 4,
-    WHOLE_CHECK_STEPS = 150000, /* a few milliseconds */
-};
-
-static gboolean has_gpu(int device, GError **error) {
-    g_autoptr(GError) absence = NULL;
-    if (gpu_count(&absence) == 0)
-        return fail(error, absence->code,
-                    "there is no GPU %d to use: %s\ntry: --device sim · cutor doctor", device,
-                    absence->message);
-    return gpu_info(device, error) != NULL;
-}
-
-gboolean device_parse(const char *text, int *device, GError **error) {
-    guint64 number = 0;
-    if (g_ascii_strcasecmp(text, "auto") == 0)
-        *device = DEVICE_AUTO;
-    else if (g_ascii_strcasecmp(text, "sim") == 0 || g_ascii_strcasecmp(text, "simulator") == 0)
-        *device = DEVICE_SIM;
-    else if (g_ascii_strcasecmp(text, "gpu") != 0 &&
-             !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL))
-        return fail(error, CUTOR_ERROR_INPUT,
-                    "a device is auto, sim, gpu or a GPU's number, not `%s`", text);
-    else if (!has_gpu((int)number, error))
-        return FALSE;
-    else
-        *device = (int)number;
-    return TRUE;
-}
-
-int settings_device(Settings *settings) {
-    if (settings->device == DEVICE_AUTO)
-        settings->device = gpu_count(NULL) > 0 ? 0 : DEVICE_SIM;
-    return settings->device;
-}
 
 gboolean launch_refuse(Launch *launch, guint static_shared_size) {
     const Kernel *kernel = launch->kernel;
@@ -95,30 +56,8 @@ static void add_workspace_names(const Launch *launch) {
     }
 }
 
-/* Runs on the simulator, with `how`'s blocks, and adds what is found to `findings`. */
-static gboolean run_observed(Replay *replay, SimLaunch how, Findings *findings, GError **error) {
-    const Launch *launch = replay->launch;
-    g_autoptr(GPtrArray) left_over = g_ptr_array_new();
-    for (guint i = 0; i < launch->buffers->len; i++)
-        if (launch_buffer(launch, i)->left_over)
-            g_ptr_array_add(left_over, replay->regions->pdata[i]);
-    CheckOptions options = {.unchecked = !launch->settings.check,
-                            .left_over = (const Region *const *)left_over->pdata,
-                            .left_over_count = left_over->len};
-    g_autoptr(Checks) checks = checks_new(&options, findings);
-    guint count;
-    Observer *const *checkers = checks_observers(checks, &count);
-    g_autofree Observer **observers = g_new(Observer *, count + how.observer_count);
-    for (guint i = 0; i < count + how.observer_count; i++)
-        observers[i] = i < count ? checkers[i] : how.observers[i - count];
-    how.observers = observers;
-    how.observer_count += count;
-    how.unchecked = options.unchecked;
-    return replay_run(replay, &how, error);
-}
-
 static gboolean run_on_simulator(Launch *launch, Replay *replay, GError **error) {
-    if (!run_observed(replay, (SimLaunch){0}, launch->findings, error))
+    if (!replay_run_checked(replay, (SimLaunch){0}, launch->findings, error))
         return FALSE;
     const SimResult *result = &replay->result;
     launch->ran = TRUE;
@@ -130,55 +69,6 @@ static gboolean run_on_simulator(Launch *launch, Replay *replay, GError **error)
     launch->blocks_independent = result->blocks_independent;
     for (guint i = 0; result->end != SIM_HUNG && i < launch->buffers->len; i++)
         launch_buffer(launch, i)->after = replay_take(replay, i);
-    return TRUE;
-}
-
-/* Blocks that may wait for each other cannot run alone, so there the sample is the first two. */
-typedef struct {
-    Observer observer;
-    guint wanted, ended;
-} Sampler;
-
-static void sampler_begin(Observer *self, const LaunchInfo *launch) {
-    ((Sampler *)self)->wanted = launch->synchronises ? 2 : SAMPLE_BLOCKS;
-}
-
-static void sampler_count(void *state) {
-    Sampler *sampler = state;
-    if (++sampler->ended == sampler->wanted && sampler->wanted < SAMPLE_BLOCKS)
-        g_atomic_int_set(&sampler->observer.enough, TRUE);
-}
-
-static gboolean check_before_gpu(Launch *launch, Replay *replay, GError **error) {
-    guint64 blocks = dim3_volume(launch->grid);
-    const guint64 sample[SAMPLE_BLOCKS] = {0, 1, blocks / 2, blocks - 1};
-    g_autoptr(Replay) whole = NULL;
-    if (blocks > SAMPLE_BLOCKS) {
-        g_autoptr(Findings) found = findings_new();
-        Sampler sampler = {.observer = {.pass_begin = sampler_begin, .block_end = sampler_count}};
-        SimLaunch some = {.observers = (Observer *[]){&sampler.observer},
-                          .observer_count = 1,
-                          .watched = sample,
-                          .watched_count = SAMPLE_BLOCKS,
-                          .only_watched = TRUE};
-        if (!run_observed(replay, some, found, error))
-            return FALSE;
-        double steps = (double)replay->result.steps / (double)MAX(replay->result.blocks_run, 1);
-        SimEnd end = replay->result.end == SIM_STOPPED ? SIM_FINISHED : replay->result.end;
-        if (steps * (double)blocks > WHOLE_CHECK_STEPS || end != SIM_FINISHED) {
-            findings_merge(launch->findings, found);
-            launch->blocks_checked = sampler.wanted;
-            launch->end = end;
-            return TRUE;
-        }
-        if (!(replay = whole = replay_new(launch, COMPILE_FAITHFUL, error)))
-            return FALSE;
-    }
-    if (!run_observed(replay, (SimLaunch){0}, launch->findings, error))
-        return FALSE;
-    launch->blocks_checked = blocks;
-    launch->blocks_independent = replay->result.blocks_independent;
-    launch->end = replay->result.end;
     return TRUE;
 }
 
@@ -200,7 +90,7 @@ static gboolean run_on_device(Launch *launch, GError **error) {
         return TRUE;
     if (device == DEVICE_SIM)
         return run_on_simulator(launch, replay, error);
-    return check_before_gpu(launch, replay, error) &&
+    return launch_precheck(launch, replay, error) &&
            (launch_has_errors(launch) || launch_run_on_gpu(launch, device, error));
 }
 

@@ -27,6 +27,11 @@ json=$(gpu "load $kernels" 'launch compact' 'launch compact n=2000')
 same "a large launch is checked on some blocks, and a small one on all" '[[true,2],[true,8]]' \
     "$(of launch 'map([.ok, .blocks_checked])')"
 
+json=$(gpu '__global__ void late(const int *a) { if (blockIdx.x == 700) *(int *)a = 5; }' \
+    'alloc a int[1] = 1' 'late<<<900, 256>>>(a)' 'print a')
+same "a store through a const pointer comes back, from a block that was not checked" '[5]' \
+    "$(of print '.[0].value')"
+
 looks=("load $kernels" 'launch warpsum grid=8 block=64 n=5000' 'shuffles block=5 warp=1' shuffles
     partials 'launch coopsum grid=3 n=999' shuffles 'launch partition n=50' 'shuffles warp=1'
     'launch blocksum grid=9 block=100 n=9999' partials 'launch halves fresh' 'shuffles warp=1')

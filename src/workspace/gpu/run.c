@@ -27,9 +27,8 @@ static Array *read_changes(Array *before, GpuAddress address, GError **error) {
     return g_steal_pointer(&after);
 }
 
-static gboolean holds_poison(const Array *array, gsize index, guint32 poison) {
-    gsize size = element_size(array->type), start = index * size;
-    for (gsize at = start; at < start + size; at++)
+static gboolean holds_poison(const Array *array, gsize size, gsize index, guint32 poison) {
+    for (gsize at = index * size; at < (index + 1) * size; at++)
         if (array->bytes[at] != poison_byte(poison, at))
             return FALSE;
     return TRUE;
@@ -39,8 +38,9 @@ static gboolean holds_poison(const Array *array, gsize index, guint32 poison) {
 static gsize next_unwritten(const Array *before, const Array *after, gsize index) {
     if (!before->defined || after == before)
         return before->length;
+    gsize size = element_size(after->type);
     while (index < after->length &&
-           !(holds_poison(after, index, POISON) && !array_is_defined(before, index)))
+           !(holds_poison(after, size, index, POISON) && !array_is_defined(before, index)))
         index++;
     return index;
 }
@@ -54,15 +54,14 @@ static gboolean is_in_doubt(const Array *before, const Array *after) {
 static void unset_unwritten(const Array *before, Array *after, const Array *second) {
     gsize size = element_size(before->type);
     for (gsize index = 0; (index = next_unwritten(before, after, index)) < after->length; index++) {
-        if (second && !holds_poison(second, index, ~POISON))
+        if (second && !holds_poison(second, size, index, ~POISON))
             continue;
         memcpy(after->bytes + index * size, before->bytes + index * size, size);
         array_unset(after, index);
     }
 }
 
-/* A GPU's addresses mean nothing afterwards, so pointers inside an array go back to what they were.
- */
+/* A GPU's addresses mean nothing afterwards, so an array's pointers go back to what they were. */
 static void forget_pointers(const Buffer *buffer, Array *after) {
     for (guint index = 0; buffer->pointers && index < buffer->pointers->len; index++) {
         gsize at = g_array_index(buffer->pointers, Pointer, index).at;
@@ -73,9 +72,11 @@ static void forget_pointers(const Buffer *buffer, Array *after) {
 static GPtrArray *read_buffers(const Stage *stage, GError **error) {
     g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func((GDestroyNotify)array_unref);
     for (guint index = 0; index < stage->launch->buffers->len; index++) {
-        Array *before = launch_buffer(stage->launch, index)->before;
+        const Buffer *buffer = launch_buffer(stage->launch, index);
         GpuAddress address = stage->addresses[index];
-        Array *after = address ? read_changes(before, address, error) : array_ref(before);
+        Array *after = address && !buffer->stays_unchanged
+                           ? read_changes(buffer->before, address, error)
+                           : array_ref(buffer->before);
         if (!after)
             return NULL;
         g_ptr_array_add(arrays, after);

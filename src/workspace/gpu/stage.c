@@ -24,6 +24,10 @@ static gboolean has_no_value(const Array *array) {
            memcmp(array->defined, array->defined + 1, length - 1) == 0;
 }
 
+static gboolean byte_is_defined(const Array *array, gsize offset) {
+    return !array->defined || array->defined[offset / 8] >> (offset % 8) & 1;
+}
+
 static gboolean fill_buffer(const Stage *stage, guint index, guint32 poison, GError **error) {
     const Buffer *buffer = launch_buffer(stage->launch, index);
     const Array *array = buffer->before;

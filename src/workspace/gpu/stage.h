@@ -1,6 +1,5 @@
 /* stage.h - a launch set up on a GPU: its code loaded, and its buffers filled with its inputs.
- * CUDA does not say which bytes a kernel wrote, so the uninitialised ones start as a poison word.
- */
+ * CUDA does not say which bytes a kernel wrote, so uninitialised ones start as a poison word. */
 #pragma once
 #include "gpu/gpu.h"
 #include "workspace/launch.h"
@@ -28,8 +27,4 @@ gboolean stage_fill(Stage *stage, guint32 poison, GError **error);
 /* The byte that `poison` puts at `offset` of a buffer. */
 static inline guint8 poison_byte(guint32 poison, gsize offset) {
     return poison >> (offset % 4 * 8);
-}
-
-static inline gboolean byte_is_defined(const Array *array, gsize offset) {
-    return !array->defined || array->defined[offset / 8] >> (offset % 8) & 1;
 }
