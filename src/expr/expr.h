@@ -39,6 +39,7 @@ typedef struct {
     /* Every known name, for "did you mean"; the evaluator frees the list. Optional. */
     GStrv (*names)(void *data);
     void *data;
+    const double *tolerance; /* optional: what ~= allows where the text has no tol= */
     guint64 seed;
     /* Evaluation adds 1 for each rand() or randint() in the text. Keep it from one command to the
      * next, or two arrays of rand() come out the same. */

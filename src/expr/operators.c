@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+#define DEFAULT_RELATIVE_TOLERANCE 1e-4
+#define DEFAULT_ABSOLUTE_TOLERANCE 1e-6
+
 #define APPLY(field, expression)                                                                   \
     EACH_CELL (k, span) {                                                                          \
         typeof(left->field) a = left[k].field, b = right[k].field;                                 \
@@ -257,8 +260,9 @@ static Node *node_logical(Binder *binder, const Syntax *syntax, Node *left, Node
 }
 
 static gboolean bind_tolerances(Binder *binder, Node *node) {
-    node->relative = 1e-4;
-    node->absolute = 1e-6;
+    const double *asked = binder->scope->tolerance;
+    node->relative = asked ? *asked : DEFAULT_RELATIVE_TOLERANCE;
+    node->absolute = DEFAULT_ABSOLUTE_TOLERANCE;
     for (int k = 2; k < syntax_count(node->syntax); k++) {
         const Syntax *syntax = syntax_part(node->syntax, k);
         const Node *tolerance = bind_syntax(binder, syntax);

@@ -292,6 +292,14 @@ static void test_verdicts(void) {
     g_assert_cmpfloat(verdict.largest_error, ==, 6);
 }
 
+static void test_callers_tolerance(void) {
+    scope.tolerance = &(double){0.01};
+    check_verdict("(100 ~= 100.9) && 1", "passes");
+    check_verdict("100 ~= 101.1", "fails");
+    check_verdict("100 ~= 100.9 tol=0.001", "fails");
+    scope.tolerance = NULL;
+}
+
 static void test_division_by_constants(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 400; round++) {
@@ -344,6 +352,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/expr/errors", test_errors);
     g_test_add_func("/expr/allocation", test_allocation);
     g_test_add_func("/expr/verdicts", test_verdicts);
+    g_test_add_func("/expr/callers-tolerance", test_callers_tolerance);
     g_test_add_func("/expr/division-by-constants", test_division_by_constants);
     g_test_add_func("/expr/random", test_random);
     g_test_add_func("/expr/lists-and-names", test_lists_and_names);
