@@ -48,7 +48,12 @@ include src/analysis/local.mk
 include src/analysis/debug/local.mk
 include src/analysis/timing/local.mk
 include src/view/local.mk
-include src/view/inside/local.mk
+include src/view/array/local.mk
+include src/view/partials/local.mk
+include src/view/shuffles/local.mk
+include src/view/shared/local.mk
+include src/view/threads/local.mk
+include src/view/profile/local.mk
 include src/view/debug/local.mk
 include src/view/report/local.mk
 include src/view/timing/local.mk

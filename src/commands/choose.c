@@ -2,7 +2,7 @@
 #include "commands/choose.h"
 
 #include "base/error.h"
-#include "view/inside/text.h"
+#include "view/places.h"
 
 #include <string.h>
 

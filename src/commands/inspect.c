@@ -1,11 +1,13 @@
 /* inspect.c - partials, shuffles, shared and threads: each replays the last launch with a recorder
  * on, and hands the facts to src/view/inside. */
-#include "view/inside/inspect.h"
-
 #include "base/error.h"
 #include "commands/choose.h"
 #include "commands/replay.h"
-#include "view/inside/text.h"
+#include "view/partials/partials.h"
+#include "view/places.h"
+#include "view/shared/shared.h"
+#include "view/shuffles/shuffles.h"
+#include "view/threads/threads.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* profile.c - access, branches and profile: the last launch's counters. */
-#include "view/inside/profile.h"
+#include "view/profile/profile.h"
 
 #include "commands/options.h"
 #include "commands/replay.h"

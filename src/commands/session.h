@@ -2,6 +2,7 @@
  * A Session owns none of what it points to, so a lesson or a lab makes one on its stack with
  * session_nested and changes the fields that it needs. */
 #pragma once
+#include "view/json.h"
 #include "view/numbers.h"
 #include "view/screen.h"
 #include "workspace/workspace.h"

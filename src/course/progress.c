@@ -3,7 +3,7 @@
  * needs no lock. A damaged file is set aside, and one from a later cutor is left as it is. */
 #include "course/progress.h"
 #include "base/error.h"
-#include "view/numbers.h"
+#include "view/json.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -14,6 +14,7 @@
 #include "cudart/snapshot.h"
 
 #include "view/finding/finding.h"
+#include "view/json.h"
 #include "view/numbers.h"
 #include "view/progress.h"
 

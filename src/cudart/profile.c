@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 #include "cudart/report.h"
-#include "view/inside/profile.h"
+#include "view/profile/profile.h"
 
 typedef struct {
     const ProgramKernel *kernel;

@@ -7,6 +7,7 @@
 #include "cudart/snapshot.h"
 #include "trace/handover.h"
 #include "view/finding/finding.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 #include <fcntl.h>

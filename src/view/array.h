@@ -1,6 +1,7 @@
 /* array.h - a value for `print`: a number, a list, a table with its heat map, or a summary. */
 #pragma once
 #include "expr/expr.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 /* "float[1,048,576]", "int[64, 64]" */

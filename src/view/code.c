@@ -1,12 +1,18 @@
+/* code.c - listings go line by line and parse nothing: only comments are told apart. */
 #include "view/code.h"
 
 #include <string.h>
 
-static const char *comment_in(const char *line) {
+size_t code_length(const char *line) {
     gboolean quoted = FALSE;
-    for (; *line && (quoted || !g_str_has_prefix(line, "//")); line++)
-        quoted ^= *line == '"';
-    return line;
+    const char *at = line;
+    for (; *at && (quoted || !g_str_has_prefix(at, "//")); at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+    }
+    return at - line;
 }
 
 void view_source(Screen *screen, const char *text, int first, int last) {
@@ -15,7 +21,7 @@ void view_source(Screen *screen, const char *text, int first, int last) {
     last = MIN(last, (int)g_strv_length(lines));
     int width = g_snprintf(NULL, 0, "%d", last);
     for (int number = MAX(first, 1); number <= last; number++) {
-        const char *line = lines[number - 1], *comment = comment_in(line);
+        const char *line = lines[number - 1], *comment = line + code_length(line);
         screen_put(screen, ROLE_DIM, "%*d│ ", width, number);
         screen_wrap(screen, width + 6 + (int)strspn(line, " "));
         screen_put(screen, ROLE_PLAIN, "%.*s", (int)(comment - line), line);
@@ -28,7 +34,7 @@ void view_ptx(Screen *screen, const char *start, const char *end) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **each = lines; *each; each++) {
         char *line = g_strstrip(*each);
-        line[comment_in(line) - line] = '\0';
+        line[code_length(line)] = '\0';
         if (!*line || g_str_has_prefix(line, ".loc ") || g_str_has_prefix(line, "$L__tmp") ||
             g_str_has_prefix(line, "$L__func_"))
             continue;
@@ -40,7 +46,7 @@ void view_ptx(Screen *screen, const char *start, const char *end) {
 }
 
 void view_ptx_origin(Screen *screen, int line, const char *text) {
-    g_autofree char *code = g_strstrip(g_strndup(text, comment_in(text) - text));
+    g_autofree char *code = g_strstrip(g_strndup(text, code_length(text)));
     screen_put(screen, ROLE_ACCENT, "  // %d: ", line);
     screen_put_clipped(screen, ROLE_ACCENT, screen_width(screen) - screen_column(screen), code);
     screen_end(screen);

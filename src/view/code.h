@@ -2,6 +2,9 @@
 #pragma once
 #include "view/screen.h"
 
+/* The bytes of a line before its // comment; all of them if it has none. */
+size_t code_length(const char *line);
+
 /* Lines `first` to `last`, counted from 1, with their numbers. */
 void view_source(Screen *screen, const char *text, int first, int last);
 

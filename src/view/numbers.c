@@ -1,3 +1,5 @@
+/* numbers.c - a whole number is always spelt in full, so that a count or a sum can be checked by
+ * eye. Only fractions are rounded, and never by the locale's rules. */
 #include "view/numbers.h"
 
 #include <math.h>
@@ -6,7 +8,7 @@
 /* Up to here a double holds every whole number. */
 static const double EXACT_LIMIT = 9007199254740992.0;
 
-static gboolean is_whole(double value) {
+gboolean double_is_whole(double value) {
     return fabs(value) <= EXACT_LIMIT && value == floor(value);
 }
 
@@ -19,11 +21,11 @@ static Word with_digits(double value, int digits) {
 }
 
 Word number_plain(double value) {
-    return is_whole(value) ? word_printf("%.0f", value) : with_digits(value, 7);
+    return double_is_whole(value) ? word_printf("%.0f", value) : with_digits(value, 7);
 }
 
 Word number_grouped(double value) {
-    if (is_whole(value))
+    if (double_is_whole(value))
         return word_count((gint64)value);
     Word plain = with_digits(value, fabs(value) >= 1e6 && fabs(value) < 1e12 ? 13 : 7);
     if (!(fabs(value) >= 1000) || strpbrk(plain.text, "ei"))
@@ -76,6 +78,13 @@ Word number_duration(double ms) {
     return word_printf("%s ms", number_rough(ms).text);
 }
 
+Word number_percent(double share) {
+    long percent = lround(100 * share);
+    if (percent == 0 && share > 0)
+        return word_printf("<1%%");
+    return word_printf("%ld%%", percent == 100 && share < 1 ? 99 : percent);
+}
+
 const char *spark_glyph(double share) {
     static const char *const glyphs[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     return isnan(share) ? "?" : glyphs[lround(CLAMP(share, 0, 1) * 7)];
@@ -88,16 +97,4 @@ void screen_bar(Screen *screen, Role role, double share, int width) {
     screen_repeat(screen, role, "█", eighths / 8);
     screen_put(screen, role, "%s", parts[eighths % 8]);
     screen_pad_to(screen, end);
-}
-
-json_t *json_from_double(double value) {
-    if (!isfinite(value))
-        return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
-    gboolean negative_zero = value == 0 && signbit(value);
-    return is_whole(value) && !negative_zero ? json_integer((json_int_t)value) : json_real(value);
-}
-
-json_t *json_from_text(const char *text) {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
 }

@@ -1,3 +1,5 @@
+/* prose.c - messages are made as plain text far from any screen. The few marks in them that
+ * prose.h lists become roles and wrapping here. */
 #include "view/prose.h"
 
 #include "base/error.h"

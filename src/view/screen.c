@@ -14,6 +14,7 @@ enum {
     MAX_WIDTH = 400,
     TAB_STOP = 4,
     NOT_WRAPPING = -1,
+    NO_BREAK_SPACE = 0xA0, /* keeps words on one line, and is shown as a space */
 };
 
 typedef struct {
@@ -126,37 +127,6 @@ int screen_column(const Screen *screen) {
     return screen->column;
 }
 
-static int character_width(gunichar character) {
-    if (character < 0x80)
-        return 1;
-    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-}
-
-int text_width(const char *text) {
-    g_autofree char *clean = text_clean(text);
-    int width = 0;
-    for (const char *at = clean; *at; at = g_utf8_next_char(at))
-        width += character_width(g_utf8_get_char(at));
-    return width;
-}
-
-/* The marks that reorder text can disguise a line as well as an escape code can. */
-static gboolean is_control(gunichar c) {
-    return (g_unichar_iscntrl(c) && c != '\n' && c != '\t') || (c >= 0x202A && c <= 0x202E) ||
-           (c >= 0x2066 && c <= 0x2069);
-}
-
-char *text_clean(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *clean = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (character != '\r')
-            g_string_append_unichar(clean, is_control(character) ? 0xFFFD : character);
-    }
-    return g_string_free(clean, FALSE);
-}
-
 static Cell *cell_at(const Screen *screen, guint index) {
     return &g_array_index(screen->cells, Cell, index);
 }
@@ -197,7 +167,7 @@ static void emit_line(Screen *screen, guint count) {
             role = cell->role;
             g_string_append_printf(line, "\033[%sm", role_codes[role]);
         }
-        g_string_append_unichar(line, cell->character == 0xA0 ? ' ' : cell->character);
+        g_string_append_unichar(line, cell->character == NO_BREAK_SPACE ? ' ' : cell->character);
     }
     g_string_append(line, role == ROLE_PLAIN ? "\n" : "\033[0m\n");
     write_text(screen, line->str);
@@ -267,6 +237,16 @@ void screen_pad_to(Screen *screen, int column) {
         put_character(screen, ROLE_PLAIN, ' ');
 }
 
+void screen_cell(Screen *screen, Role role, int width, const char *text) {
+    screen_pad_to(screen, screen_column(screen) + width - text_width(text));
+    screen_put(screen, role, "%s", text);
+}
+
+void screen_ruler_cell(Screen *screen, int width, const char *text) {
+    screen_repeat(screen, ROLE_DIM, "┄", width - text_width(text));
+    screen_put(screen, ROLE_DIM, "%s", text);
+}
+
 void screen_put_clipped(Screen *screen, Role role, int columns, const char *text) {
     g_autofree char *line = g_strdelimit(text_clean(text), "\t", ' ');
     line[strcspn(line, "\n")] = '\0';
@@ -285,6 +265,11 @@ void screen_put_clipped(Screen *screen, Role role, int columns, const char *text
 void screen_wrap(Screen *screen, int indent) {
     screen->width = screen_width(screen);
     screen->indent = CLAMP(indent, 0, screen->width * 2 / 3);
+}
+
+void screen_indent(Screen *screen, int indent) {
+    screen_pad_to(screen, indent);
+    screen_wrap(screen, indent);
 }
 
 void screen_label(Screen *screen, Role role, const char *label) {
@@ -306,8 +291,7 @@ void screen_line(Screen *screen, Role role, const char *format, ...) {
 
 void screen_paragraph(Screen *screen, Role role, int indent, const char *format, ...) {
     FORMATTED(text);
-    screen_pad_to(screen, indent);
-    screen_wrap(screen, indent);
+    screen_indent(screen, indent);
     screen_line(screen, role, "%s", text);
 }
 
@@ -321,7 +305,8 @@ void screen_commands(Screen *screen, const char *label, const char *text) {
     g_auto(GStrv) commands = g_strsplit(text, " · ", -1);
     screen_label(screen, ROLE_DIM, label);
     for (int i = 0; commands[i]; i++) {
-        gboolean fits = screen->column + 3 + text_width(commands[i]) <= screen->width;
+        gboolean fits =
+            screen->column + text_width(" · ") + text_width(commands[i]) <= screen->width;
         if (i > 0)
             put_text(screen, ROLE_DIM, fits ? " · " : "\n");
         put_text(screen, ROLE_COMMAND, commands[i]);

@@ -3,7 +3,8 @@
  * and the screen colours it, wraps it and replaces any control code in it. So a file name, a source
  * line or printf output can go through "%s" as it is. Text is written a whole line at a time. */
 #pragma once
-#include <glib.h>
+#include "view/text.h"
+
 #include <stdio.h>
 
 typedef struct Screen Screen;
@@ -51,10 +52,15 @@ int screen_column(const Screen *screen); /* columns used so far on this line */
 void screen_put(Screen *screen, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void screen_repeat(Screen *screen, Role role, const char *text, int times);
 void screen_pad_to(Screen *screen, int column);
+/* Text that ends at the right edge of the next `width` columns; and the same on a dotted ruler. */
+void screen_cell(Screen *screen, Role role, int width, const char *text);
+void screen_ruler_cell(Screen *screen, int width, const char *text);
 /* At most `columns` of the text's first line, ending in "…" where it was cut. */
 void screen_put_clipped(Screen *screen, Role role, int columns, const char *text);
 /* From here to screen_end, lines break between words and go on at column `indent`; so does "\n". */
 void screen_wrap(Screen *screen, int indent);
+/* Starts a paragraph, all of whose lines begin at column `indent`. */
+void screen_indent(Screen *screen, int indent);
 /* Starts a labelled row, "  ran      ", which wraps at SCREEN_ROW_INDENT. The label may be "". */
 void screen_label(Screen *screen, Role role, const char *label);
 /* Ends the line (dropping trailing spaces) and any wrapping. On an empty line: a blank line. */
@@ -76,8 +82,3 @@ void screen_status(Screen *screen, const char *text);
 
 /* Passes on what a file's buffer holds. Returns 0, or the errno of the first write that failed. */
 int screen_flush(Screen *screen);
-
-/* The columns that UTF-8 text takes. */
-int text_width(const char *text);
-/* A copy that is valid UTF-8 and has no control codes but "\n" and "\t". */
-char *text_clean(const char *text);

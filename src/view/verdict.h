@@ -1,7 +1,7 @@
 /* verdict.h - how an `expect` came out, and what its wrong elements have in common. */
 #pragma once
 #include "expr/expr.h"
-#include "view/numbers.h"
+#include "view/json.h"
 
 /* The launch that made the elements, which gives a pattern its meaning. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* catalog.h - the labs on the course path, and where the student stands in each. */
 #pragma once
 #include "course/lab/lab.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 /* The folder of every lab: course by course, and in each by their `order`, then by name. */

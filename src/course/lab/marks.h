@@ -3,6 +3,7 @@
  * the gradebook and the feedback are all drawn from it. docs/instructors.md lists the fields. */
 #pragma once
 #include "course/lab/lab.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 /* Reasons for lost marks, besides the kinds of finding. */

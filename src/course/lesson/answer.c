@@ -2,6 +2,7 @@
  * prediction and not a look at the arrays. */
 #include "course/lesson/answer.h"
 #include "base/error.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 #include <math.h>

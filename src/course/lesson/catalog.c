@@ -7,6 +7,7 @@
 #include "compile/compile.h"
 #include "course/path.h"
 #include "course/progress.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "course/lesson/catalog.h"
 #include "course/lesson/draw.h"
 #include "course/lesson/prompt.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 Move player_note(Player *player, Outcome outcome, GError *error) {

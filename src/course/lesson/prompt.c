@@ -4,6 +4,7 @@
 #include "course/lesson/answer.h"
 #include "course/lesson/catalog.h"
 #include "course/lesson/draw.h"
+#include "view/json.h"
 #include "view/numbers.h"
 #include "view/prose.h"
 

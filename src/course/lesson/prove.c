@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "course/lesson/answer.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "course/lesson/answer.h"
 #include "course/lesson/draw.h"
+#include "view/json.h"
 #include "view/numbers.h"
 #include "workspace/launch.h"
 

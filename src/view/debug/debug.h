@@ -2,6 +2,7 @@
 #pragma once
 #include "analysis/debug/debugger.h"
 #include "analysis/subject.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 /* place.c */

@@ -2,7 +2,7 @@
 #include "view/debug/debug.h"
 
 #include "view/array.h"
-#include "view/inside/text.h"
+#include "view/lanes.h"
 
 enum {
     INDENT = 2,
@@ -71,8 +71,8 @@ static void put_label(Screen *screen, Role role, const Layout *layout, const cha
 static void put_ruler(Screen *screen, const Layout *layout, int first, LaneStyle style) {
     put_label(screen, ROLE_DIM, layout, "lane");
     for (int lane = first; lane < first + layout->lanes; lane++)
-        put_ruler_cell(screen, layout->cell,
-                       word_printf("%d%s", lane, style.marked ? "┄" : "").text);
+        screen_ruler_cell(screen, layout->cell,
+                          word_printf("%d%s", lane, style.marked ? "┄" : "").text);
     screen_end(screen);
 }
 
@@ -84,8 +84,9 @@ static void put_lane(Screen *screen, const Layout *layout, const LaneCell *cell,
                                         : style.marked ? " "
                                                        : "",
                                         NULL);
-    put_cell(screen, marked && cell->state == LANE_KNOWN ? ROLE_ACCENT : states[cell->state].role,
-             layout->cell, text);
+    screen_cell(screen,
+                marked && cell->state == LANE_KNOWN ? ROLE_ACCENT : states[cell->state].role,
+                layout->cell, text);
 }
 
 static void put_legend(Screen *screen, const LaneRow *rows, guint count) {

@@ -2,7 +2,8 @@
  */
 #include "view/debug/debug.h"
 
-#include "view/inside/text.h"
+#include "view/lanes.h"
+#include "view/places.h"
 
 enum {
     INDENT = 2,

@@ -1,6 +1,7 @@
 /* finding.h - findings as text and as JSON. */
 #pragma once
 #include "trace/finding.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 /* All zero is fine: files are read from disk, and no command of the shell is named. */

@@ -28,7 +28,7 @@ static json_t *cost_text(const AccessSite *site) {
     return report_textf("%s request%s, %s sector%s, %s of their bytes used",
                         COUNT(traffic->requests), PLURAL(traffic->requests),
                         COUNT(traffic->sectors), PLURAL(traffic->sectors),
-                        percent_text(traffic_bytes_used(traffic)).text);
+                        number_percent(traffic_bytes_used(traffic)).text);
 }
 
 static json_t *site_facts(const Report *report, const AccessSite *site) {

@@ -37,9 +37,8 @@ static GString *encode(const json_t *json) {
 Report *report_new(const Subject *subject) {
     Report *report = g_new(Report, 1);
     report->subject = subject;
-    report->facts = json_pack("{so s[III]}", "kernel", report_text(subject->kernel), "grid",
-                              (json_int_t)subject->grid.x, (json_int_t)subject->grid.y,
-                              (json_int_t)subject->grid.z);
+    report->facts = json_pack("{so so}", "kernel", report_text(subject->kernel), "grid",
+                              json_from_dim3(subject->grid));
     for (ReportPart part = 0; part < PART_COUNT; part++) {
         json_object_set_new(report->facts, parts[part].name, json_array());
         report->room[part] = parts[part].share * 1000;

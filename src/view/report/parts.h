@@ -1,6 +1,6 @@
 /* parts.h - what the writers of a report's parts share. Private to this folder. */
 #pragma once
-#include "view/inside/text.h"
+#include "view/places.h"
 #include "view/report/report.h"
 
 /*  id  its list in the facts  its share of the page, in kB */

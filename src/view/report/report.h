@@ -7,7 +7,7 @@
 #include "analysis/shared.h"
 #include "analysis/shuffles.h"
 #include "trace/finding.h"
-#include "view/numbers.h"
+#include "view/json.h"
 
 typedef struct Report Report;
 

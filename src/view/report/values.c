@@ -2,7 +2,8 @@
  * Values are sent as text, so the page spells them as the terminal does, 64-bit integers too. */
 #include "view/report/parts.h"
 
-#include "view/inside/stages.h"
+#include "view/scalars.h"
+#include "view/shuffles/stages.h"
 
 enum {
     MOST_BLOCKS = 4096,

@@ -92,10 +92,6 @@ void bench_show(Screen *screen, const Measurement *measurement) {
     }
 }
 
-static json_t *json_from_size(Dim3 size) {
-    return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
-}
-
 static json_t *estimate_json(const Estimate *estimate) {
     json_t *limits = json_object();
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
@@ -122,8 +118,8 @@ void bench_json(json_t *json, const Measurement *measurement) {
     json_object_update_new(
         json,
         json_pack("{so so so so sb so}", "kernel", json_from_text(measurement->kernel), "gpu",
-                  json_from_text(measurement->gpu), "grid", json_from_size(measurement->grid),
-                  "block", json_from_size(measurement->block), "in_cache",
+                  json_from_text(measurement->gpu), "grid", json_from_dim3(measurement->grid),
+                  "block", json_from_dim3(measurement->block), "in_cache",
                   fits_in_cache(measurement->footprint, measurement->l2_size), "passed", passed));
     json_object_update_new(json, measurement->measured ? timing_json(measurement)
                                                        : estimate_json(&measurement->estimate));

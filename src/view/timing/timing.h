@@ -5,6 +5,7 @@
 #include "analysis/timing/measurement.h"
 #include "analysis/timing/occupancy.h"
 #include "analysis/timing/timeline.h"
+#include "view/json.h"
 #include "view/numbers.h"
 
 void bench_show(Screen *screen, const Measurement *measurement);

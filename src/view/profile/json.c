@@ -1,0 +1,87 @@
+/* json.c - `access`, `branches` and `profile` for scripts. Accesses stay one per instruction. */
+#include "view/profile/profile.h"
+
+#include "view/places.h"
+
+void access_to_json(json_t *object, const Counts *counts, int line) {
+    json_t *sites = json_array();
+    for (guint i = 0; i < counts->accesses->len; i++) {
+        const AccessSite *site = &g_array_index(counts->accesses, AccessSite, i);
+        const Traffic *traffic = &site->traffic;
+        if (line != 0 && site->place.line != line)
+            continue;
+        gboolean shared = site->space == PTX_SHARED;
+        json_t *entry =
+            json_pack("{ss ss so si sI}", "space", shared ? "shared" : "global", "op",
+                      access_kind_word(site->kind), "array", json_from_text(site->array.name),
+                      "size", site->example.size, "requests", (json_int_t)traffic->requests);
+        json_object_update_new(
+            entry, shared ? json_pack("{sI sI}", "wavefronts", (json_int_t)traffic->wavefronts,
+                                      "conflicts", (json_int_t)traffic->conflicts)
+                          : json_pack("{sI sf}", "sectors", (json_int_t)traffic->sectors,
+                                      "bytes_used", traffic_bytes_used(traffic)));
+        place_to_json(entry, site->place);
+        json_array_append_new(sites, entry);
+    }
+    json_object_set_new(object, "sites", sites);
+}
+
+static json_t *example_json(const BranchSite *site) {
+    return json_pack("{sI si s[{si sI}{si sI}]}", "block", (json_int_t)site->example_block, "warp",
+                     site->example_warp, "sides", "line", site->other_line, "mask",
+                     (json_int_t)(site->active & ~site->taken), "line", site->taken_line, "mask",
+                     (json_int_t)site->taken);
+}
+
+void branches_to_json(json_t *object, const Counts *counts, int line) {
+    g_autoptr(GArray) sites = counts_line_branches(counts, line);
+    json_t *list = json_array();
+    for (guint i = 0; i < sites->len; i++) {
+        const BranchSite *site = &g_array_index(sites, BranchSite, i);
+        json_t *entry =
+            json_pack("{sI sI sf sb so*}", "executions", (json_int_t)site->executions, "divergent",
+                      (json_int_t)site->divergent, "lane_use_lost",
+                      counts_lane_share(counts, site->idle_lanes), "in_library", site->in_library,
+                      "first", site->divergent ? example_json(site) : NULL);
+        place_to_json(entry, site->place);
+        json_array_append_new(list, entry);
+    }
+    json_object_set_new(object, "branches", list);
+    json_object_set_new(object, "lane_use", json_real(tally_lane_use(&counts->total)));
+}
+
+static json_t *tally_json(const Tally *tally) {
+    Traffic global = traffic_total(tally->global), shared = traffic_total(tally->shared);
+    return json_pack("{sI sf sI sI sI sI sI sI}", "instructions", (json_int_t)tally->instructions,
+                     "lane_use", tally_lane_use(tally), "requests", (json_int_t)global.requests,
+                     "sectors", (json_int_t)global.sectors, "wavefronts",
+                     (json_int_t)shared.wavefronts, "conflicts", (json_int_t)shared.conflicts,
+                     "barriers", (json_int_t)tally->barriers, "shuffles",
+                     (json_int_t)tally->shuffles);
+}
+
+void profile_to_json(json_t *object, const Counts *counts) {
+    static const char *const kinds[] = {
+        [WASTE_NONE] = "none",
+        [WASTE_SECTORS] = "sectors",
+        [WASTE_ATOMICS] = "atomics",
+        [WASTE_CONFLICTS] = "conflicts",
+        [WASTE_IDLE_LANES] = "idle-lanes",
+        [WASTE_PART_WARPS] = "part-warps",
+    };
+    json_t *lines = json_array();
+    for (guint i = 0; i < counts->lines->len; i++) {
+        const LineTally *line = &g_array_index(counts->lines, LineTally, i);
+        json_t *entry = tally_json(&line->tally);
+        place_to_json(entry, line->place);
+        json_array_append_new(lines, entry);
+    }
+    Waste waste = waste_find(counts);
+    g_autofree char *text = waste_text(counts, &waste);
+    json_object_set_new(object, "lines", lines);
+    json_object_set_new(object, "total", tally_json(&counts->total));
+    json_object_set_new(object, "waste",
+                        json_pack("{ss so ss}", "kind", kinds[waste.kind], "line",
+                                  waste.place.line ? json_integer(waste.place.line) : json_null(),
+                                  "message", text));
+}

@@ -1,0 +1,12 @@
+/* request.h - one warp's request drawn onto sectors or banks, with a sentence on what it costs. */
+#pragma once
+#include "analysis/counts.h"
+#include "view/screen.h"
+
+enum {
+    REQUEST_LEFT = 9 /* the margin, for the rows' labels */
+};
+
+/* Each draws the site's example. Unless `whole`, a large picture is cut short: then it is TRUE. */
+gboolean request_draw_sectors(Screen *screen, const AccessSite *site, gboolean whole);
+gboolean request_draw_banks(Screen *screen, const AccessSite *site, gboolean whole);

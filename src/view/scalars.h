@@ -1,0 +1,13 @@
+/* scalars.h - a device's value as text and as JSON. */
+#pragma once
+#include "analysis/scalar.h"
+#include "view/json.h"
+#include "view/numbers.h"
+
+/* Integers are exact, and reals have 7 digits. */
+Word scalar_text(Scalar scalar);
+Word scalar_grouped(Scalar scalar); /* with commas */
+/* For a row of cells: a fraction is rounded to suit the screen, and *rounded is then set. */
+Word scalar_cell(Scalar scalar, const Screen *screen, gboolean *rounded);
+json_t *scalar_json(Scalar scalar);
+const char *scalar_type_name(PtxType type); /* as in C */

@@ -1,0 +1,39 @@
+/* cells.c - the pieces that rows and grids share. Brackets mark a value that was just written. */
+#include "view/shared/view.h"
+
+#include "view/scalars.h"
+
+Word moment_label(const SharedMoment *moment) {
+    if (moment->kind == MOMENT_END)
+        return word_printf("at the end");
+    return word_printf("%s %s, line %d", moment->kind == MOMENT_BARRIER ? "barrier" : "syncwarp",
+                       COUNT(moment->number), moment->place.line);
+}
+
+static Word cell_text(SharedView *view, const SharedCell *cell) {
+    view->undefined |= !cell->defined && cell->type != PTX_NO_TYPE;
+    return cell->defined
+               ? scalar_cell((Scalar){cell->type, cell->bits}, view->screen, &view->rounded)
+               : word_printf("?");
+}
+
+/* Measuring draws nothing, so it works on a copy. */
+int shared_cell_width(SharedView view, guint moment, guint element) {
+    return 2 + text_width(cell_text(&view, &state_at(&view, moment)->cells[element]).text);
+}
+
+void shared_put_cell(SharedView *view, const SharedCell *cell) {
+    gboolean written = cell->writer != SHARED_NOBODY;
+    if (cell->type == PTX_NO_TYPE) {
+        screen_cell(view->screen, ROLE_DIM, view->cell, "");
+        return;
+    }
+    screen_cell(view->screen, written ? ROLE_ACCENT : ROLE_DIM, view->cell,
+                word_printf(written ? "[%s]" : "%s ", cell_text(view, cell).text).text);
+}
+
+void shared_put_ruler(const SharedView *view, guint first, guint end) {
+    screen_pad_to(view->screen, view->left);
+    for (guint at = first; at < end; at++)
+        screen_ruler_cell(view->screen, view->cell, word_printf("%u┄", at).text);
+}
