@@ -59,8 +59,7 @@ include src/view/report/local.mk
 include src/view/timing/local.mk
 include src/view/finding/local.mk
 include src/workspace/local.mk
-include src/course/lesson/local.mk
-include src/course/lab/local.mk
+include src/course/local.mk
 include src/commands/local.mk
 include src/cudart/local.mk
 include src/program/local.mk

@@ -3,11 +3,12 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "course/files.h"
 #include "course/lab/batch.h"
 #include "course/lab/catalog.h"
-#include "course/lab/files.h"
+#include "course/lab/gradebook.h"
+#include "course/lab/names.h"
 #include "course/lab/report.h"
-#include "course/lab/submission.h"
 #include "course/lab/worker.h"
 
 #include <errno.h>
@@ -105,7 +106,7 @@ static gboolean output_option(const Options *options, const char *key, gboolean 
 
 static gboolean write_results(const Class *class, const Lab *lab, const json_t *results,
                               GError **error) {
-    if (class->csv && !report_csv(class->csv, lab, results, error)) {
+    if (class->csv && !gradebook_write(class->csv, lab, results, error)) {
         g_prefix_error(error, "cannot write %s: ", class->csv);
         return FALSE;
     }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
-#include "course/lab/files.h"
+#include "course/files.h"
 #include "course/lab/kernel.h"
 #include "course/lab/program.h"
 #include "course/lab/report.h"

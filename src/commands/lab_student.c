@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "course/files.h"
 #include "course/lab/batch.h"
 #include "course/lab/catalog.h"
-#include "course/lab/files.h"
 #include "course/lab/handout.h"
 #include "course/lab/report.h"
 

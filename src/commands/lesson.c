@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "commands/options.h"
 #include "compile/compile.h"
+#include "course/files.h"
 #include "course/lesson/catalog.h"
 #include "course/lesson/player.h"
 #include "course/lesson/prove.h"
@@ -62,13 +63,13 @@ static LessonHost host_of(Call *call) {
 }
 
 static void show_catalog(Call *call) {
-    json_object_set_new(call->json, "lessons", catalog_list(call->screen));
+    json_object_set_new(call->json, "lessons", lessons_list(call->screen));
     screen_gap(call->screen);
 }
 
 static gboolean list_lessons(Call *call) {
     gboolean under_way;
-    g_autofree char *path = catalog_resume(&under_way), *name = path ? lesson_name_of(path) : NULL;
+    g_autofree char *path = lessons_resume(&under_way), *name = path ? lesson_name_of(path) : NULL;
     show_catalog(call);
     screen_next(call->screen, "lesson %s · lab list", name ? name : "NAME");
     return TRUE;
@@ -78,7 +79,7 @@ static gboolean list_lessons(Call *call) {
  * and someone at a terminal is asked. Returns NULL if there is nothing to play. */
 static char *choose_lesson(Call *call) {
     gboolean under_way;
-    g_autofree char *path = catalog_resume(&under_way);
+    g_autofree char *path = lessons_resume(&under_way);
     LessonHost host = host_of(call);
     if (!path || !(under_way || host.interactive)) {
         list_lessons(call);
@@ -95,7 +96,7 @@ static char *choose_lesson(Call *call) {
 
 static char *find_lesson(const Call *call, const char *wanted, GError **error) {
     g_autofree char *path = session_input_path(call->session, wanted);
-    return catalog_find(g_str_has_suffix(wanted, ".md") ? path : wanted, error);
+    return lessons_find(g_str_has_suffix(wanted, ".md") ? path : wanted, error);
 }
 
 /* The lessons that the words from `first` on name; with no words, every lesson. */
@@ -109,7 +110,7 @@ static GPtrArray *find_lessons(const Options *options, guint first, GError **err
             return NULL;
         g_ptr_array_add(paths, path);
     }
-    return paths->len > 0 ? g_steal_pointer(&paths) : catalog_paths();
+    return paths->len > 0 ? g_steal_pointer(&paths) : lessons_paths();
 }
 
 static gboolean check_lessons(Call *call, const Options *options, GError **error) {
@@ -142,7 +143,7 @@ static gboolean new_lesson(Call *call, const Options *options, GError **error) {
         return FALSE;
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return fail(error, CUTOR_ERROR_INPUT, "%s exists already; choose another name", file);
-    if (!g_file_set_contents(path, text, -1, error))
+    if (!files_create(path, text, error))
         return FALSE;
     json_object_set_new(call->json, "file", json_from_text(path));
     screen_row(call->screen, "wrote", "%s, a small lesson to make your own", file);
@@ -159,7 +160,7 @@ static gboolean play(Call *call, char **path, gboolean all, gint64 step, GError 
     if (step > lesson->steps->len)
         return fail(error, CUTOR_ERROR_INPUT, "%s has only %u step%s", lesson->name,
                     lesson->steps->len, PLURAL(lesson->steps->len));
-    PlayOptions options = {all, step > 0 ? step - 1 : all ? 0 : catalog_saved_step(lesson)};
+    PlayOptions options = {all, step > 0 ? step - 1 : all ? 0 : lessons_saved_step(lesson)};
     if (step == 0 && options.first_step > 0)
         screen_paragraph(call->screen, ROLE_DIM, 2,
                          "Taking up %s where you left it. `restart` begins it again.",
@@ -216,7 +217,7 @@ static gboolean cmd_lesson(Call *call, GError **error) {
 
 static void complete_lessons(G_GNUC_UNUSED Workspace *workspace, G_GNUC_UNUSED const char *before,
                              GPtrArray *words) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+    g_autoptr(GPtrArray) paths = lessons_paths();
     for (guint i = 0; i < paths->len; i++)
         g_ptr_array_add(words, lesson_name_of(g_ptr_array_index(paths, i)));
 }

@@ -13,6 +13,8 @@ libcutor_a_SOURCES += \
 	src/commands/kernel.c src/commands/kernel.h \
 	src/commands/launch.c src/commands/launch.h \
 	src/commands/launch_report.c \
+	src/commands/lab.c src/commands/lab.h src/commands/grade.c \
+	src/commands/lab_inspect.c src/commands/lab_instructor.c src/commands/lab_student.c \
 	src/commands/lesson.c \
 	src/commands/listing.c \
 	src/commands/measure.c \

@@ -8,9 +8,9 @@
 #include "compile/cache.h"
 #include "compile/process.h"
 #include "compile/toolchain.h"
-#include "course/lab/files.h"
+#include "course/files.h"
 #include "course/lab/limited.h"
-#include "course/lab/submission.h"
+#include "course/lab/names.h"
 
 #include <string.h>
 #include <sys/wait.h>

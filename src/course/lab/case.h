@@ -1,8 +1,8 @@
-/* case.h - one case's values, and the judging of its `expect` and `rubric` lines.
+/* case.h - one case's values.
  * Each name is worked out when first asked for, from the seed, the case's number and the name
  * alone. So the data never depends on the submission, or on which other cases ran. */
 #pragma once
-#include "course/lab/marks.h"
+#include "course/lab/lab.h"
 #include "workspace/launch.h"
 
 typedef struct {
@@ -22,10 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 gboolean case_value(Case *self, const char *name, Value *value, GError **error);
 gboolean case_shape(Case *self, const char *name, Dim3 *shape, GError **error); /* grid, block */
 
+/* An ExprScope's `lookup` over a Case, with its values as they are before the run. */
+gboolean case_lookup(void *data, const char *name, Value *value, GError **error);
+
 /* From now on `expect` and `rubric` lines see this array under the name. Takes a reference. */
 void case_set_answer(Case *self, const char *name, Array *array);
-
-/* Adds to `loss` each line of that kind which does not hold. */
-gboolean case_judge(Case *self, LineKind kind, Loss *loss, GError **error);
-/* Judges `output ~= expected`, as a data set does. */
-gboolean case_judge_against(Case *self, Array *expected, Loss *loss, GError **error);

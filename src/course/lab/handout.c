@@ -1,7 +1,7 @@
 /* handout.c - a handout is read and drawn as a lesson's prose is. */
 #include "course/lab/handout.h"
 
-#include "course/lesson/draw.h"
+#include "course/passage.h"
 
 static const Passage *passage_at(const Handout *handout, guint index) {
     return g_ptr_array_index(handout->passages, index);
@@ -40,9 +40,9 @@ void handout_free(Handout *handout) {
 
 void handout_draw(Screen *screen, const Handout *handout) {
     for (guint i = 0; i < handout->hints_heading; i++) {
-        if (i == 0 || !*passage_at(handout, i)->marker || !*passage_at(handout, i - 1)->marker)
+        if (passage_needs_gap(i ? passage_at(handout, i - 1) : NULL, passage_at(handout, i)))
             screen_gap(screen);
-        draw_passage(screen, passage_at(handout, i));
+        passage_draw(screen, passage_at(handout, i));
     }
     screen_gap(screen);
 }
@@ -51,6 +51,6 @@ void handout_draw_hints(Screen *screen, const Handout *handout, guint count) {
     for (guint i = handout->hints_heading + 1, seen = 0; i < handout->passages->len; i++) {
         seen += opens_item(passage_at(handout, i));
         if (seen <= count)
-            draw_passage(screen, passage_at(handout, i));
+            passage_draw(screen, passage_at(handout, i));
     }
 }

@@ -210,6 +210,6 @@ gboolean kernel_lab_judge(Case *self, Launch *launch, Loss *loss, GError **error
     self->launch = launch;
     take_arrays(self, launch, loss);
     /* A kernel that does nothing has no bank conflicts either, so rubrics need a right answer. */
-    return case_judge(self, LINE_EXPECT, loss, error) &&
-           (!loss_is_empty(loss) || case_judge(self, LINE_RUBRIC, loss, error));
+    return judge_lines(self, LINE_EXPECT, loss, error) &&
+           (!loss_is_empty(loss) || judge_lines(self, LINE_RUBRIC, loss, error));
 }

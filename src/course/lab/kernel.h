@@ -1,6 +1,6 @@
 /* kernel.h - a kernel lab's cases, run on the simulator under every check. */
 #pragma once
-#include "course/lab/case.h"
+#include "course/lab/judge.h"
 
 /* Compiles the submission, whose comments then say nothing about any launch. */
 Source *kernel_lab_load(const Lab *lab, const char *submission, GError **error);

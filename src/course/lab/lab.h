@@ -52,7 +52,8 @@ typedef struct {
     char *answer_type;   /* a program's -t: "vector" */
     GStrv inputs;        /* a program's arrays, in the order of -i */
     GStrv outputs;       /* a kernel's; it must leave its other arrays as they were */
-    double order, seed, tolerance, budget, seconds, memory;
+    double order, seed, budget, seconds, memory; /* the settings of those names */
+    double tolerance;                            /* below 0 if the lab sets none */
     GPtrArray *lines; /* those before the first test, which all tests share */
     GPtrArray *tests;
 } Lab;
@@ -79,6 +80,8 @@ static inline const LabTest *lab_test(const Lab *lab, guint index) {
     return g_ptr_array_index(lab->tests, index);
 }
 
+/* The let or alloc of this name among `lines`; or NULL. */
+const LabLine *lab_find_line(const GPtrArray *lines, const char *name);
 /* The let or alloc that gives a case's name its value: the case's own, else its test's, else the
  * lab's. NULL if there is none. */
 const LabLine *lab_definition(const Lab *lab, const LabCase *lab_case, const char *name);

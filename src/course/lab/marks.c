@@ -108,6 +108,10 @@ const char *marks_text(const json_t *object, const char *field) {
     return text ? text : "";
 }
 
+gboolean test_is_judged(const json_t *test) {
+    return *marks_text(test, "status") != '\0';
+}
+
 gboolean test_has_passed(const json_t *test) {
     return g_str_equal(marks_text(test, "status"), "passed");
 }
@@ -138,4 +142,19 @@ gboolean marks_have_reason(const json_t *marks, const char *reason) {
         if (lists(json_object_get(json_array_get(tests, i), "tags"), reason))
             return TRUE;
     return FALSE;
+}
+
+char *marks_reasons(const json_t *marks) {
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    const json_t *tests = json_object_get(marks, "tests");
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        const json_t *tags = json_object_get(json_array_get(tests, i), "tags");
+        for (size_t k = 0; k < json_array_size(tags); k++) {
+            const char *tag = json_string_value(json_array_get(tags, k));
+            if (!g_ptr_array_find_with_equal_func(reasons, tag, g_str_equal, NULL))
+                g_ptr_array_add(reasons, (gpointer)tag);
+        }
+    }
+    g_ptr_array_add(reasons, NULL);
+    return g_strjoinv(", ", (GStrv)reasons->pdata);
 }

@@ -53,6 +53,8 @@ gboolean marks_ran(const json_t *marks); /* FALSE for those from marks_of_loss *
 gboolean marks_are_full(const json_t *marks);
 gboolean marks_are_flagged(const json_t *marks);
 gboolean marks_have_reason(const json_t *marks, const char *reason);
+char *marks_reasons(const json_t *marks);    /* "race, wrong-answer" */
+gboolean test_is_judged(const json_t *test); /* FALSE if it is left for review */
 gboolean test_has_passed(const json_t *test);
 /* The first test that did not pass; or NULL. */
 const json_t *marks_first_loss(const json_t *marks);

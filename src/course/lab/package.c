@@ -6,7 +6,7 @@
 #include "compile/confine.h"
 #include "compile/process.h"
 #include "config.h"
-#include "course/lab/files.h"
+#include "course/files.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "compile/process.h"
-#include "course/lab/files.h"
+#include "course/files.h"
 #include "course/lab/limited.h"
 #include "course/lab/submission.h"
 #include "expr/datafile.h"
@@ -109,9 +109,9 @@ static gboolean judge_answer(Case *self, const char *folder, Loss *loss, GError 
     }
     case_set_answer(self, "output", answer);
     if (!self->lab_case->dataset)
-        return case_judge(self, LINE_EXPECT, loss, error);
+        return judge_lines(self, LINE_EXPECT, loss, error);
     g_autoptr(Array) expected = read_expected(self, error);
-    return expected && case_judge_against(self, expected, loss, error);
+    return expected && judge_against(self, expected, loss, error);
 }
 
 /* The stand-in runtime has explained each finding on standard error. */

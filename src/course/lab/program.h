@@ -3,7 +3,7 @@
  * compared here, after it has ended. */
 #pragma once
 #include "compile/executable.h"
-#include "course/lab/case.h"
+#include "course/lab/judge.h"
 
 /* For the simulator, under every check. */
 Executable *program_lab_build(const Lab *lab, const char *submission, GError **error);

@@ -10,11 +10,11 @@
 
 #include "base/error.h"
 #include "compile/process.h"
+#include "course/files.h"
 #include "course/lab/batch.h"
-#include "course/lab/files.h"
 #include "course/lab/handout.h"
 #include "course/lab/report.h"
-#include "course/lesson/patch.h"
+#include "course/patch.h"
 
 #include <string.h>
 

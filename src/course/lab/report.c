@@ -8,10 +8,6 @@ enum {
     TEST_NAME_COLUMN = 21,
 };
 
-static gboolean is_judged(const json_t *test) {
-    return *marks_text(test, "status") != '\0';
-}
-
 static void put_points(Screen *screen, Role role, const json_t *object, gboolean judged) {
     screen_put(screen, role, "%3s/%-3s",
                judged ? number_plain(marks_number(object, "score")).text : "?",
@@ -29,13 +25,13 @@ static gboolean repeats_earlier(const json_t *tests, size_t index) {
 
 static void report_test(Screen *screen, const json_t *tests, size_t index) {
     const json_t *test = json_array_get(tests, index);
-    if (!is_judged(test))
+    if (!test_is_judged(test))
         screen_label(screen, ROLE_WARNING, "review");
     else if (test_has_passed(test))
         screen_label(screen, ROLE_GOOD, "passed");
     else
         screen_label(screen, ROLE_BAD, "FAILED");
-    put_points(screen, ROLE_DIM, test, is_judged(test));
+    put_points(screen, ROLE_DIM, test, test_is_judged(test));
     screen_pad_to(screen, TEST_NAME_COLUMN - 1);
     screen_wrap(screen, TEST_NAME_COLUMN - 1);
     screen_line(screen, ROLE_PLAIN, "%s", marks_text(test, "name"));
@@ -96,22 +92,6 @@ void report_marks(Screen *screen, const json_t *marks, gboolean every_loss) {
     report_total(screen, marks);
 }
 
-/* "race, wrong-answer" */
-static char *reasons_of(const json_t *marks) {
-    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    const json_t *tests = json_object_get(marks, "tests");
-    for (size_t i = 0; i < json_array_size(tests); i++) {
-        const json_t *tags = json_object_get(json_array_get(tests, i), "tags");
-        for (size_t k = 0; k < json_array_size(tags); k++) {
-            const char *tag = json_string_value(json_array_get(tags, k));
-            if (!g_ptr_array_find_with_equal_func(reasons, tag, g_str_equal, NULL))
-                g_ptr_array_add(reasons, (gpointer)tag);
-        }
-    }
-    g_ptr_array_add(reasons, NULL);
-    return g_strjoinv(", ", (GStrv)reasons->pdata);
-}
-
 void report_row(Screen *screen, const json_t *marks, int name_width) {
     gboolean flagged = marks_are_flagged(marks);
     screen_pad_to(screen, 2);
@@ -123,7 +103,7 @@ void report_row(Screen *screen, const json_t *marks, int name_width) {
                                        : ROLE_BAD,
                marks, !flagged);
     if (!marks_are_full(marks)) {
-        g_autofree char *reasons = reasons_of(marks);
+        g_autofree char *reasons = marks_reasons(marks);
         g_autofree char *why =
             g_strdup_printf("  %s: %s", reasons, marks_text(marks_first_loss(marks), "summary"));
         screen_put_clipped(screen, ROLE_DIM, screen_width(screen) - screen_column(screen), why);
@@ -162,53 +142,4 @@ gboolean report_feedback(const char *folder, const json_t *marks, GError **error
     return g_file_set_contents_full(
         path, screen_text(page), -1,
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
-}
-
-/* A spreadsheet runs a cell that starts like a formula, quoted or not, and makes a number or a date
- * of 007, 1e5 or mar-1. An apostrophe keeps such a cell text. */
-static void append_text(GString *row, const char *text) {
-    g_autofree char *clean = g_strdelimit(text_clean(text), "\n\t", ' ');
-    g_autoptr(GString) cell = g_string_new(clean);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    gboolean is_active = g_regex_match_simple(
-        "^\\s*([-=+@＝＋－＠]|[$(.]?\\d[-\\d\\s.,:/%e+)]*$|(true|false)$|"
-        "(\\d+[- ]?)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?(3)[- ]?\\d*|[- ]?\\d+)$)",
-        clean, G_REGEX_CASELESS, 0);
-    g_string_append_printf(row, "\"%s%s\",", is_active ? "'" : "", cell->str);
-}
-
-static void append_number(GString *row, const json_t *object, const char *field, gboolean known) {
-    g_string_append_printf(row, "%s,", known ? number_plain(marks_number(object, field)).text : "");
-}
-
-static void end_row(GString *row) {
-    g_string_append(g_string_truncate(row, row->len - 1), "\r\n");
-}
-
-static void append_marks(GString *row, const json_t *marks) {
-    gboolean flagged = marks_are_flagged(marks);
-    append_text(row, marks_text(marks, "name"));
-    append_number(row, marks, "score", !flagged);
-    append_number(row, marks, "max_score", TRUE);
-    append_text(row, flagged ? "review" : marks_are_full(marks) ? "passed" : "failed");
-    g_autofree char *reasons = reasons_of(marks);
-    append_text(row, reasons);
-    append_text(row, marks_text(marks, "submission"));
-    const json_t *tests = json_object_get(marks, "tests");
-    for (size_t i = 0; i < json_array_size(tests); i++)
-        append_number(row, json_array_get(tests, i), "score", is_judged(json_array_get(tests, i)));
-    end_row(row);
-}
-
-gboolean report_csv(const char *path, const Lab *lab, const json_t *results, GError **error) {
-    g_autoptr(GString) text = g_string_new("name,score,max_score,status,reasons,submission,");
-    for (guint i = 0; i < lab->tests->len; i++)
-        append_text(text, lab_test(lab, i)->name);
-    end_row(text);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        append_marks(text, json_array_get(results, i));
-    /* Without the byte order mark, Excel garbles accented names. */
-    if (!g_str_is_ascii(text->str))
-        g_string_prepend(text, "\xef\xbb\xbf");
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
 }

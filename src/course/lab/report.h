@@ -1,4 +1,4 @@
-/* report.h - marks on the screen, as feedback for a student, and as a gradebook. */
+/* report.h - marks as text: on the screen, and as feedback for a student. */
 #pragma once
 #include "course/lab/marks.h"
 
@@ -17,6 +17,3 @@ void report_class(Screen *screen, const json_t *results);
 
 /* Writes FOLDER/NAME.txt. */
 gboolean report_feedback(const char *folder, const json_t *marks, GError **error);
-
-/* Writes a row for each submission and a column for each test, atomically. */
-gboolean report_csv(const char *path, const Lab *lab, const json_t *results, GError **error);

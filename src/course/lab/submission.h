@@ -3,10 +3,6 @@
 #pragma once
 #include "course/lab/lab.h"
 
-/* The file to compile: the submission itself, or in a folder LAB.cu, else the only .cu file, else
- * the only one that defines the lab's kernel or `main`. */
+/* The file to compile: the submission itself, or in a folder LAB.cu, else the only file that
+ * defines the lab's kernel or `main`, else the only .cu file. */
 char *submission_source(const Lab *lab, const char *submission, GError **error);
-
-/* A name for each submission, without the parts that all their paths share: class/ada/reduce.cu and
- * class/bo/reduce.cu are "ada" and "bo". No two are alike, and none holds a slash. */
-GStrv submission_names(char **submissions);

@@ -92,8 +92,8 @@ static json_t *read_list(const char *text) {
 }
 
 json_t *answer_read(const char *text) {
-    static const char *const yes[] = {"yes", "y", "true", NULL}, *const no[] = {"no", "n", "false",
-                                                                                NULL};
+    static const char *const yes[] = {"yes", "y", "true", NULL};
+    static const char *const no[] = {"no", "n", "false", NULL};
     g_autofree char *word = g_strstrip(g_ascii_strdown(text, -1));
     if (g_str_has_suffix(word, ".") || g_str_has_suffix(word, "!"))
         word[strlen(word) - 1] = '\0';
@@ -101,10 +101,10 @@ json_t *answer_read(const char *text) {
         return json_boolean(g_strv_contains(yes, word));
 
     /* A question may ask for an element or a measure: "out[34]" and "50%" mean 34 and 50. */
-    g_autoptr(GRegex) dressing =
+    g_autoptr(GRegex) with_name_or_unit =
         g_regex_new("^\\s*\\w+\\[(.+)\\]\\s*$|^(.*\\d)(%|x| [a-zA-Z/]+)\\s*$", 0, 0, NULL);
     g_autofree char *clean = text_clean(text);
-    g_autofree char *bare = g_regex_replace(dressing, clean, -1, 0, "\\1\\2", 0, NULL);
+    g_autofree char *bare = g_regex_replace(with_name_or_unit, clean, -1, 0, "\\1\\2", 0, NULL);
     json_t *guess = bare ? read_number(bare) : NULL;
     if (!guess)
         guess = read_list(clean);

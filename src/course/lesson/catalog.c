@@ -5,6 +5,7 @@
 #include "course/lesson/catalog.h"
 #include "base/error.h"
 #include "compile/compile.h"
+#include "course/files.h"
 #include "course/path.h"
 #include "course/progress.h"
 #include "view/json.h"
@@ -35,10 +36,6 @@ static void add_files(GPtrArray *paths, const char *folder, const GPtrArray *fil
     }
 }
 
-static int compare_files(gconstpointer a, gconstpointer b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_folder(GPtrArray *paths, const char *folder) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *readme = g_build_filename(folder, "README.md", NULL);
@@ -51,11 +48,11 @@ static void add_folder(GPtrArray *paths, const char *folder) {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *file; dir && (file = g_dir_read_name(dir));)
         g_ptr_array_add(files, g_strdup(file));
-    g_ptr_array_sort(files, compare_files);
+    files_sort(files);
     add_files(paths, folder, files);
 }
 
-GPtrArray *catalog_paths(void) {
+GPtrArray *lessons_paths(void) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) folders = course_folders(section);
     for (char **folder = folders; *folder; folder++)
@@ -76,8 +73,8 @@ static void refuse_name(const GPtrArray *paths, const char *wanted, GError **err
         fail(error, CUTOR_ERROR_INPUT, "there is no lesson `%s`; `lesson list` shows them", wanted);
 }
 
-char *catalog_find(const char *wanted, GError **error) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+char *lessons_find(const char *wanted, GError **error) {
+    g_autoptr(GPtrArray) paths = lessons_paths();
     guint64 number;
     if (g_ascii_string_to_unsigned(wanted, 10, 1, MAX(paths->len, 1), &number, NULL) && paths->len)
         return g_strdup(g_ptr_array_index(paths, number - 1));
@@ -96,14 +93,14 @@ static int position_of(GPtrArray *paths, const Lesson *lesson) {
     return g_ptr_array_find_with_equal_func(paths, absolute, g_str_equal, &index) ? (int)index : -1;
 }
 
-char *catalog_next(const Lesson *lesson) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+char *lessons_next(const Lesson *lesson) {
+    g_autoptr(GPtrArray) paths = lessons_paths();
     guint next = position_of(paths, lesson) + 1;
     return next > 0 && next < paths->len ? lesson_name_of(g_ptr_array_index(paths, next)) : NULL;
 }
 
 static char *record_key(const Lesson *lesson) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+    g_autoptr(GPtrArray) paths = lessons_paths();
     return position_of(paths, lesson) >= 0 ? g_strdup(lesson->name)
                                            : g_canonicalize_filename(lesson->path, NULL);
 }
@@ -117,8 +114,8 @@ static gboolean is_done(const json_t *records, const char *path) {
     return json_is_true(json_object_get(json_object_get(records, name), "done"));
 }
 
-char *catalog_resume(gboolean *under_way) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+char *lessons_resume(gboolean *under_way) {
+    g_autoptr(GPtrArray) paths = lessons_paths();
     g_autoptr(json_t) records = progress_read(section);
     const char *key, *unfinished = NULL;
     json_t *record;
@@ -139,7 +136,7 @@ char *catalog_resume(gboolean *under_way) {
     return NULL;
 }
 
-guint catalog_saved_step(const Lesson *lesson) {
+guint lessons_saved_step(const Lesson *lesson) {
     g_autoptr(json_t) records = progress_read(section);
     g_autofree char *key = record_key(lesson);
     const json_t *record = json_object_get(records, key);
@@ -155,7 +152,7 @@ guint catalog_saved_step(const Lesson *lesson) {
     return saved;
 }
 
-gboolean catalog_save_step(const Lesson *lesson, guint step, GError **error) {
+gboolean lessons_save_step(const Lesson *lesson, guint step, GError **error) {
     g_autofree char *key = record_key(lesson);
     g_autoptr(json_t) fields = step < lesson->steps->len
                                    ? json_pack("{s:i, s:o}", "step", step + 1, "title",
@@ -190,8 +187,8 @@ static json_t *list_lesson(Screen *screen, const char *path, guint number, int n
                      "steps", steps, "step", step, "done", done);
 }
 
-json_t *catalog_list(Screen *screen) {
-    g_autoptr(GPtrArray) paths = catalog_paths();
+json_t *lessons_list(Screen *screen) {
+    g_autoptr(GPtrArray) paths = lessons_paths();
     g_autoptr(json_t) records = progress_read(section);
     int name_width = 0;
     for (guint i = 0; i < paths->len; i++) {

@@ -6,21 +6,21 @@
 
 /* Every lesson's path. A folder's README.md gives their order by linking to them; the others
  * follow by name. */
-GPtrArray *catalog_paths(void);
+GPtrArray *lessons_paths(void);
 
 /* The file of a lesson given by its name, its number in the list or its path. */
-char *catalog_find(const char *wanted, GError **error);
+char *lessons_find(const char *wanted, GError **error);
 
 /* The name of the lesson after this one, or NULL. */
-char *catalog_next(const Lesson *lesson);
+char *lessons_next(const Lesson *lesson);
 
 /* The lesson left unfinished most recently, else the next one not done; NULL if all are done. */
-char *catalog_resume(gboolean *under_way);
+char *lessons_resume(gboolean *under_way);
 
 /* Writes the table of lessons, and returns it as a JSON array. */
-json_t *catalog_list(Screen *screen);
+json_t *lessons_list(Screen *screen);
 
 /* The step, from 0, at which the student left this lesson. */
-guint catalog_saved_step(const Lesson *lesson);
+guint lessons_saved_step(const Lesson *lesson);
 /* A `step` past the last marks the lesson as done. */
-gboolean catalog_save_step(const Lesson *lesson, guint step, GError **error);
+gboolean lessons_save_step(const Lesson *lesson, guint step, GError **error);

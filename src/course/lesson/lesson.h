@@ -1,7 +1,7 @@
 /* lesson.h - a lesson as read from its Markdown file (see docs/lessons.md for the format).
  * A lesson is steps, and a step is parts that are played in order. Reading runs nothing. */
 #pragma once
-#include "course/lesson/markdown.h"
+#include "course/markdown.h"
 
 typedef enum {
     PART_TEXT,     /* prose, or code that is only shown */

@@ -6,7 +6,7 @@
 #include "compile/compile.h"
 #include "compile/scan.h"
 #include "course/lesson/lesson.h"
-#include "course/lesson/patch.h"
+#include "course/patch.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

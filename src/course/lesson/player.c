@@ -13,7 +13,7 @@ Move player_note(Player *player, Outcome outcome, GError *error) {
     if (outcome == OUTCOME_OK)
         return MOVE_ON;
     if (player->typed) {
-        player->upset = TRUE;
+        player->derailed = TRUE;
         screen_gap(player->screen);
         screen_paragraph(player->screen, ROLE_WARNING, 2,
                          "That did not go as the lesson expects, perhaps because of your own "
@@ -29,11 +29,16 @@ Move player_note(Player *player, Outcome outcome, GError *error) {
     return MOVE_ON;
 }
 
-/* List items follow one another without a gap, and commands follow the text that leads to them. */
+void player_mark(Player *player, const Part *part, gboolean right) {
+    if (!g_hash_table_contains(player->marks, part) || (right && part->kind == PART_TASK))
+        g_hash_table_insert(player->marks, (gpointer)part, GINT_TO_POINTER(right));
+}
+
+/* A question or task follows at once on the text that puts it. */
 static gboolean needs_gap(const Part *previous, const Part *part) {
     if (part->quiet || part->kind == PART_QUESTION || part->kind == PART_TASK)
         return FALSE;
-    return !previous || !*previous->passage->marker || !*part->passage->marker;
+    return passage_needs_gap(previous ? previous->passage : NULL, part->passage);
 }
 
 /* About how many lines the part takes; 0 if nothing should come between it and the one before. */
@@ -45,7 +50,7 @@ static int lines_of_part(const Player *player, const Part *part, const Part *pre
     if (part->quiet || explains || part->kind == PART_QUESTION || part->kind == PART_TASK)
         return 0;
     g_autoptr(Screen) trial = screen_new_buffer(screen_width(player->screen));
-    draw_passage(trial, part->passage);
+    passage_draw(trial, part->passage);
     return (int)screen_lines(trial) + (part->kind == PART_COMMANDS ? OUTPUT_LINES : 1);
 }
 
@@ -59,11 +64,11 @@ static Move play_part(Player *player, const Part *part, const Part *previous) {
     if (needs_gap(previous, part))
         screen_gap(player->screen);
     if (part->kind == PART_QUESTION)
-        return prompt_question(player, part, asked);
+        return question_play(player, part, asked);
     if (part->kind == PART_TASK)
-        return prompt_task(player, part, asked);
+        return task_play(player, part, asked);
     if (part->kind == PART_TEXT) {
-        draw_passage(player->screen, part->passage);
+        passage_draw(player->screen, part->passage);
         stage_emit(&player->stage, "text",
                    json_pack("{s:o}", "text", json_from_text(part->passage->text->str)));
         return MOVE_ON;
@@ -101,10 +106,10 @@ static gboolean pass_over_step(Player *player, const Step *step) {
 
 /* Makes the workspace that of the target step's start. `snapshots` has one for each step so far. */
 static gboolean rewind_to_target(Player *player, GPtrArray *snapshots) {
-    gboolean afresh = player->upset || player->target >= snapshots->len;
+    gboolean afresh = player->derailed || player->target >= snapshots->len;
     g_ptr_array_set_size(snapshots, afresh ? 1 : (int)player->target + 1);
     player->typed = player->typed && snapshots->len > 1;
-    player->upset = FALSE;
+    player->derailed = FALSE;
     workspace_free(player->stage.workspace);
     player->stage.workspace = workspace_copy(snapshots->pdata[snapshots->len - 1]);
     while (snapshots->len <= player->target) {
@@ -118,7 +123,7 @@ static gboolean rewind_to_target(Player *player, GPtrArray *snapshots) {
 /* Returns whether it is worth trying again. */
 static gboolean save_progress(const Player *player, guint step) {
     g_autoptr(GError) error = NULL;
-    if (catalog_save_step(player->stage.lesson, step, &error))
+    if (lessons_save_step(player->stage.lesson, step, &error))
         return TRUE;
     screen_paragraph(player->screen, ROLE_WARNING, 2, "Your progress cannot be saved: %s",
                      error->message);
@@ -187,7 +192,7 @@ gboolean lesson_offer(const LessonHost *host, Workspace *workspace, const char *
 /* Names the next lesson, and lets someone at a terminal go straight on to it. */
 static char *offer_next(const Player *player) {
     const LessonHost *host = player->stage.host;
-    g_autofree char *next = catalog_next(player->stage.lesson);
+    g_autofree char *next = lessons_next(player->stage.lesson);
     if (!next || player->all)
         return NULL;
     if (!host->interactive) {
@@ -195,7 +200,7 @@ static char *offer_next(const Player *player) {
         return NULL;
     }
     gboolean yes = lesson_offer(host, player->stage.workspace, "Go on to the next lesson,", next);
-    return yes ? catalog_find(next, NULL) : NULL;
+    return yes ? lessons_find(next, NULL) : NULL;
 }
 
 PlayResult lesson_play(const Lesson *lesson, const LessonHost *host, const PlayOptions *options,

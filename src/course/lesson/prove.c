@@ -20,9 +20,9 @@ static void add_problem(Proof *proof, const char *text) {
     screen_line(proof->screen, ROLE_PLAIN, "%s", text);
 }
 
-static void object_to(Proof *proof, const Passage *passage, const char *objection) {
+static void add_problem_at(Proof *proof, const Passage *passage, const char *problem) {
     g_autofree char *text =
-        g_strdup_printf("%s:%d: %s", proof->stage.lesson->path, passage->line, objection);
+        g_strdup_printf("%s:%d: %s", proof->stage.lesson->path, passage->line, problem);
     add_problem(proof, text);
 }
 
@@ -40,8 +40,8 @@ static Outcome prove_question(Proof *proof, const Part *question, GError **error
         g_autoptr(json_t) guess = answer_read(reply->guess);
         if (!answer_is_comparable(truth, guess) ||
             answer_agrees(question->answer_kind, truth, guess))
-            object_to(proof, reply->passages->pdata[0],
-                      "this reply would never be shown: it is not for a wrong answer");
+            add_problem_at(proof, reply->passages->pdata[0],
+                           "this reply would never be shown: it is not for a wrong answer");
     }
     return outcome;
 }
@@ -49,16 +49,16 @@ static Outcome prove_question(Proof *proof, const Part *question, GError **error
 static Outcome prove_task(Proof *proof, const Part *task, GError **error) {
     proof->tasks++;
     if (task->solution->len == 0) {
-        object_to(proof, task->passage, "this task has no `solution` block");
+        add_problem_at(proof, task->passage, "this task has no `solution` block");
         return OUTCOME_OK;
     }
-    gboolean free_of_charge = stage_meets_goal(&proof->stage, task, FALSE);
-    if (free_of_charge)
-        object_to(proof, task->passage, "this goal is met before the student does anything");
+    gboolean met_already = stage_meets_goal(&proof->stage, task, FALSE);
+    if (met_already)
+        add_problem_at(proof, task->passage, "this goal is met before the student does anything");
     Outcome outcome = stage_solve(&proof->stage, task, FALSE, error);
     if (outcome == OUTCOME_OK)
         outcome = stage_confirm(&proof->stage, task, error);
-    if (outcome == OUTCOME_OK && !free_of_charge)
+    if (outcome == OUTCOME_OK && !met_already)
         screen_row(proof->screen, "task", "line %d: fails before its solution, passes after",
                    task->passage->line);
     return outcome;

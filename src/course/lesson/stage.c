@@ -131,7 +131,7 @@ Outcome stage_run(const Stage *stage, const Part *part, gboolean shown, GError *
     shown = shown && !part->quiet;
     if (part->kind == PART_KERNEL) {
         if (shown) {
-            draw_kernel(stage->host->screen, part);
+            passage_draw_numbered(stage->host->screen, part->passage);
             stage_emit(stage, "kernel", json_pack("{s:o}", "source", json_from_text(part->source)));
         }
         gboolean loaded = load_kernel(stage, part, error);

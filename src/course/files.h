@@ -2,6 +2,9 @@
 #pragma once
 #include <glib.h>
 
+/* By name, with input2 before input10. */
+void files_sort(GPtrArray *names);
+
 /* The regular files at or under `path`, sorted. */
 GPtrArray *files_under(const char *path, GError **error);
 

@@ -1,5 +1,5 @@
 /* patch.c - changes are found by their text, not by line numbers, so a kernel can be reworded. */
-#include "course/lesson/patch.h"
+#include "course/patch.h"
 #include "base/error.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* files.c - the few file operations that GLib leaves to GIO. */
-#include "course/lab/files.h"
+#include "course/files.h"
 
 #include "base/error.h"
 
@@ -28,15 +28,19 @@ static gboolean add_files(GPtrArray *files, const char *path, GError **error) {
     return TRUE;
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b) {
+static int compare_names(gconstpointer a, gconstpointer b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void files_sort(GPtrArray *names) {
+    g_ptr_array_sort(names, compare_names);
 }
 
 GPtrArray *files_under(const char *path, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     if (!add_files(files, path, error))
         return NULL;
-    g_ptr_array_sort(files, compare_paths);
+    files_sort(files);
     return g_steal_pointer(&files);
 }
 

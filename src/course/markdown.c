@@ -1,6 +1,6 @@
 /* markdown.c - md4c's callbacks, gathering passages.
  * md4c gives no line numbers, but its text points into the file, so they are counted from there. */
-#include "course/lesson/markdown.h"
+#include "course/markdown.h"
 
 #include <md4c.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* patch.h - a lesson's ```diff applied to a kernel's text. */
+/* patch.h - a diff, from a lesson or a lab's proof, applied to a kernel's text. */
 #pragma once
 #include <glib.h>
 
