@@ -43,8 +43,9 @@ gboolean child_run(Child *child, GError **error) {
                     g_strerror(errno));
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
     g_ptr_array_add(argv, (gpointer)child->path);
-    for (guint i = 0; i <= g_strv_length(child->argv); i++)
-        g_ptr_array_add(argv, child->argv[i]);
+    for (char **word = child->argv; *word; word++)
+        g_ptr_array_add(argv, *word);
+    g_ptr_array_add(argv, NULL);
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN |
                         G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     GPid pid;

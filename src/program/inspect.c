@@ -2,12 +2,18 @@
  * build of the kernel; the other, which some views need, is compiled here from the same source. */
 #include "program/inspect.h"
 
+#include "base/error.h"
+#include "base/words.h"
 #include "compile/flags.h"
 #include "compile/process.h"
 #include "ptx/debug.h"
 #include "trace/handover.h"
 
 #include <string.h>
+
+enum {
+    KERNELS_SUGGESTED = 8
+};
 
 static ElementType element_of(PtxType type) {
     static const PtxType types[ELEMENT_TYPES] = {PTX_S8,  PTX_U8,  PTX_S16, PTX_U16, PTX_S32,
@@ -147,4 +153,21 @@ Launch *inspect_snapshot(const char *path, const char *const *words, const Setti
         add_argument(launch, argument, ptx_kernel_parameter(module, function, i));
     }
     return launch_run(launch, error) ? g_steal_pointer(&launch) : NULL;
+}
+
+gboolean inspect_refuse(const char *choice, const json_t *launches, GError **error) {
+    gsize count = json_array_size(launches);
+    if (count == 0)
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the program launched no kernel, so there is nothing to inspect");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) choices = g_string_new("--inspect=1");
+    for (gsize i = 0; i < count && g_hash_table_size(seen) < KERNELS_SUGGESTED; i++) {
+        const char *kernel =
+            json_string_value(json_object_get(json_array_get(launches, i), "kernel"));
+        if (kernel && g_hash_table_add(seen, (gpointer)kernel))
+            g_string_append_printf(choices, " · --inspect=%s", kernel);
+    }
+    return fail(error, CUTOR_ERROR_INPUT, "none of the program's %s launch%s is `%s`\ntry: %s",
+                COUNT(count), count == 1 ? "" : "es", choice, choices->str);
 }

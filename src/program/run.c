@@ -1,13 +1,15 @@
-/* run.c - `cutor run` and `cutor nvcc`. The stand-in runtime inside the program shows the findings
+/* run.c - `cutor run`. The stand-in runtime inside the program shows the findings
  * itself; cutor builds the program, starts it, and gathers what was asked for afterwards. */
 #include "base/error.h"
+#include "base/replace.h"
 #include "base/words.h"
 #include "compile/executable.h"
 #include "compile/flags.h"
-#include "compile/process.h"
+#include "compile/scratch.h"
 #include "gpu/gpu.h"
 #include "program/child.h"
 #include "program/inspect.h"
+#include "program/options.h"
 #include "program/program.h"
 #include "trace/handover.h"
 #include "trace/journal.h"
@@ -15,72 +17,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <unistd.h>
-
-typedef struct {
-    GStrv words;      /* for the compiler */
-    char **arguments; /* borrowed: the program's own */
-    char *report;
-    char *inspect; /* as HANDOVER_INSPECT; NULL without the option */
-    gboolean profile;
-} RunOptions;
-
-static void run_options_clear(RunOptions *options) {
-    g_strfreev(options->words);
-    g_free(options->report);
-    g_free(options->inspect);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
-
-static gboolean names_launch(const char *word) {
-    return word && *word != '-' && !strpbrk(word, "./");
-}
-
-/* The value of `--name=VALUE`, or of `--name VALUE` if `apart`; "" for a bare `--name`; else NULL.
- */
-static const char *value_of(char ***word, const char *name, gboolean apart) {
-    const char *rest = g_str_has_prefix(**word, name) ? **word + strlen(name) : NULL;
-    if (!rest || (*rest && *rest != '='))
-        return NULL;
-    return *rest ? rest + 1 : apart ? *++*word : "";
-}
-
-static gboolean check_report_path(const char *path, GError **error) {
-    if (!*path || g_regex_match_simple("\\.(cu|cuh|c|cc|cpp|h|hpp)$", path, G_REGEX_RAW, 0))
-        return fail(error, CUTOR_ERROR_INPUT,
-                    "--report takes the file to write\ntry: cutor run lab.cu --report out.json");
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail(error, CUTOR_ERROR_INPUT, "cannot write %s: it is a folder", path);
-    return access(folder, W_OK) == 0 || access(path, W_OK) == 0 ||
-           fail(error, CUTOR_ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-/* Not GOption, which would take nvcc's flags apart. */
-static gboolean parse_options(RunOptions *options, Settings *settings, char **word,
-                              GError **error) {
-    g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
-    const char *report = NULL, *inspect = NULL, *value;
-    for (; *word && !g_str_equal(*word, "--"); word++) {
-        if ((value = value_of(&word, "--report", word[1] && *word[1] != '-')))
-            report = value;
-        else if ((value = value_of(&word, "--inspect", names_launch(word[1]))))
-            inspect = value;
-        else if (g_str_equal(*word, "--profile"))
-            options->profile = TRUE;
-        else if (!(value = value_of(&word, "--budget", word[1] != NULL)))
-            g_strv_builder_add(rest, *word);
-        else if (!(g_ascii_strtod(value, NULL) >= 1))
-            return fail(error, CUTOR_ERROR_INPUT, "--budget takes a number of steps, such as 1e10");
-        else
-            settings->budget = (guint64)MIN(g_ascii_strtod(value, NULL), 1e18);
-    }
-    options->words = g_strv_builder_end(rest);
-    options->arguments = word + (*word != NULL);
-    options->report = g_strdup(report);
-    options->inspect = g_strdup(inspect);
-    return !report || check_report_path(report, error);
-}
 
 static void tell(const ProgramCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 static void tell(const ProgramCall *call, const char *format, ...) {
@@ -175,8 +111,7 @@ static GStrv arguments_for(const RunOptions *options) {
     g_autofree char *name = g_strdup_printf("./%.*s", (int)strcspn(base, "."), base);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add(argv, name);
-    for (char **argument = options->arguments; *argument; argument++)
-        g_strv_builder_add(argv, *argument);
+    g_strv_builder_addv(argv, (const char **)options->arguments);
     return g_strv_builder_end(argv);
 }
 
@@ -198,9 +133,8 @@ static gboolean write_report(const char *path, const json_t *report, GError **er
     g_autofree char *text = json_dumps(report, JSON_INDENT(1) | JSON_ENSURE_ASCII);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     /* /dev/stdout and its like are written to, not replaced. */
-    gboolean is_special = g_str_has_prefix(path, "/dev/");
-    if (!is_special)
-        return g_file_set_contents(path, line, -1, error);
+    if (!g_str_has_prefix(path, "/dev/"))
+        return file_replace(path, line, strlen(line), error);
     FILE *file = fopen(path, "ae");
     gboolean written = file && fputs(line, file) != EOF;
     return (file && fclose(file) == 0 && written) ||
@@ -215,30 +149,11 @@ static void add_output(json_t *report, const char *path) {
     json_object_set_new(report, "output", json_string(text));
 }
 
-static gboolean fail_to_inspect(const char *choice, const json_t *launches, GError **error) {
-    g_autoptr(GString) kernels = g_string_new(NULL);
-    gsize count = json_array_size(launches);
-    for (gsize i = 0; i < count && kernels->len < 200; i++) {
-        const char *kernel =
-            json_string_value(json_object_get(json_array_get(launches, i), "kernel"));
-        g_autofree char *option = g_strdup_printf(" · --inspect=%s ", kernel);
-        if (!strstr(kernels->str, option))
-            g_string_append(kernels, option);
-    }
-    g_string_replace(kernels, "  ", " ", 0);
-    if (count == 0)
-        return fail(error, CUTOR_ERROR_INPUT,
-                    "the program launched no kernel, so there is nothing to inspect");
-    return fail(error, CUTOR_ERROR_INPUT,
-                "none of the program's %s launch%s is `%s`\ntry: --inspect=1%s", COUNT(count),
-                count == 1 ? "" : "es", choice, g_strchomp(kernels->str));
-}
-
 static gboolean inspect(ProgramCall *call, const RunOptions *options, const Files *files,
                         const json_t *report, GError **error) {
     const json_t *launches = json_object_get(report, "launches");
     if (!g_file_test(files->snapshot, G_FILE_TEST_EXISTS))
-        return fail_to_inspect(options->inspect, launches, error);
+        return inspect_refuse(options->inspect, launches, error);
     guint64 number;
     call->inspected = inspect_snapshot(files->snapshot, (const char *const *)options->words,
                                        &call->settings, &number, error);
@@ -271,7 +186,7 @@ static gboolean gather(ProgramCall *call, const RunOptions *options, const Files
 gboolean program_run(ProgramCall *call, char **words, GError **error) {
     g_auto(RunOptions) options = {0};
     const GpuInfo *gpu = NULL;
-    if (!parse_options(&options, &call->settings, words, error) ||
+    if (!run_options_parse(&options, &call->settings, words, error) ||
         !choose_device(&call->settings, &options, &gpu, error))
         return FALSE;
     gboolean checked = call->settings.check && !options.profile && !gpu;
@@ -287,43 +202,4 @@ gboolean program_run(ProgramCall *call, char **words, GError **error) {
         tell(call, "note: running on the %s; --device sim finds mistakes", gpu->name);
     return start(call, executable->path, &options, &files, error) &&
            (!files.journal || gather(call, &options, &files, gpu, error));
-}
-
-static gboolean run_command(ProgramCall *call, GPtrArray *command, GError **error) {
-    g_ptr_array_add(command, NULL);
-    Child child = {.path = command->pdata[0], .argv = (char **)command->pdata};
-    gboolean started = child_run(&child, error);
-    call->status = child.status;
-    return started;
-}
-
-gboolean program_nvcc(ProgramCall *call, char **words, GError **error) {
-    if (call->settings.device >= 0)
-        return fail(
-            error, CUTOR_ERROR_INPUT,
-            "cutor nvcc builds for the simulator\ntry: nvcc itself · cutor run --device gpu");
-    ExecutableRequest request = {.words = (const char *const *)words,
-                                 .build =
-                                     call->settings.check ? COMPILE_FAITHFUL : COMPILE_OPTIMISED};
-    GError *failure = NULL;
-    g_autoptr(GPtrArray) command = executable_other_command(&request, &failure);
-    if (failure) {
-        g_propagate_error(error, failure);
-        return FALSE;
-    }
-    if (command) {
-        gboolean started = run_command(call, command, error);
-        call->status = call->status ? 2 : 0;
-        return started;
-    }
-    g_autoptr(Executable) made = executable_make(&request, error);
-    if (!made)
-        return FALSE;
-    tell(call, "%s", made->messages);
-    if (made->path) {
-        command = command_new(made->path);
-        return run_command(call, command, error);
-    }
-    call->result = call->json ? json_object() : NULL;
-    return TRUE;
 }

@@ -4,7 +4,7 @@
 #include "base/paths.h"
 #include "compile/cache.h"
 #include "compile/compile.h"
-#include "compile/process.h"
+#include "compile/scratch.h"
 #include "compile/toolchain.h"
 #include "scan.h"
 

@@ -98,4 +98,5 @@ has "a wrong name lists the kernels" "--inspect=total" "$(inspect "" --inspect=t
 
 has "a missing file" "there is no file nothing.cu" "$("$CUTOR" run nothing.cu 2>&1)"
 has "--report spares a source" "takes the file to write" "$("$CUTOR" run --report host.cu 2>&1)"
+has "a budget is a whole word" "takes a number" "$("$CUTOR" run host.cu --budget 5G 2>&1)"
 finish

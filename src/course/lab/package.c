@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "compile/confine.h"
-#include "compile/process.h"
+#include "compile/scratch.h"
 #include "config.h"
 #include "course/files.h"
 

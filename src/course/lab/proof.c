@@ -9,7 +9,7 @@
 #include "course/lab/proof.h"
 
 #include "base/error.h"
-#include "compile/process.h"
+#include "compile/scratch.h"
 #include "course/files.h"
 #include "course/lab/batch.h"
 #include "course/lab/handout.h"

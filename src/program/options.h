@@ -1,0 +1,17 @@
+/* options.h - the words of `cutor run`: its own options, the compiler's, and the program's. */
+#pragma once
+#include "workspace/workspace.h"
+
+/* All but `words` point into the command line. */
+typedef struct {
+    GStrv words;         /* for the compiler */
+    char **arguments;    /* the program's own */
+    const char *report;  /* NULL without the option */
+    const char *inspect; /* as HANDOVER_INSPECT; NULL without the option */
+    gboolean profile;
+} RunOptions;
+
+/* --budget goes into `settings`. */
+gboolean run_options_parse(RunOptions *options, Settings *settings, char **word, GError **error);
+void run_options_clear(RunOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
