@@ -91,9 +91,9 @@ static gboolean cmd_alloc(Call *call, GError **error) {
     if (!array)
         return FALSE;
     store(call, &scope, (Entry){.name = name, .value = {.array = array}}, text);
-    if (scope.doubt) {
-        screen_paragraph(call->screen, ROLE_WARNING, 2, "%s", scope.doubt);
-        json_object_set_new(call->json, "warning", json_string(scope.doubt));
+    if (scope.warning) {
+        screen_paragraph(call->screen, ROLE_WARNING, 2, "%s", scope.warning);
+        json_object_set_new(call->json, "warning", json_string(scope.warning));
     }
     return TRUE;
 }

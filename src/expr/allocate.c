@@ -124,7 +124,7 @@ static Array *read_file(ExprScope *scope, const Allocation *allocation, Shape sh
     DataRequest request = {.type = allocation->has_type ? &allocation->type : NULL,
                            .shape = shape.rank ? &shape : NULL};
     Array *array = datafile_read(found ? found : allocation->path, &request, error);
-    scope->doubt = request.doubt;
+    scope->warning = request.warning;
     return array;
 }
 

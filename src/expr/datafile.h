@@ -6,7 +6,7 @@
 typedef struct {
     const ElementType *type; /* what the user asked for, or NULL to take it from the file */
     const Shape *shape;      /* likewise */
-    const char *doubt;       /* set if the file could mean something else too: a sentence to show */
+    const char *warning;     /* set if the file could mean something else too: a sentence to show */
 } DataRequest;
 
 Array *datafile_read(const char *path, DataRequest *request, GError **error);

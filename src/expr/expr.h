@@ -50,7 +50,7 @@ typedef struct {
     /* Optional: the path, to g_free, of the file that `alloc` names. */
     char *(*find_file)(void *find_file_data, const char *name);
     void *find_file_data;
-    const char *doubt; /* set by reading such a file: see DataRequest */
+    const char *warning; /* set by reading such a file: see DataRequest */
 } ExprScope;
 
 typedef struct Expr Expr;

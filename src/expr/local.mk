@@ -8,9 +8,13 @@ libcutor_a_SOURCES += \
 	src/expr/datafile/field.c \
 	src/expr/datafile/format.h \
 	src/expr/datafile/image.c \
+	src/expr/datafile/layout.c \
+	src/expr/datafile/lines.c \
 	src/expr/datafile/npy.c \
 	src/expr/datafile/png.c \
-	src/expr/datafile/table.c \
+	src/expr/datafile/punctuation.c \
+	src/expr/datafile/table.h \
+	src/expr/datafile/table_read.c \
 	src/expr/datafile/table_write.c \
 	src/expr/element.h \
 	src/expr/elementwise.c \

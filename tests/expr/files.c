@@ -45,7 +45,16 @@ static void test_tables(void) {
         {"1O\n2\n", "!line 1: '1O'"},
         {"1\n#N/A\n3", "!line 2: '#N/A'"},
         {"ann,1\nbob,2\n", "!line 1: 'ann'"},
-        {",a\n0,5\n1,6\n", "!row numbers"},
+        {",x,y\n0,1.5,-2\n1,3,4000.25\n", CLEAN},
+        {",0,1\r\n0,1.5,-2\r\n1,3,4000.25\r\n", CLEAN},
+        {"\"\";\"x\";\"y\"\n\"1\";1,5;-2\n;;\n\"2\";3;4000,25\n", CLEAN},
+        {"\t0\n0\t5\n1\t6\n", "int[2] 5 6"},
+        {",a,b\n0,1,05\n1,2,5\n", "int[2, 2] 1 5 2 5"},
+        {",a\n0,5\n2,6\n", "!line 1: the first column has no heading"},
+        {",a\n0,5\n1,\n2,6\n", "!line 3: column 2 is empty"},
+        {",a\n0,\n1,6\n", "!line 2: column 2 is empty"},
+        {",a,b\n0,5,\n1,6,7\n", "!line 3 has 2 values"},
+        {",0,1\n1,2,3\n", "!line 1: column 1 is empty"},
         {"1,234;5\n6;7", "!line 1: 1,234 is ambiguous"},
         {"5;6\n1.234;7", "!line 2: 1.234 is ambiguous"},
         {"1,5;2.5", "!decimal point (2.5)"},
@@ -90,22 +99,23 @@ static void test_asked_type_and_shape(void) {
     g_assert_cmpstr(text, ==, "double[6] 1 2 3 4 5 300");
 }
 
-static gboolean is_doubted(const char *text) {
+static gboolean is_warned_of(const char *text) {
     g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
     DataRequest request = {0};
     g_autoptr(Array) array = datafile_decode("a.csv", contents, &request, NULL);
     g_assert_nonnull(array);
-    return request.doubt != NULL;
+    return request.warning != NULL;
 }
 
-static void test_doubts(void) {
-    g_assert_true(is_doubted("1,5\n2,5\n"));
-    g_assert_false(is_doubted("1, 5\n2, 5\n"));
-    g_assert_false(is_doubted("x,y\n1,5\n2,5\n"));
-    g_assert_true(is_doubted("0,1,2\n0.5,7,8\n"));
-    g_assert_false(is_doubted("0,1,2\n3,4,5\n"));
-    g_assert_true(is_doubted("1 000\n2 500\n"));
-    g_assert_false(is_doubted("1 0.5\n2 500\n"));
+static void test_warnings(void) {
+    g_assert_true(is_warned_of("1,5\n2,5\n"));
+    g_assert_false(is_warned_of("1, 5\n2, 5\n"));
+    g_assert_false(is_warned_of("x,y\n1,5\n2,5\n"));
+    g_assert_true(is_warned_of("0,1,2\n0.5,7,8\n"));
+    g_assert_false(is_warned_of("0,1,2\n3,4,5\n"));
+    g_assert_true(is_warned_of(",x\n0,7\n1,8\n"));
+    g_assert_true(is_warned_of("1 000\n2 500\n"));
+    g_assert_false(is_warned_of("1 0.5\n2 500\n"));
 }
 
 static void test_binary_formats(void) {
@@ -199,7 +209,7 @@ void add_file_tests(void) {
     g_test_add_func("/datafile/tables", test_tables);
     g_test_add_func("/datafile/variants", test_table_variants);
     g_test_add_func("/datafile/asked-type-and-shape", test_asked_type_and_shape);
-    g_test_add_func("/datafile/doubts", test_doubts);
+    g_test_add_func("/datafile/warnings", test_warnings);
     g_test_add_func("/datafile/binary-formats", test_binary_formats);
     g_test_add_func("/datafile/saving", test_saving);
 }

@@ -117,7 +117,7 @@ static gboolean is_ambiguous(const Variant *variant) {
 typedef enum {
     READ_RIGHTLY,
     REFUSED,
-    DOUBTED,
+    WARNED,
     MISREAD,
     OUTCOMES
 } Outcome;
@@ -135,8 +135,8 @@ static Outcome try_variant(const Variant *variant) {
         return READ_RIGHTLY;
     if (is_ambiguous(variant) && error && strstr(error->message, ": line "))
         return REFUSED;
-    if (is_ambiguous(variant) && request.doubt)
-        return DOUBTED;
+    if (is_ambiguous(variant) && request.warning)
+        return WARNED;
     g_autofree char *shown = g_strescape(text->str, NULL);
     g_autofree char *result = array ? array_as_text(array) : NULL;
     g_printerr("%s\n  got: %s\n", shown, error ? error->message : result);
@@ -151,6 +151,6 @@ void test_table_variants(void) {
         counts[try_variant(&variant)]++;
     g_test_message(
         "%zu read rightly, %zu refused with a line, %zu read otherwise with a warning, %zu misread",
-        counts[READ_RIGHTLY], counts[REFUSED], counts[DOUBTED], counts[MISREAD]);
+        counts[READ_RIGHTLY], counts[REFUSED], counts[WARNED], counts[MISREAD]);
     g_assert_cmpuint(counts[MISREAD], ==, 0);
 }

@@ -10,10 +10,6 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-enum {
-    LARGEST_FILE = 1 << 30
-};
-
 gboolean element_holds(ElementType type, Number number) {
     guint64 bytes;
     element_store(type, &bytes, number);

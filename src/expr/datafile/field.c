@@ -1,7 +1,7 @@
 /* field.c - one cell of a table as a number, as programs and spreadsheets spell them.
  * Either '.' or ',' may be the decimal mark, and the other may group thousands. Most spellings
  * show which is which; 1,234 does not, and the rest of its file has to decide. */
-#include "expr/datafile/format.h"
+#include "expr/datafile/table.h"
 
 #include <float.h>
 #include <math.h>

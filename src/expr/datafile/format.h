@@ -6,6 +6,10 @@
 
 #define REFUSE(error, ...) (fail(error, CUTOR_ERROR_INPUT, __VA_ARGS__), NULL)
 
+enum {
+    LARGEST_FILE = 1 << 30
+};
+
 /* A piece of a text, which need not end in a NUL. */
 typedef struct {
     const char *start, *end;
@@ -20,19 +24,7 @@ gboolean element_holds(ElementType type, Number number);
 /* Reverses the bytes of each element if the file's order is not the machine's. */
 void swap_bytes(guint8 *bytes, size_t size, size_t element, gboolean file_is_big_endian);
 
-/* field.c: one cell of a table as a number. */
-typedef struct {
-    gboolean is_number;
-    char decimal;   /* the decimal mark that it proves the file to use, or 0 */
-    char ambiguous; /* the mark of 1,234 or 1.234, or 0 */
-} Spelling;
-
-Spelling field_spelling(Text field);
-
-/* The value of a field that is a number. *single is whether a float loses none of its digits. */
-Number field_number(Text field, char decimal, gboolean *single);
-
-/* table.c and table_write.c. `raw` is libwb's form, with the size on the first line. */
+/* table_read.c and table_write.c. `raw` is libwb's form, with the size on the first line. */
 Array *table_read(Text text, gboolean raw, DataRequest *request, GError **error);
 GBytes *table_write(const Array *array, char separator, gboolean raw, GError **error);
 
