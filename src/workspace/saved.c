@@ -1,3 +1,6 @@
+/* saved.c - writes and reads the format that saved.h describes.
+ * The file is put together in memory, so that it can be checksummed and replaced in one step. An
+ * array that nothing wrote is stored as its bitmap alone. */
 #include "workspace/saved.h"
 
 #include "base/error.h"
@@ -14,6 +17,8 @@ static const char MAGIC[] = "cutor workspace ";
 enum {
     FORMAT_VERSION = 1,
     CHECKSUM_LENGTH = 32,
+    LONGEST_HEADING = 80,
+    MOST_ARRAY_BYTES = 1 << 30,
 };
 
 static json_t *string_of(const char *text) {
@@ -84,7 +89,23 @@ static char *describe(const Workspace *workspace) {
     return text;
 }
 
+static guint64 bytes_to_save(const Workspace *workspace) {
+    guint64 bytes = 0;
+    for (guint i = 0; i < workspace->entries->len; i++) {
+        const Array *array = ((const Entry *)workspace->entries->pdata[i])->value.array;
+        if (array && array->defined)
+            bytes += bitmap_size(array);
+        if (array && array_count_defined(array) > 0)
+            bytes += array_size(array);
+    }
+    return bytes;
+}
+
 gboolean workspace_save(const Workspace *workspace, const char *path, GError **error) {
+    if (bytes_to_save(workspace) > MOST_ARRAY_BYTES)
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "cannot save %s: its arrays may take at most 1 GiB\ntry: arrays · free NAME",
+                    path);
     g_autofree char *description = describe(workspace);
     g_autoptr(GString) file = g_string_new(NULL);
     g_string_printf(file, "%s%d %*s\n", MAGIC, FORMAT_VERSION, CHECKSUM_LENGTH, "");
@@ -209,7 +230,7 @@ static gboolean read_all(Workspace *workspace, json_t *json, Rest *rest) {
 /* Leaves `rest` at the description. */
 static gboolean check_heading(const char *path, Rest *rest, GError **error) {
     gsize size = rest->end - rest->at;
-    g_autofree char *heading = g_strndup(size ? rest->at : "", MIN(size, 80));
+    g_autofree char *heading = g_strndup(size ? rest->at : "", MIN(size, LONGEST_HEADING));
     if (!g_str_has_prefix(heading, MAGIC))
         return fail(error, CUTOR_ERROR_INPUT,
                     "%s is not a saved workspace\ntry: alloc a = \"%s\" · load %s", path, path,

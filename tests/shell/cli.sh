@@ -106,6 +106,12 @@ ends 2 "a workspace cut short" -c 'open cut.workspace'
 has "is damaged" "damaged" "$out"
 same "the first version's stays readable" $'1 2 3\n? ?\n2.5' \
     "$(cutor -c "open \"$SRCDIR/tests/shell/version1.workspace\"; print a; print u; print x" | grep -v '^  ')"
+for file in a.npy a.csv; do
+    ends 2 "saving too much as $file" -c "alloc a char[1G + 1]; save a $file"
+    has "names the limit" "at most 1 GiB" "$out"
+done
+ends 2 "and as a workspace" -c 'alloc a char[64M] = 0'"$(printf '; alloc a%d = a' {1..16})"'; save a.workspace'
+has "names its limit" "at most 1 GiB" "$out"
 out=$(ulimit -f 1 && cutor -c 'alloc a int[1M] = i; save "w.workspace"' 2>&1)
 same "a save that finds no room fails" 2 "$?"
 same "and keeps the older file" 36 "$(cutor -c 'open w.workspace; print sum(a)' | tail -1)"

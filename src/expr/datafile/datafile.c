@@ -36,6 +36,15 @@ static gboolean ends_in(const char *name, const char *ending) {
     return dot && g_ascii_strcasecmp(dot, ending) == 0;
 }
 
+static gboolean is_image_name(const char *path) {
+    return ends_in(path, ".png") || ends_in(path, ".pgm") || ends_in(path, ".ppm");
+}
+
+static gboolean is_table_name(const char *path) {
+    return ends_in(path, ".csv") || ends_in(path, ".tsv") || ends_in(path, ".txt") ||
+           ends_in(path, ".dat") || ends_in(path, ".raw");
+}
+
 gboolean text_starts_with(Text text, const char *prefix) {
     return (size_t)(text.end - text.start) >= strlen(prefix) &&
            memcmp(text.start, prefix, strlen(prefix)) == 0;
@@ -72,8 +81,7 @@ static Array *read_any(const char *name, Text text, DataRequest *request, GError
         return REFUSE(error, "it is a zip archive, as .xlsx and .npz are. Save it as CSV or .npy");
     if (text_starts_with(text, "\xff\xd8\xff"))
         return REFUSE(error, "it is a JPEG image. Save it as PNG");
-    if (ends_in(name, ".npy") || ends_in(name, ".png") || ends_in(name, ".pgm") ||
-        ends_in(name, ".ppm"))
+    if (ends_in(name, ".npy") || is_image_name(name))
         return REFUSE(error, "it does not start as a %s file does", strrchr(name, '.'));
     return table_read(text, ends_in(name, ".raw"), request, error);
 }
@@ -134,10 +142,6 @@ Array *datafile_read(const char *path, DataRequest *request, GError **error) {
     return datafile_decode(path, contents, request, error);
 }
 
-static gboolean is_image_name(const char *path) {
-    return ends_in(path, ".png") || ends_in(path, ".pgm") || ends_in(path, ".ppm");
-}
-
 gboolean datafile_rounds(const char *path, const Array *array) {
     for (size_t k = 0; is_image_name(path) && k < array->length; k++)
         if (!element_holds(ELEMENT_U16, array_get(array, k)))
@@ -150,10 +154,10 @@ static GBytes *encode(const char *path, const Array *array, GError **error) {
         return npy_write(array);
     if (array->length == 0)
         return REFUSE(error, "the array is empty, and only .npy can hold that");
-    if (ends_in(path, ".csv") || ends_in(path, ".tsv"))
-        return table_write(array, ends_in(path, ".csv") ? ',' : '\t', FALSE, error);
-    if (ends_in(path, ".txt") || ends_in(path, ".dat") || ends_in(path, ".raw"))
-        return table_write(array, ' ', ends_in(path, ".raw"), error);
+    if (is_table_name(path)) {
+        char separator = ends_in(path, ".csv") ? ',' : ends_in(path, ".tsv") ? '\t' : ' ';
+        return table_write(array, separator, ends_in(path, ".raw"), error);
+    }
     if (!is_image_name(path))
         return REFUSE(error, "the name's ending picks the format: .csv, .tsv, .txt, .npy, .raw, "
                              ".png, .pgm or .ppm");
@@ -176,14 +180,23 @@ static gboolean check_defined(const Array *array, GError **error) {
                 COUNT(missing), COUNT(array->length), shape_place(array->shape, first).text);
 }
 
+static gboolean check_size(size_t size, GError **error) {
+    return size <= LARGEST_FILE ||
+           fail(error, CUTOR_ERROR_INPUT, "a data file may be at most 1 GiB. Save a slice");
+}
+
+/* In text a value takes at least a digit and a separator. An image has a limit of its own. */
+static size_t least_size(const char *path, const Array *array) {
+    return ends_in(path, ".npy") ? array_size(array) : is_table_name(path) ? 2 * array->length : 0;
+}
+
 gboolean datafile_write(const char *path, const Array *array, GError **error) {
-    g_autoptr(GBytes) contents = check_defined(array, error) ? encode(path, array, error) : NULL;
-    size_t size = 0;
-    const char *data = contents ? g_bytes_get_data(contents, &size) : NULL;
-    if (contents && size <= LARGEST_FILE)
-        return file_replace(path, data, size, error);
-    if (contents)
-        fail(error, CUTOR_ERROR_INPUT, "a data file may be at most 1 GiB");
-    g_prefix_error(error, "cannot save %s: ", path);
-    return FALSE;
+    g_autoptr(GBytes) contents = NULL;
+    if (check_size(least_size(path, array), error) && check_defined(array, error))
+        contents = encode(path, array, error);
+    if (!contents || !check_size(g_bytes_get_size(contents), error)) {
+        g_prefix_error(error, "cannot save %s: ", path);
+        return FALSE;
+    }
+    return file_replace(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), error);
 }

@@ -1,4 +1,5 @@
-/* table_write.c - an array as text, one row to a line; a 1D array is one column. */
+/* table_write.c - an array as text, one row to a line; a 1D array is one column.
+ * It stops once the text is past LARGEST_FILE, which the caller then refuses. */
 #include "expr/datafile/format.h"
 
 #include "base/interrupt.h"
@@ -24,7 +25,7 @@ GBytes *table_write(const Array *array, char separator, gboolean raw, GError **e
         g_string_printf(text, "%zu %zu\n", array->length / columns, columns);
     else if (raw)
         g_string_printf(text, "%zu\n", array->length);
-    for (size_t k = 0; k < array->length; k++) {
+    for (size_t k = 0; k < array->length && text->len <= LARGEST_FILE; k++) {
         if (!interrupt_check(error))
             return NULL;
         append_value(text, array_get(array, k), array->type);
