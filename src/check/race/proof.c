@@ -16,6 +16,7 @@ enum {
     CACHED_VIEWS = 16,
     LONGEST_LOG = 1 << 13,
     LINE_ALIGNMENT = 128,
+    CACHE_LINE = 128, /* of the host, which fetches lines in pairs */
     USED_PLAINLY = 1,
     USED_ATOMICALLY = 2,
 };
@@ -76,6 +77,11 @@ struct Proof {
     Prover *provers[];
 };
 
+/* Zeroed memory that shares no cache line, since each worker keeps writing to its own parts. */
+static void *allocate_apart(gsize size) {
+    return g_aligned_alloc0((size + CACHE_LINE - 1) / CACHE_LINE, CACHE_LINE, CACHE_LINE);
+}
+
 static void give_up(const Prover *prover) {
     g_atomic_int_set(prover->proof->failed, TRUE);
 }
@@ -84,7 +90,7 @@ static void array_free(gpointer data) {
     Array *array = data;
     for (gsize i = 0; i < array->page_count; i++)
         g_free(array->pages[i]);
-    g_free(array);
+    g_aligned_free(array);
 }
 
 static Array *find_array(Proof *proof, const AccessEvent *event) {
@@ -95,7 +101,7 @@ static Array *find_array(Proof *proof, const AccessEvent *event) {
         guint shift = __builtin_ctz(event->size | 4);
         gsize lines = ((region->size + LINE_ALIGNMENT) >> shift) / LINE_WORDS;
         gsize pages = region->space == PTX_SHARED ? 0 : lines / PAGE_LINES + 1;
-        array = g_malloc0(sizeof(Array) + pages * sizeof array->pages[0]);
+        array = allocate_apart(sizeof(Array) + pages * sizeof array->pages[0]);
         array->word_shift = shift;
         array->bias = region->address % LINE_ALIGNMENT;
         array->page_count = pages;
@@ -109,7 +115,7 @@ static void view_free(gpointer data) {
     View *view = data;
     g_free(view->log);
     g_free(view->patterns);
-    g_free(view);
+    g_aligned_free(view);
 }
 
 static inline View *find_view(Prover *prover, const AccessEvent *event) {
@@ -119,7 +125,7 @@ static inline View *find_view(Prover *prover, const AccessEvent *event) {
         return *cached;
     View *view = g_hash_table_lookup(prover->views, region);
     if (!view) {
-        view = g_new0(View, 1);
+        view = allocate_apart(sizeof(View));
         view->region = region;
         view->array = find_array(prover->proof, event);
         g_hash_table_insert(prover->views, (gpointer)region, view);
@@ -303,7 +309,7 @@ static gboolean claim(const Line *line) {
 Prover *proof_block_begin(Proof *proof, guint worker) {
     Prover *prover = proof->provers[worker];
     if (!prover) {
-        prover = proof->provers[worker] = g_new0(Prover, 1);
+        prover = proof->provers[worker] = allocate_apart(sizeof(Prover));
         prover->in_trial = TRUE;
         prover->proof = proof;
         prover->views = g_hash_table_new_full(NULL, NULL, NULL, view_free);
@@ -321,7 +327,7 @@ void proof_block_end(Prover *prover) {
 }
 
 Proof *proof_new(const LaunchInfo *launch, gint *failed) {
-    Proof *proof = g_malloc0(sizeof(Proof) + launch->workers * sizeof(Prover *));
+    Proof *proof = allocate_apart(sizeof(Proof) + launch->workers * sizeof(Prover *));
     proof->workers = launch->workers;
     proof->several_blocks = dim3_volume(launch->grid) > 1;
     proof->failed = failed;
@@ -337,9 +343,9 @@ void proof_free(Proof *proof) {
             continue;
         footprint_clear(&prover->footprint);
         g_hash_table_unref(prover->views);
-        g_free(prover);
+        g_aligned_free(prover);
     }
     g_hash_table_unref(proof->arrays);
     g_mutex_clear(&proof->lock);
-    g_free(proof);
+    g_aligned_free(proof);
 }
