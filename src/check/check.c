@@ -1,6 +1,7 @@
 /* check.c - one launch's observers, and the order in which their findings are told.
  * The simulator itself notices bad accesses, undefined values, wrong masks and hangs; one observer
  * here gathers those and watches the barriers. A mistake that follows from another is left out. */
+#include "check/code.h"
 #include "check/leftover.h"
 #include "check/mistakes.h"
 #include "check/race/races.h"
@@ -91,6 +92,8 @@ static void launch_end(Observer *self) {
     Checks *checks = (Checks *)self;
     Mistakes *mistakes = &checks->mistakes;
     Findings *findings = checks->findings;
+    if (!mistakes->context.options.unchecked)
+        report_code(&mistakes->context, findings);
     report_faults(mistakes, findings);
     report_barriers(mistakes, findings);
     report_masks(mistakes, findings);

@@ -140,7 +140,8 @@ void report_faults(Mistakes *mistakes, Findings *findings) {
     for (guint i = 0; i < count; i++)
         faults[i]->count = bitset_count(&faults[i]->cause.threads);
     for (guint i = 0; i < count; i++) {
-        if (!faults[i])
+        if (!faults[i] || (faults[i]->fault == FAULT_NO_ARRAY &&
+                           has_unset_address(mistakes, faults[i]->cause.site)))
             continue;
         Finding *finding = describe_mistake(&mistakes->context, faults, i, count);
         absorb_hang(mistakes, faults[i], finding);

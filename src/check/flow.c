@@ -1,4 +1,4 @@
-/* flow.c - follows a value forward through registers, stack slots and returns.
+/* flow.c - follows a value forward through registers, stack slots and returns, or an address back.
  * This tells a flag from data, which look alike in a volatile access. It ignores the order of
  * instructions, which loses little in a faithful build, where a register is rarely used twice. */
 #include "check/flow.h"
@@ -39,6 +39,13 @@ gboolean site_precedes(const Site *a, const Site *b) {
     return a->function == b->function ? a->instruction < b->instruction : a->line < b->line;
 }
 
+gboolean site_precedes_in_function(const Site *a, const Site *b) {
+    for (; b; b = b->caller)
+        if (b->function == a->function && (a->instruction < b->instruction || a->line < b->line))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is(const PtxInstruction *instruction, const char *opcode) {
     return g_str_equal(instruction->opcode, opcode);
 }
@@ -48,30 +55,51 @@ static gboolean is_jump(const PtxInstruction *instruction) {
            instruction->operands[0].kind == PTX_OPERAND_LABEL;
 }
 
-/* An address is a pointer plus an offset, and the pointer is the first source of each sum. */
+/* The register or variable in an instruction's [address]; or NULL. */
+static const PtxOperand *address_base(const PtxInstruction *instruction) {
+    for (guint i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
+            return instruction->operands[i].items;
+    return NULL;
+}
+
+/* The pointer that a register was made from, or NULL; moves *at back to where that happened.
+ * An address is a pointer plus an offset, and the pointer is the first source of each sum. */
+static const PtxOperand *made_from(const PtxFunction *function, const PtxInstruction **at,
+                                   const PtxOperand *pointer) {
+    while (*at > function->instructions) {
+        const PtxInstruction *each = --*at;
+        if (each->operand_count >= 2 && each->operands->kind == PTX_OPERAND_REGISTER &&
+            each->operands->index == pointer->index)
+            return is(each, "add") || is(each, "mov") || is(each, "cvta") ? &each->operands[1]
+                                                                          : NULL;
+    }
+    return NULL;
+}
+
 const SourceVariable *site_pointer(const PtxModule *module, const Site *site) {
-    const PtxFile *file = site->instruction->location->file;
-    if (!file || file->is_system)
-        return NULL;
     const PtxInstruction *at = site->instruction;
-    const PtxOperand *source = NULL;
-    for (guint i = 0; i < at->operand_count; i++)
-        if (at->operands[i].kind == PTX_OPERAND_ADDRESS)
-            source = at->operands[i].items;
-    while (source && source->kind == PTX_OPERAND_REGISTER) {
+    if (!at->location->file || at->location->file->is_system)
+        return NULL;
+    for (const PtxOperand *source = address_base(at);
+         source && source->kind == PTX_OPERAND_REGISTER;
+         source = made_from(site->function, &at, source)) {
         const SourceVariable *variable =
             ptx_register_variable(module, site->function, source->index);
         if (variable && variable->type->kind == CTYPE_POINTER)
             return variable->type->is_reference ? NULL : variable;
-        do {
-            if (at == site->function->instructions)
-                return NULL;
-            at--;
-        } while (at->operand_count < 2 || at->operands->kind != PTX_OPERAND_REGISTER ||
-                 at->operands->index != source->index);
-        source = is(at, "add") || is(at, "mov") ? &at->operands[1] : NULL;
     }
     return NULL;
+}
+
+gboolean returns_local_address(const PtxFunction *function, const PtxInstruction *at) {
+    const PtxOperand *target = address_base(at);
+    if (!target || target->variable != function->results[0] || at->operand_count != 2)
+        return FALSE;
+    const PtxOperand *source = &at->operands[1];
+    while (source && source->kind == PTX_OPERAND_REGISTER)
+        source = made_from(function, &at, source);
+    return source && source->kind == PTX_OPERAND_VARIABLE && source->variable->space == PTX_LOCAL;
 }
 
 /* A variable is one cell; behind a register, each offset is. */
@@ -158,13 +186,20 @@ static void step(Flow *flow, guint at, const Loop *loop) {
     }
 }
 
-ValueUse site_value_use(const Site *site) {
+static void flow_clear(Flow *flow) {
+    g_free(flow->registers);
+    g_array_unref(flow->cells);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flow, flow_clear)
+
+/* Everything in the site's own function that its result reaches. */
+static Flow follow(const Site *site) {
     const PtxFunction *function = site->function;
+    Flow flow = {.function = function,
+                 .registers = g_new0(guint8, function->register_count),
+                 .cells = g_array_new(FALSE, FALSE, sizeof(PtxOperand))};
     if (site->instruction->operand_count == 0 || is(site->instruction, "red"))
-        return VALUE_IS_DATA;
-    g_autofree guint8 *registers = g_new0(guint8, function->register_count);
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(PtxOperand));
-    Flow flow = {function, registers, cells, FALSE, VALUE_IS_DATA};
+        return flow;
     guint start = site->instruction - function->instructions;
     Loop loop;
     gboolean loops = find_loop(function, start, &loop);
@@ -174,7 +209,41 @@ ValueUse site_value_use(const Site *site) {
         step(&flow, at, loops ? &loop : NULL);
     for (guint at = loops ? loop.head : start; at < start; at++)
         step(&flow, at, &loop);
+    return flow;
+}
+
+ValueUse site_value_use(const Site *site) {
+    g_auto(Flow) flow = follow(site);
     ValueUse in_caller =
         flow.returned && site->caller ? site_value_use(site->caller) : VALUE_IS_DATA;
     return MAX(flow.use, in_caller);
+}
+
+gboolean site_is_index(const Site *load, const Site *access) {
+    g_auto(Flow) flow = follow(load);
+    const PtxFunction *function = load->function;
+    for (guint i = 0; i < function->instruction_count; i++) {
+        const PtxInstruction *each = &function->instructions[i];
+        const PtxOperand *base = address_base(each);
+        if ((!access || each == access->instruction) && base &&
+            base->kind == PTX_OPERAND_REGISTER && flow.registers[base->index])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A loop that carries a register from round to round sets it with a move, as a counter's is. */
+gboolean site_spins(const Site *load) {
+    const PtxFunction *function = load->function;
+    Loop loop;
+    if (!find_loop(function, load->instruction - function->instructions, &loop))
+        return FALSE;
+    for (guint at = loop.head; at <= loop.tail; at++) {
+        const PtxInstruction *each = &function->instructions[at];
+        if (is(each, "st") || is(each, "call") ||
+            (is(each, "mov") && each->operand_count == 2 &&
+             each->operands[1].kind == PTX_OPERAND_REGISTER))
+            return FALSE;
+    }
+    return site_value_use(load) == VALUE_IS_AWAITED;
 }

@@ -5,6 +5,8 @@
 
 /* Does `a` stand before `b` in the code, with every call written out in place? */
 gboolean site_precedes(const Site *a, const Site *b);
+/* Does `a` stand before `b`, or the call that leads to it, in one function, whoever called that? */
+gboolean site_precedes_in_function(const Site *a, const Site *b);
 
 typedef enum {
     VALUE_IS_DATA,
@@ -17,3 +19,10 @@ const SourceVariable *site_pointer(const PtxModule *module, const Site *site);
 
 /* What becomes of the value that a load or an atomic gives. */
 ValueUse site_value_use(const Site *site);
+/* Is the loaded value part of the address of `access`; or, for NULL, of any access? */
+gboolean site_is_index(const Site *load, const Site *access);
+/* Is the load in a loop that does nothing but wait for the value to change? */
+gboolean site_spins(const Site *load);
+
+/* Does this instruction make the address of one of the function's own variables its result? */
+gboolean returns_local_address(const PtxFunction *function, const PtxInstruction *at);

@@ -78,8 +78,8 @@ static Finding *describe_kind(const Context *context, guint64 index, const HangE
                                   "this loop may be endless: %s is still in it after %s steps",
                                   block, COUNT(event->budget)),
                       "Its variables keep changing, but its condition stays true: a != that "
-                      "is stepped over, an unsigned k >= 0, or a step in the wrong "
-                      "direction.",
+                      "is stepped over, an unsigned k >= 0, a counter too narrow for its limit, or "
+                      "a step in the wrong direction.",
                       say(context,
                           "check that each round brings the end nearer; if it is only long, "
                           "raise the limit with %s",

@@ -35,6 +35,8 @@ void report_faults(Mistakes *mistakes, Findings *findings);
 gboolean overruns_at(const Mistakes *mistakes, const Site *site);
 
 void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event);
+/* An unset pointer is null here, which is then no mistake of its own. */
+gboolean has_unset_address(const Mistakes *mistakes, const Site *site);
 /* `races` may explain why a value was not there yet. */
 struct Races;
 void report_undefined(const Mistakes *mistakes, const struct Races *races, Findings *findings);

@@ -30,13 +30,24 @@ static const char *element_name(const Overrun *overrun) {
     return g_str_has_prefix(name, "const ") ? name + sizeof "const" : name;
 }
 
-/* The first integer parameter with a value from `least` to `most`; or NULL. */
-static const char *find_size(const Overrun *overrun, gint64 least, gint64 most, gint64 *value) {
-    for (guint i = 0; i < overrun->context->launch->kernel->parameter_count; i++)
-        if (parameter_value(overrun->context, i, CTYPE_SIGNED, value) && *value >= least &&
-            *value <= most)
-            return parameter_name(overrun->context, i);
+/* The first integer parameter with a value from `least` to `most` and a name that the pattern
+ * matches; or NULL. */
+static const char *find_size(const Overrun *overrun, gint64 least, gint64 most, const char *pattern,
+                             gint64 *value) {
+    for (guint i = 0; i < overrun->context->launch->kernel->parameter_count; i++) {
+        const char *name = parameter_name(overrun->context, i);
+        if (name && parameter_value(overrun->context, i, CTYPE_SIGNED, value) && *value >= least &&
+            *value <= most &&
+            g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return name;
+    }
     return NULL;
+}
+
+/* The first integer parameter with just this value; or NULL. */
+static const char *parameter_equal_to(const Overrun *overrun, gint64 wanted) {
+    gint64 value;
+    return find_size(overrun, wanted, wanted, "", &value);
 }
 
 static gboolean guess_dynamic_size(const Overrun *overrun) {
@@ -63,6 +74,27 @@ static gboolean guess_dynamic_size(const Overrun *overrun) {
                         "uses %s elements of %u bytes.",
                         COUNT(region->size), COUNT(needed), overrun->array->element_size),
                     advice);
+}
+
+/* The index would be inside the array, were it a number of bytes. */
+static gboolean guess_index_in_bytes(const Overrun *overrun) {
+    gint64 size = overrun->array->element_size, pitch;
+    const char *name = find_size(overrun, size, G_MAXINT64, "pitch", &pitch);
+    gboolean skips = overrun->array->region->kind == REGION_DYNAMIC && overrun->in_block == 0 &&
+                     overrun->index > overrun->length && overrun->index % size == 0 &&
+                     overrun->index / size < overrun->length;
+    if (skips)
+        return conclude(
+            overrun,
+            "An array that is carved out of this one seems to start too far in. Adding to "
+            "a pointer counts elements, not bytes.",
+            "leave the sizeof out of the offset: float *b = a + n;");
+    return name && size > 1 && overrun->highest / size < overrun->length &&
+           overrun->highest > 2 * overrun->length &&
+           conclude(overrun,
+                    say(overrun->context, "%s counts bytes, but an index counts elements.", name),
+                    say(overrun->context, "step to the row in bytes: (%s *)((char *)%s + row * %s)",
+                        element_name(overrun), overrun->name, name));
 }
 
 static gboolean guess_wrapped(const Overrun *overrun) {
@@ -99,11 +131,11 @@ static gboolean guess_before(const Overrun *overrun) {
 }
 
 static gboolean guess_bytes_for_elements(const Overrun *overrun) {
-    gint64 bytes = (gint64)overrun->array->region->size, value;
+    gint64 bytes = (gint64)overrun->array->region->size;
     if (overrun->array->region->variable || overrun->array->element_size == 1 ||
         (!overrun->context->options.program && overrun->array->region->kind != REGION_HEAP) ||
-        find_size(overrun, overrun->length, overrun->length, &value) ||
-        (overrun->highest + 1 != bytes && !find_size(overrun, bytes, bytes, &value)))
+        parameter_equal_to(overrun, overrun->length) ||
+        (overrun->highest + 1 != bytes && !parameter_equal_to(overrun, bytes)))
         return FALSE;
     return conclude(overrun,
                     say(overrun->context,
@@ -115,21 +147,14 @@ static gboolean guess_bytes_for_elements(const Overrun *overrun) {
                         element_name(overrun)));
 }
 
-static gboolean sounds_like_size(const char *name) {
-    return g_regex_match_simple("^n$|^n_|^num|size|len|count", name, G_REGEX_CASELESS, 0);
-}
-
 /* The indices stop just below a parameter, or would have if the grid had reached that far. */
 static gboolean guess_size_too_large(const Overrun *overrun) {
-    gint64 end = overrun->highest + 1, value;
-    if (overrun->array->region->variable ||
-        find_size(overrun, overrun->length, overrun->length, &value))
+    gint64 end = overrun->highest + 1, value = end;
+    if (overrun->array->region->variable || parameter_equal_to(overrun, overrun->length))
         return FALSE;
-    const char *size = find_size(overrun, end, end, &value);
-    if (!size && overrun->index == overrun->in_grid) {
-        size = find_size(overrun, end, G_MAXINT64, &value);
-        size = size && sounds_like_size(size) ? size : NULL;
-    }
+    const char *size = parameter_equal_to(overrun, end);
+    if (!size && overrun->index == overrun->in_grid)
+        size = find_size(overrun, end, G_MAXINT64, "^n$|^n_|^num|size|len|count", &value);
     return size &&
            conclude(overrun,
                     say(overrun->context, "%s is %s, which is more than %s holds.", size,
@@ -178,11 +203,11 @@ static gboolean guess_block_too_large(const Overrun *overrun) {
 /* With every spare thread at work, the last index is the grid's own last. */
 static gboolean guess_missing_guard(const Overrun *overrun) {
     const LaunchInfo *launch = overrun->context->launch;
-    gint64 threads = (gint64)launch->grid.x * launch->block.x, value;
+    gint64 threads = (gint64)launch->grid.x * launch->block.x;
     if (overrun->array->region->variable || overrun->index != overrun->in_grid ||
         overrun->highest != threads - 1)
         return FALSE;
-    const char *size = find_size(overrun, overrun->length, overrun->length, &value);
+    const char *size = parameter_equal_to(overrun, overrun->length);
     return conclude(overrun,
                     say(overrun->context,
                         "The launch has %s threads for %s element%s, and nothing stops the "
@@ -248,13 +273,21 @@ static gboolean guess_anything(const Overrun *overrun) {
 }
 
 static gboolean (*const guesses[])(const Overrun *) = {
-    guess_wrapped,          guess_overflow,
-    guess_before,           guess_global_index_in_shared,
-    guess_dynamic_size,     guess_bytes_for_elements,
-    guess_one_per_block,    guess_size_too_large,
-    guess_missing_guard,    guess_block_too_large,
-    guess_past_row,         guess_one_past,
-    guess_missing_2d_guard, guess_anything,
+    guess_wrapped,
+    guess_overflow,
+    guess_before,
+    guess_global_index_in_shared,
+    guess_index_in_bytes,
+    guess_dynamic_size,
+    guess_bytes_for_elements,
+    guess_one_per_block,
+    guess_size_too_large,
+    guess_missing_guard,
+    guess_block_too_large,
+    guess_past_row,
+    guess_one_past,
+    guess_missing_2d_guard,
+    guess_anything,
 };
 
 static const char *say_extent(const Context *context, const ArrayName *array, gint64 length) {

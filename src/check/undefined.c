@@ -86,6 +86,30 @@ static Finding *advise_global(const Context *context, Finding *finding, const Ar
                       name));
 }
 
+static Finding *advise_shared(const Context *context, Finding *finding, const ArrayName *array,
+                              gint64 offset, gboolean adds) {
+    const char *name = array->name;
+    const char *cause =
+        "Shared memory does not start at zero: each block finds whatever was there before.";
+    if (array->type && array->type->kind == CTYPE_POINTER)
+        return advise(
+            finding, "A __shared__ pointer is only a pointer: it comes with no array.",
+            say(context, "declare %s[LENGTH], or extern __shared__ with %s[]", name, name));
+    if (!adds)
+        return advise(finding, cause,
+                      say(context,
+                          "write every element of %s that is read; a thread with no data can "
+                          "store a neutral value, such as 0 for a sum",
+                          name));
+    if (array_index(array, offset) >= context->launch->threads)
+        return advise(finding, cause,
+                      say(context,
+                          "set all %s elements of %s first, in a loop since the block has only "
+                          "%s threads; then __syncthreads();",
+                          COUNT(array_length(array)), name, COUNT(context->launch->threads)));
+    return advise(finding, cause, say(context, "set %s first, then __syncthreads();", name));
+}
+
 static Finding *describe_memory(const Context *context, const Undefined *undefined,
                                 const ArrayName *array) {
     const Origin *origin = &undefined->origin;
@@ -96,14 +120,7 @@ static Finding *describe_memory(const Context *context, const Undefined *undefin
                     say_access(adds ? ACCESS_ATOMIC : ACCESS_LOAD), say_space(origin->region),
                     say_element(context, array, (gint64)origin->offset, origin->size));
     if (origin->region->space == PTX_SHARED)
-        return advise(finding,
-                      "Shared memory does not start at zero: each block finds whatever was "
-                      "there before.",
-                      adds ? say(context, "set %s first, then __syncthreads();", array->name)
-                           : say(context,
-                                 "write every element of %s that is read; a thread with no "
-                                 "data can store a neutral value, such as 0 for a sum",
-                                 array->name));
+        return advise_shared(context, finding, array, (gint64)origin->offset, adds);
     if (origin->region->space == PTX_LOCAL)
         return advise(
             finding, "A local array or struct does not start at zero.",
@@ -238,6 +255,16 @@ static gboolean follows_from_another(const Mistakes *mistakes, const Races *race
            (races_explain_read(races, origin->region, origin->site) ||
             (out_of_step(mistakes) && origin->region->space == PTX_SHARED) ||
             overruns_at(mistakes, undefined->cause.site));
+}
+
+gboolean has_unset_address(const Mistakes *mistakes, const Site *site) {
+    for (guint i = 0; i < cause_count(mistakes->undefined); i++) {
+        const Undefined *undefined = mistakes->undefined->pdata[i];
+        if (undefined->use == USE_ADDRESS && undefined->cause.site == site &&
+            !follows_from_another(mistakes, NULL, undefined))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void report_undefined(const Mistakes *mistakes, const Races *races, Findings *findings) {

@@ -17,8 +17,11 @@ static gboolean is_atomic(const Place *place) {
     return place->kind == ACCESS_ATOMIC || place->order >= ORDER_RELAXED;
 }
 
+/* A function that looks and then swaps may be called several times, so any call's atomic counts. */
 static gboolean is_first_look(const Place *load, const Place *atomic) {
-    return load->kind == ACCESS_LOAD && atomic->decides && site_precedes(load->site, atomic->site);
+    return load->kind == ACCESS_LOAD && atomic->decides &&
+           (site_precedes(load->site, atomic->site) ||
+            site_precedes_in_function(load->site, atomic->site));
 }
 
 /* Within a warp, only waiting tells a flag from a reduction that compares as it goes. */

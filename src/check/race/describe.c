@@ -3,12 +3,14 @@
 #include "check/race/describe.h"
 
 #include "check/arrays.h"
+#include "check/code.h"
 
 typedef struct {
     const Context *context;
     const Race *race;
     const char *name;
     const char *element;
+    guint64 elements; /* how many are raced for */
     const Place *first, *second;
     Finding *finding;
 } Description;
@@ -47,6 +49,9 @@ static const char *say_where_to_wait(const Description *about, const char *call)
     if (about->race->wraps)
         return say(about->context, "%s after line %d, before the loop goes round to line %d", call,
                    first, second);
+    if (first > second)
+        return say(about->context, "%s after line %d, before line %d is reached again", call, first,
+                   second);
     if (first != second && about->first->kind == ACCESS_LOAD && store->repeats)
         return say(about->context, "%s between lines %d and %d, and at the end of each round", call,
                    first, second);
@@ -81,6 +86,12 @@ static void advise_own_elements(const Description *about, const char *otherwise)
                otherwise));
 }
 
+/* atomicAdd(&count, 1); list[count] = x; */
+static gboolean reads_back_index(const Description *about) {
+    return about->first->kind == ACCESS_ATOMIC && about->second->kind == ACCESS_LOAD &&
+           about->elements == 1 && site_is_index(about->second->site, NULL);
+}
+
 static void advise_across_blocks(const Description *about) {
     const char *cause =
         say(about->context,
@@ -90,7 +101,8 @@ static void advise_across_blocks(const Description *about) {
     if (about->first->kind == ACCESS_STORE && about->second->kind == ACCESS_ATOMIC)
         advise(about->finding, cause,
                say(about->context, "set %s before the launch, not in it", about->name));
-    else if (about->first->kind == ACCESS_LOAD && about->second->kind == ACCESS_ATOMIC)
+    else if ((about->first->kind == ACCESS_LOAD && about->second->kind == ACCESS_ATOMIC) ||
+             reads_back_index(about))
         advise(about->finding, cause,
                "use the value that the atomic returns, which is the one that it replaced");
     else if (about->first->kind == ACCESS_LOAD)
@@ -105,33 +117,74 @@ static void advise_across_blocks(const Description *about) {
 }
 
 static void advise_in_block(const Description *about) {
-    const Race *race = about->race;
-    Finding *finding = about->finding;
-    if (race->kind == RACE_NO_BARRIER) {
-        advise(finding,
-               say(about->context, "Warps run in any order, so %s. A GPU can hide this.",
-                   say_danger(about)),
-               say_where_to_wait(about, "__syncthreads();"));
-    } else {
-        advise(finding,
-               say(about->context,
-                   "The lanes of a warp need not move in step, so %s. A GPU can hide this.",
-                   say_danger(about)),
-               say_where_to_wait(about, "__syncwarp(); or __syncthreads();"));
+    const Context *context = about->context;
+    gboolean one_warp = about->race->kind == RACE_NO_SYNCWARP;
+    advise(about->finding,
+           say(context, "%s, so %s. A GPU can hide this.",
+               one_warp ? "The lanes of a warp need not move in step" : "Warps run in any order",
+               say_danger(about)),
+           say_where_to_wait(about,
+                             one_warp ? "__syncwarp(); or __syncthreads();" : "__syncthreads();"));
+}
+
+/* Each block repeats what another does, thread for thread. */
+static gboolean blocks_share_elements(const Description *about) {
+    return !about->race->conflicts->mixes_threads && about->elements > 1;
+}
+
+static const char *say_usual_index(const Description *about) {
+    const LaunchInfo *launch = about->context->launch;
+    return launch->grid.y * launch->block.y > 1
+               ? "row * width + col, under if (row < height && col < width)"
+               : "blockIdx.x * blockDim.x + threadIdx.x";
+}
+
+static void advise_lost_update(const Description *about) {
+    const Context *context = about->context;
+    if (blocks_share_elements(about)) {
+        advise_own_elements(about, "if the blocks are meant to add up, use atomicAdd");
+        return;
     }
+    advise(about->finding,
+           "An update is a read and then a write. Two threads can both read before either writes, "
+           "and then one update is lost.",
+           say(context, "make it one step: atomicAdd(&%s, value), or atomicMax and the like",
+               about->elements > 1 ? say(context, "%s[...]", about->name) : about->element));
+    if (about->elements > 1)
+        finding_add_note(about->finding,
+                         "If each element is meant for one thread alone, the index is wrong "
+                         "instead; the usual one is %s.",
+                         say_usual_index(about));
+}
+
+static void advise_overwrite(const Description *about) {
+    const Context *context = about->context;
+    const char *cause = say(context,
+                            "Several threads store different values in %s, and any of them may be "
+                            "the one that stays.",
+                            about->element);
+    if (blocks_share_elements(about))
+        advise_own_elements(about, "or launch only one block");
+    else if (about->elements > 1 && about->race->conflicts->region->space == PTX_GLOBAL)
+        advise(about->finding, cause,
+               say(context, "check the index, which should differ for each thread: usually %s",
+                   say_usual_index(about)));
+    else
+        advise(
+            about->finding, cause,
+            "give each thread an element of its own, let only one store (if (threadIdx.x == 0)), "
+            "or combine the values with an atomic");
 }
 
 static void advise_race(const Description *about) {
-    const ArrayConflicts *conflicts = about->race->conflicts;
-    gboolean copies = !conflicts->mixes_threads && bitset_count(&conflicts->elements) > 1;
-    const char *element = about->element;
+    const Context *context = about->context;
     Finding *finding = about->finding;
     switch (about->race->kind) {
     case RACE_NO_FENCE:
         advise(finding,
-               "A lock or flag seems meant to order these. But an atomic orders only its "
-               "own word: without a fence, the signal can be seen before the data.",
-               say(about->context,
+               "A lock or flag seems meant to order these. But an atomic orders only its own word: "
+               "without a fence, the signal can be seen before the data.",
+               say(context,
                    "__threadfence(); after line %d, before the atomic or store that signals",
                    about->first->site->line));
         break;
@@ -139,18 +192,23 @@ static void advise_race(const Description *about) {
         advise(finding, "An atomic whose name ends in _block ignores other blocks.",
                "drop the _block from its name");
         break;
+    case RACE_PLAIN_FLAG:
+        advise(finding,
+               say(context,
+                   "A loop waits for %s to change. The optimiser reads a plain variable only "
+                   "once, so on a GPU the loop may never end, or never wait.",
+                   about->element),
+               "take a lock with atomicCAS; make a flag volatile, and put __threadfence(); before "
+               "the store that sets it");
+        break;
+    case RACE_ASSIGNED_ATOMIC:
+        advise(finding,
+               "An atomic stores its result itself, and returns the old value. Assigning that "
+               "undoes the update, and other threads' too.",
+               "call the atomic by itself, with no assignment");
+        break;
     case RACE_LOST_UPDATE:
-        if (copies)
-            advise_own_elements(about, "if the blocks are meant to add up, use atomicAdd");
-        else
-            advise(finding,
-                   "An update is a read and then a write. Two threads can both read before "
-                   "either writes, and then one update is lost.",
-                   say(about->context,
-                       "make it one step: atomicAdd(&%s, value), or atomicMax and the like",
-                       bitset_count(&conflicts->elements) > 1
-                           ? say(about->context, "%s[...]", about->name)
-                           : element));
+        advise_lost_update(about);
         break;
     case RACE_LOCKSTEP:
         advise(finding,
@@ -161,22 +219,13 @@ static void advise_race(const Description *about) {
                "__syncwarp(); again");
         break;
     case RACE_OVERWRITE:
-        if (copies)
-            advise_own_elements(about, "or launch only one block");
-        else
-            advise(finding,
-                   say(about->context,
-                       "Several threads store different values in %s, and any of them may be "
-                       "the one that stays.",
-                       element),
-                   "give each thread an element of its own, let only one store (if "
-                   "(threadIdx.x == 0)), or combine the values with an atomic");
+        advise_overwrite(about);
         break;
     case RACE_TEST_AND_SET:
         finding->severity = SEVERITY_WARNING;
         advise(finding,
-               "Several threads can pass the test before any of them has stored. All store "
-               "the same value, so this is harmless unless just one should get through.",
+               "Several threads can pass the test before any of them has stored. All store the "
+               "same value, so this is harmless unless just one should get through.",
                "to let only one through, test what atomicExch or atomicCAS returns");
         break;
     case RACE_ACROSS_BLOCKS:
@@ -185,6 +234,16 @@ static void advise_race(const Description *about) {
     default:
         advise_in_block(about);
     }
+}
+
+/* Two stores that meet in dynamic shared memory were most likely meant for different arrays. */
+static void advise_shared_aliases(const Description *about) {
+    const char *aliases = say_shared_aliases(about->context);
+    if (aliases && about->race->conflicts->region->kind == REGION_DYNAMIC &&
+        about->first != about->second && about->first->kind == ACCESS_STORE &&
+        about->second->kind == ACCESS_STORE)
+        advise(about->finding, aliases,
+               "declare one such array, and point into it for the others: float *b = a + n;");
 }
 
 /* In-place work is easy to miss when the kernel has two names for the array. */
@@ -205,13 +264,13 @@ Finding *describe_race(const Context *context, const Race *race) {
     guint size = conflict->later.place->size;
     ArrayName array = name_array(context, conflict->later.place->site, conflicts->region,
                                  (gint64)conflict->offset, size);
-    Description about = {context,
-                         race,
-                         array.name,
-                         say_element(context, &array, (gint64)conflict->offset, size),
-                         race->first.place,
-                         race->second.place,
-                         NULL};
+    Description about = {.context = context,
+                         .race = race,
+                         .name = array.name,
+                         .element = say_element(context, &array, (gint64)conflict->offset, size),
+                         .elements = bitset_count(&conflicts->elements),
+                         .first = race->first.place,
+                         .second = race->second.place};
 
     g_autoptr(GString) message = g_string_new(NULL);
     g_string_printf(message, "race on %s%s", say_space(conflicts->region), about.element);
@@ -219,17 +278,21 @@ Finding *describe_race(const Context *context, const Race *race) {
         g_string_append(message, " between blocks");
     else
         g_string_append_printf(message, " in %s", say_block(context, conflict->later.who.block));
-    guint64 more = bitset_count(&conflicts->elements) - 1;
+    guint64 more = about.elements - 1;
     if (more > 0)
         g_string_append_printf(message, " (and on %s more element%s)", COUNT(more), PLURAL(more));
 
     Finding *finding = about.finding = finding_new(FINDING_RACE, "%s", message->str);
     add_racer(&about, race->first);
     add_racer(&about, race->second);
+    if (about.first->site->caller && about.second->site->caller)
+        add_calls(finding, about.first->site->caller, "the first comes from this call",
+                  about.second->site->caller, "the second from this one");
     finding_set(&finding->link, "%s", say_link(&about));
     finding_set(&finding->key, "%s:%d %d %s", race->first.place->site->file,
                 race->first.place->site->line, race->second.place->site->line, array.name);
     advise_race(&about);
+    advise_shared_aliases(&about);
     note_aliases(&about);
     return finding;
 }

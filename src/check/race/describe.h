@@ -4,10 +4,12 @@
 
 /* Where an array has several, the first of these is told. */
 typedef enum {
-    RACE_NO_FENCE,     /* a lock or flag is there, but no fence */
-    RACE_NARROW_SCOPE, /* atomicAdd_block and the like, from several blocks */
-    RACE_LOST_UPDATE,  /* x += y */
-    RACE_LOCKSTEP,     /* the volatile warp idiom */
+    RACE_NO_FENCE,        /* a lock or flag is there, but no fence */
+    RACE_NARROW_SCOPE,    /* atomicAdd_block and the like, from several blocks */
+    RACE_PLAIN_FLAG,      /* a loop waits for a word that is neither volatile nor atomic */
+    RACE_ASSIGNED_ATOMIC, /* x = atomicAdd(&x, y) */
+    RACE_LOST_UPDATE,     /* x += y */
+    RACE_LOCKSTEP,        /* the volatile warp idiom */
     RACE_NO_BARRIER,
     RACE_NO_SYNCWARP,
     RACE_ACROSS_BLOCKS,

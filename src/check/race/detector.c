@@ -56,6 +56,10 @@ const GPtrArray *detector_conflicts(const Detector *detector) {
     return detector->conflicts;
 }
 
+gboolean detector_is_complete(const Detector *detector) {
+    return !detector->incomplete;
+}
+
 BlockState *detector_block_begin(Detector *detector, guint64 index) {
     guint warps = detector->launch->warps;
     BlockState *block;
@@ -133,8 +137,10 @@ static void note_store(BlockState *block, const AccessEvent *event, guint number
 
 void detector_access(BlockState *block, const AccessEvent *event) {
     guint number = number_place(block->detector, event);
-    if (!number || block->order.clock > block->detector->last_clock)
+    if (!number || block->order.clock > block->detector->last_clock) {
+        block->detector->incomplete = TRUE;
         return;
+    }
     Place *place = block->detector->places->pdata[number];
     if (event->kind == ACCESS_STORE)
         note_store(block, event, number);

@@ -16,3 +16,5 @@ void detector_access(BlockState *block, const AccessEvent *event);
 
 /* ArrayConflicts, in the order found. */
 const GPtrArray *detector_conflicts(const Detector *detector);
+/* FALSE if it left accesses out, because a stamp had no room for their place or clock. */
+gboolean detector_is_complete(const Detector *detector);

@@ -93,8 +93,14 @@ void races_free(Races *races) {
 }
 
 void races_report(const Races *races, const Mistakes *mistakes, Findings *findings) {
-    if (races->detector)
-        report_races(detector_conflicts(races->detector), mistakes, findings);
+    if (!races->detector)
+        return;
+    report_races(detector_conflicts(races->detector), mistakes, findings);
+    if (!detector_is_complete(races->detector))
+        findings_add_note(findings,
+                          "Only part of %s was checked for races: it has too many loads and "
+                          "stores in its code, or too many barriers for so large a grid.",
+                          mistakes->context.launch->kernel->source_name);
 }
 
 gboolean races_explain_read(const Races *races, const Region *region, const Site *site) {

@@ -17,11 +17,24 @@ static gboolean is_test_and_set(Place *load, const Place *store) {
            site_precedes(load->site, store->site) && place_use(load) == VALUE_IS_TESTED;
 }
 
+static gboolean is_plain_flag(const Place *load) {
+    return load->kind == ACCESS_LOAD && !load->strong && site_spins(load->site);
+}
+
+static gboolean assigns_atomic(const Place *atomic, const Place *store) {
+    return atomic->kind == ACCESS_ATOMIC && store->kind == ACCESS_STORE && store->varies &&
+           same_line(atomic->site, store->site) && site_precedes(atomic->site, store->site);
+}
+
 static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *conflict) {
     Place *a = conflict->earlier.place, *b = conflict->later.place;
     gboolean far = conflict->distance == OTHER_BLOCK;
     if (a->kind == ACCESS_ATOMIC && b->kind == ACCESS_ATOMIC)
         return RACE_NARROW_SCOPE;
+    if (assigns_atomic(a, b) || assigns_atomic(b, a))
+        return RACE_ASSIGNED_ATOMIC;
+    if (is_plain_flag(a) || is_plain_flag(b))
+        return RACE_PLAIN_FLAG;
     if (is_test_and_set(a, b) || is_test_and_set(b, a))
         return RACE_TEST_AND_SET;
     if (conflict->unfenced == VALUE_IS_AWAITED && a->kind != ACCESS_LOAD && b->kind == ACCESS_LOAD)
@@ -93,7 +106,18 @@ static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes
     return found;
 }
 
+/* Threads that race for an index then get the same one, as in list[count++] = x. */
+static gboolean gives_index(const Race *a, const Race *b) {
+    const Place *load = a->first.place->kind == ACCESS_LOAD ? a->first.place : a->second.place;
+    return b->kind == RACE_OVERWRITE && load->kind == ACCESS_LOAD &&
+           site_is_index(load->site, b->second.place->site);
+}
+
+/* Would the cure for `a` end `b` too? */
 static gboolean same_cure(const Race *a, const Race *b) {
+    if (gives_index(a, b) || (a->kind == RACE_PLAIN_FLAG && b->kind != RACE_PLAIN_FLAG &&
+                              site_precedes(a->second.place->site, b->second.place->site)))
+        return TRUE;
     gboolean a_waits = a->kind >= RACE_LOCKSTEP && a->kind <= RACE_NO_SYNCWARP;
     gboolean b_waits = b->kind >= RACE_LOCKSTEP && b->kind <= RACE_NO_SYNCWARP;
     if (a_waits && b_waits)

@@ -43,6 +43,7 @@ struct BlockState {
 struct Detector {
     const LaunchInfo *launch;
     gboolean *found_race;
+    gboolean incomplete;
     guint block_shift;  /* in a stamp: the fewer blocks, the more room for the clock */
     guint32 last_clock; /* that a stamp has room for; a block is not checked past it */
     guint16 *place_of_site;

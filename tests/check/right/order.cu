@@ -380,3 +380,41 @@ __global__ void named_barriers(const float *a, float *b) {
     else asm volatile("bar.sync 2, 64;" ::: "memory");
     b[threadIdx.x] = s[threadIdx.x ^ 32];
 }
+
+// run: swaps_twice<<<4, 64>>>(in, out)
+__global__ void swaps_twice(const float *a, float *best) {
+    atomic_max_float(best, a[GLOBAL]);
+    atomic_max_float(best, a[GLOBAL + 256]);
+}
+
+// run: two_locks_in_order<<<4, 16>>>(count, out)
+__global__ void two_locks_in_order(int *locks, float *balance) {
+    int from = GLOBAL % 3, to = 3 + GLOBAL % 2;
+    while (atomicCAS(&locks[from], 0, 1)) {}
+    while (atomicCAS(&locks[to], 0, 1)) {}
+    balance[from] -= 1;
+    balance[to] += 1;
+    __threadfence();
+    atomicExch(&locks[to], 0);
+    atomicExch(&locks[from], 0);
+}
+
+// run: barrier_by_generation<<<4, 32>>>(count, copy, out)
+__global__ void barrier_by_generation(int *state, float *x, float *y) {
+    volatile int *generation = state + 1;
+    for (int round = 0; round < 5; round++) {
+        (round % 2 ? x : y)[GLOBAL] = (round % 2 ? y : x)[127 - GLOBAL] + 1;
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            int present = *generation;
+            __threadfence();
+            if (atomicAdd(state, 1) == gridDim.x - 1) {
+                *state = 0;
+                __threadfence();
+                atomicAdd(state + 1, 1);
+            }
+            while (*generation == present) {}
+        }
+        __syncthreads();
+    }
+}

@@ -154,3 +154,16 @@ __global__ void long_but_finite(int *b) {
         for (int x = start; x != 1; x = x % 2 ? 3 * x + 1 : x / 2) steps++;
     *b = steps;
 }
+
+__device__ float *middle(float *row) { return row + 2; }
+
+__device__ const float *larger(const float *a, const float *b) {
+    float values[2] = {*a, *b};
+    return values[threadIdx.x % 2] > values[1] ? a : b;
+}
+
+// run: returns_the_callers_array<<<1, 32>>>(in, out)
+__global__ void returns_the_callers_array(const float *a, float *b) {
+    float row[4] = {1, 2, 3, 4};
+    b[threadIdx.x] = *larger(middle(row), a);
+}

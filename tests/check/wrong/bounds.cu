@@ -162,3 +162,25 @@ __global__ void past_last_row(float *out) {
     __shared__ float tile[4][8];
     tile[3][threadIdx.x + 1] = 1; // BUG out-of-bounds: first index below 4 and the second below 8
 }
+
+// run: carved_in_bytes<<<1, 64, 512>>>(in)
+__global__ void carved_in_bytes(const float *a) {
+    extern __shared__ float pool[];
+    float *second = pool + 64 * sizeof(float);
+    second[threadIdx.x] = a[threadIdx.x]; // BUG out-of-bounds: counts elements, not bytes
+}
+
+// run: pitch_in_elements<<<1, 10>>>(thousand, 400)
+__global__ void pitch_in_elements(float *a, int pitch) {
+    a[threadIdx.x * pitch] = 1; // BUG out-of-bounds: (float *)((char *)a + row * pitch)
+}
+
+__device__ float *neighbours(const float *a) {
+    float pair[2] = {a[0], a[1]};
+    return pair; // BUG bad-pointer: neighbours returns a pointer to its own local
+}
+
+// run: uses_returned_local<<<1, 32>>>(in, out)
+__global__ void uses_returned_local(const float *a, float *b) {
+    b[threadIdx.x] = neighbours(a + threadIdx.x)[1];
+}

@@ -280,3 +280,74 @@ __global__ void count_read_too_soon(const int *a, int *b) {
 __global__ void stride_of_one_block(float *x, int n) {
     for (int i = GLOBAL; i < n; i += blockDim.x) x[i] += 1; // BUG race: stride by blockDim.x * gridDim.x
 }
+
+// run: append_without_atomic<<<4, 64>>>(ints, count, out)
+__global__ void append_without_atomic(const int *a, int *used, float *b) {
+    if (a[GLOBAL] > 3) b[(*used)++] = GLOBAL; // BUG race: atomicAdd(&used[0]
+}
+
+// run: slot_read_after_add<<<4, 64>>>(count, out)
+__global__ void slot_read_after_add(int *used, float *b) {
+    atomicAdd(used, 1); // BUG race: the value that the atomic returns
+    b[*used - 1] = GLOBAL;
+}
+
+// run: assigns_the_atomic<<<4, 64>>>(ints, count)
+__global__ void assigns_the_atomic(const int *a, int *total) {
+    *total = atomicAdd(total, a[GLOBAL]); // BUG race: no assignment
+}
+
+// run: flag_not_volatile<<<2, 1>>>(count, out)
+__global__ void flag_not_volatile(int *flag, float *b) {
+    if (blockIdx.x == 0) {
+        b[0] = 1;
+        __threadfence();
+        *flag = 1; // BUG race: make a flag volatile
+    } else {
+        while (*flag == 0) {}
+        b[1] = b[0];
+    }
+}
+
+// A loop that searches is not one that waits.
+// run: search_without_barrier<<<1, 64>>>(in, count)
+__global__ void search_without_barrier(const float *a, int *b) {
+    __shared__ float s[64];
+    s[threadIdx.x] = 0;
+    __syncthreads();
+    s[threadIdx.x] = a[threadIdx.x]; // BUG race: __syncthreads(); between
+    int k = 0;
+    while (k < 63 && s[k] < 7) k++;
+    b[threadIdx.x] = k;
+}
+
+// run: no_column_guard grid=3,2 block=16,16 image=out width=40 height=25
+__global__ void no_column_guard(float *image, int width, int height) {
+    int col = GLOBAL, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row < height) image[row * width + col] = col; // BUG race: col < width
+}
+
+// run: index_without_block_size<<<4, 64>>>(in, out)
+__global__ void index_without_block_size(const float *a, float *b) {
+    b[blockIdx.x + threadIdx.x] += a[threadIdx.x]; // BUG race: blockIdx.x * blockDim.x
+}
+
+// run: two_extern_arrays<<<1, 64, 512>>>(in)
+__global__ void two_extern_arrays(const float *a) {
+    extern __shared__ float xs[], ys[];
+    xs[threadIdx.x] = a[threadIdx.x]; // BUG race: xs and ys are the same memory
+    ys[63 - threadIdx.x] = a[threadIdx.x + 100];
+}
+
+__device__ float from_first_thread(float value) {
+    __shared__ float first;
+    if (threadIdx.x == 0) first = value;
+    __syncthreads();
+    return first; // BUG race: is reached again
+}
+
+// run: helper_called_twice<<<1, 64>>>(in, out)
+__global__ void helper_called_twice(const float *a, float *b) {
+    float x = from_first_thread(a[threadIdx.x]);
+    b[threadIdx.x] = x + from_first_thread(a[threadIdx.x + 1]);
+}

@@ -112,3 +112,19 @@ __global__ void source_outside_mask(const int *a, int *b) {
     if (threadIdx.x >= 16) b[threadIdx.x] = __shfl_sync(0xffff0000, x, 0); // BUG undefined-lane: from lane 0
     __syncthreads();
 }
+
+// run: more_bins_than_threads<<<1, 64>>>(ints, count)
+__global__ void more_bins_than_threads(const int *a, int *total) {
+    __shared__ int bins[256];
+    bins[threadIdx.x] = 0;
+    __syncthreads();
+    atomicAdd(&bins[a[threadIdx.x] * 30], 1); // BUG uninitialised: set all 256 elements of bins
+    __syncthreads();
+    for (int k = threadIdx.x; k < 256; k += 64) total[k] = bins[k];
+}
+
+// run: shared_pointer<<<1, 1>>>()
+__global__ void shared_pointer() {
+    __shared__ float *tile;
+    tile[threadIdx.x] = 1; // BUG uninitialised: only a pointer
+}

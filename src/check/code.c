@@ -1,0 +1,78 @@
+/* code.c - a function that returns the address of its own variable, and two names for the one
+ * extern __shared__ array. Both run without a bad access, so they are looked for in the PTX. */
+#include "check/code.h"
+
+#include "check/flow.h"
+#include "check/wording.h"
+
+static gboolean is_dynamic_shared(const PtxVariable *variable) {
+    return variable && variable->space == PTX_SHARED && variable->is_extern;
+}
+
+const char *say_shared_aliases(const Context *context) {
+    const PtxFunction *kernel = context->launch->kernel;
+    const char *first = NULL;
+    for (guint i = 0; context->launch->dynamic_shared_size && i < kernel->instruction_count; i++)
+        for (guint k = 0; k < kernel->instructions[i].operand_count; k++) {
+            const PtxVariable *variable = kernel->instructions[i].operands[k].variable;
+            if (!is_dynamic_shared(variable))
+                continue;
+            if (first && !g_str_equal(first, variable->source_name))
+                return say(context,
+                           "%s and %s are the same memory: every extern __shared__ array of a "
+                           "kernel starts at the same address.",
+                           first, variable->source_name);
+            first = variable->source_name;
+        }
+    return NULL;
+}
+
+/* Where this kernel reaches the instruction; NULL if it cannot. */
+static const Site *find_site(const LaunchInfo *launch, const PtxInstruction *instruction) {
+    for (guint i = 0; i < launch->site_count; i++)
+        if (launch->sites[i]->instruction == instruction)
+            return launch->sites[i];
+    return NULL;
+}
+
+static Finding *describe_returned_local(const Context *context, const Site *site) {
+    Finding *finding =
+        finding_new(FINDING_BAD_POINTER, "%s returns a pointer to its own local variable",
+                    site->function->source_name);
+    finding_add_place(finding, site->file, site->line, "returned here");
+    if (site->caller)
+        add_other_place(finding, site->caller->file, site->caller->line, "called here");
+    attribute_finding(context, finding, (ThreadId){0}, 0);
+    return advise(finding,
+                  "A function's variables end when it returns, and their memory goes to the next "
+                  "call. The old values may still be there, so this can seem to work.",
+                  "declare the array in the caller and pass it in, or return a struct by value");
+}
+
+static gboolean may_return_pointer(const PtxFunction *function) {
+    const PtxFile *file =
+        function->instruction_count ? function->instructions->location->file : NULL;
+    return function->result_count == 1 && function->results[0]->size == sizeof(guint64) && file &&
+           !file->is_system;
+}
+
+static void report_returned_locals(const Context *context, const PtxFunction *function,
+                                   Findings *findings) {
+    for (guint i = 0; i < function->instruction_count; i++) {
+        const PtxInstruction *at = &function->instructions[i];
+        const Site *site =
+            returns_local_address(function, at) ? find_site(context->launch, at) : NULL;
+        if (site)
+            findings_add(findings, describe_returned_local(context, site));
+    }
+}
+
+void report_code(const Context *context, Findings *findings) {
+    const GPtrArray *functions = context->launch->module->functions;
+    for (guint i = 0; i < functions->len; i++)
+        if (may_return_pointer(functions->pdata[i]))
+            report_returned_locals(context, functions->pdata[i], findings);
+    const char *aliases = say_shared_aliases(context);
+    if (aliases)
+        findings_add_note(findings, "%s", aliases);
+}
