@@ -74,6 +74,11 @@ static void wrong_mask(void *state, const MaskEvent *event) {
     on_wrong_mask(&block->checks->mistakes, block->index, event);
 }
 
+static void zero_divisor(void *state, const WarpEvent *event) {
+    Block *block = state;
+    on_zero_divisor(&block->checks->mistakes, block->index, event);
+}
+
 static void assertion(void *state, const AssertEvent *event) {
     Block *block = state;
     Mistakes *mistakes = &block->checks->mistakes;
@@ -102,6 +107,7 @@ static void launch_end(Observer *self) {
     report_undefined(mistakes, checks->races, findings);
     if (mistakes->ending)
         findings_add(findings, g_steal_pointer(&mistakes->ending));
+    report_divisions(mistakes, findings);
     if (checks->left_over)
         left_over_report(checks->left_over, findings);
 }
@@ -127,6 +133,7 @@ Checks *checks_new(const CheckOptions *options, Findings *findings) {
     checks->observer.barrier = barrier;
     checks->observer.undefined = undefined;
     checks->observer.wrong_mask = wrong_mask;
+    checks->observer.zero_divisor = zero_divisor;
     checks->races = races_new();
     checks->observers[checks->observer_count++] = (Observer *)checks->races;
     if ((checks->left_over = left_over_new(context)))

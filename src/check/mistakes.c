@@ -31,5 +31,6 @@ void mistakes_clear(Mistakes *mistakes) {
     g_clear_pointer(&mistakes->undefined, g_ptr_array_unref);
     g_clear_pointer(&mistakes->barriers, g_ptr_array_unref);
     g_clear_pointer(&mistakes->masks, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->divisions, g_ptr_array_unref);
     g_clear_pointer(&mistakes->ending, finding_free);
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Context context;
-    GPtrArray *faults, *undefined, *barriers, *masks;
+    GPtrArray *faults, *undefined, *barriers, *masks, *divisions;
     Finding *ending; /* a hang or failed assert */
 } Mistakes;
 
@@ -51,6 +51,9 @@ void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent 
 void on_wrong_mask(Mistakes *mistakes, guint64 block, const MaskEvent *event);
 void report_barriers(const Mistakes *mistakes, Findings *findings);
 void report_masks(const Mistakes *mistakes, Findings *findings);
+
+void on_zero_divisor(Mistakes *mistakes, guint64 block, const WarpEvent *at);
+void report_divisions(const Mistakes *mistakes, Findings *findings);
 
 Finding *describe_assertion(const Context *context, guint64 block, const AssertEvent *event);
 Finding *describe_hang(const Context *context, guint64 block, const HangEvent *event);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# How a finding is drawn and counted, and the note on a left-over total.
+# How a finding is drawn and counted, and the notes.
 # shellcheck source=tests/lib.sh
 . "$SRCDIR/tests/lib.sh"
 
@@ -12,6 +12,12 @@ __global__ void reverse(const float *in, float *out) {
 }
 __global__ void twice(float *in) { in[blockIdx.x * 256 + threadIdx.x] *= 2; }
 __global__ void count(float *out) { atomicAdd(out, 1); }
+__global__ void share(float *out) { out[threadIdx.x] = 60 / (threadIdx.x % 8); }
+__global__ void split(float *out) {
+    extern __shared__ float xs[], ys[];
+    xs[threadIdx.x] = 1, ys[threadIdx.x] = 2;
+    out[threadIdx.x] = xs[threadIdx.x];
+}
 CUDA
 shell() {
     "$CUTOR" --device sim "${@:2}" -c "load mine.cu; alloc in float[1000] = i
@@ -40,4 +46,9 @@ lacks "a first total has no note" "note:" "$(shell "$launch")"
 has "a left-over total has" "adds atomically onto out" "$(shell "$launch; $launch")"
 check "which is no failure" shell "$launch; $launch" --json
 lacks "a total zeroed again has none" "note:" "$(shell "$launch; alloc out float[64] = 0; $launch")"
+
+# Threads 0, 8, 16 and 24.
+has "a division by 0 has a note" "mine.cu:9 divides an integer by 0 (thread 0, and 3 more)" \
+    "$(shell 'launch share grid=1 block=32')"
+has "so have two extern arrays" "xs and ys are the same memory" "$(shell 'split<<<1, 32, 256>>>(out)')"
 finish
