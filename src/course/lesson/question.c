@@ -2,7 +2,7 @@
 #include "course/lesson/answer.h"
 #include "course/lesson/draw.h"
 #include "course/lesson/prompt.h"
-#include "view/numbers.h"
+#include "view/json.h"
 
 #include <string.h>
 

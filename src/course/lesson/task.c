@@ -1,6 +1,6 @@
 /* task.c - the lesson waits, and tries the goal after each of the student's commands. */
 #include "course/lesson/prompt.h"
-#include "view/numbers.h"
+#include "view/json.h"
 
 static void close_task(Player *player, const Part *task, gboolean solved) {
     player_mark(player, task, solved);
