@@ -61,6 +61,9 @@ include src/view/finding/local.mk
 include src/workspace/local.mk
 include src/course/local.mk
 include src/commands/local.mk
+include src/commands/counts/local.mk
+include src/commands/debug/local.mk
+include src/commands/inspect/local.mk
 include src/cudart/local.mk
 include src/program/local.mk
 include src/shell/local.mk

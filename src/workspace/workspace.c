@@ -54,7 +54,7 @@ static gboolean scope_call(void *data, const char *name, const ExprArgument *arg
             Launch *last = workspace_last(workspace, error);
             if (!last)
                 g_prefix_error(error, "`%s` is counted in a launch, but ", name);
-            return last && row->compute(last, name, arguments, count, value, error);
+            return last && row->compute(&(CountQuery){row, last, arguments, count}, value, error);
         }
     return FALSE;
 }

@@ -13,11 +13,20 @@ enum {
 };
 
 /* A fact about the last launch that expressions can name, bare or called: conflicts(line=12). */
+typedef struct CountQuery CountQuery;
 typedef struct {
     const char *name, *help;
-    gboolean (*compute)(Launch *launch, const char *name, const ExprArgument *arguments, int count,
-                        Value *value, GError **error);
+    gboolean (*compute)(const CountQuery *query, Value *value, GError **error);
+    int variant; /* tells apart the rows that share a `compute` */
 } LaunchCount;
+
+/* One use of a count, as in shared_value(3, barrier=2). */
+struct CountQuery {
+    const LaunchCount *row;
+    Launch *launch;
+    const ExprArgument *arguments;
+    int argument_count;
+};
 
 /* What the command line chose. `undo` and `reset` leave these alone. */
 typedef struct {

@@ -42,7 +42,8 @@ static gboolean call_count(void *data, const char *name, const ExprArgument *arg
         return count_usage(launch, name, arguments, count, value, error);
     for (const LaunchCount *row = launch->settings.counts; row && row->name; row++)
         if (g_str_equal(row->name, name)) {
-            gboolean counted = row->compute(launch, name, arguments, count, value, error);
+            gboolean counted =
+                row->compute(&(CountQuery){row, launch, arguments, count}, value, error);
             /* A share is judged as it is shown: to a thousandth. */
             if (counted && !value->array && value->number.kind == NUMBER_REAL)
                 value->number.real = round(value->number.real * 1000) / 1000;

@@ -1,7 +1,5 @@
 libcutor_a_SOURCES += \
-	src/view/debug/debug.h src/view/debug/json.c src/view/debug/lanes.c src/view/debug/place.c \
-	src/commands/debug/look.c src/commands/debug/move.c \
-	src/commands/debug/prompt.h src/commands/debug/words.c
-
-TESTS += tests/debug/debug.sh
-BENCHES += bench/debug.sh
+	src/view/debug/debug.h \
+	src/view/debug/json.c \
+	src/view/debug/lanes.c \
+	src/view/debug/place.c

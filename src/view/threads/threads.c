@@ -24,6 +24,10 @@ typedef struct {
     const ThreadsChoice *choice;
 } View;
 
+const char *threads_verb(int kind) {
+    return kind == ANY_ACCESS ? "touched" : kind == ACCESS_LOAD ? "read" : "wrote";
+}
+
 static const char *participle(AccessKind kind) {
     return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
 }

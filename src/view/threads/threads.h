@@ -12,6 +12,8 @@ typedef struct {
     gint64 pass;          /* in which that thread touched it, from 0; or NOT_CHOSEN */
 } ThreadsChoice;
 
+const char *threads_verb(int kind); /* "read", "wrote"; for ANY_ACCESS, "touched" */
+
 /* The table that threads_show needs. */
 ThreadTable *threads_table_for(const Subject *subject, const ThreadPattern *pattern,
                                const ThreadsChoice *choice, GError **error);
