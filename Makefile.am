@@ -31,8 +31,11 @@ DISTCLEANFILES = source-tree
 TEST_EXTENSIONS = .sh .exp
 SH_LOG_COMPILER = bash
 EXP_LOG_COMPILER = expect
-AM_TESTS_ENVIRONMENT = export CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' \
-	BUILDDIR='$(abs_builddir)' G_TEST_SRCDIR='$(abs_srcdir)' G_TEST_BUILDDIR='$(abs_builddir)' \
+# cutor finds a toolkit that is not on PATH, and so must the scripts that test it.
+SCRIPT_ENVIRONMENT = CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' \
+	BUILDDIR='$(abs_builddir)' PATH="$$PATH$(if $(NVCC),:$(dir $(NVCC)))"
+AM_TESTS_ENVIRONMENT = export $(SCRIPT_ENVIRONMENT) \
+	G_TEST_SRCDIR='$(abs_srcdir)' G_TEST_BUILDDIR='$(abs_builddir)' \
 	XDG_CACHE_HOME='$(abs_builddir)/test-cache' LC_ALL=C.UTF-8;
 
 include src/base/local.mk
@@ -74,8 +77,8 @@ include tests/fuzz/local.mk
 
 # `make bench` runs every benchmark; `make bench BENCHES=bench/NAME.sh` runs one.
 bench: all $(EXTRA_PROGRAMS)
-	@export CUTOR='$(abs_builddir)/cutor' SRCDIR='$(abs_srcdir)' BUILDDIR='$(abs_builddir)'; \
-	for bench in $(BENCHES); do bash "$(srcdir)/$$bench" || exit; done
+	@export $(SCRIPT_ENVIRONMENT); \
+	for bench in $(BENCHES); do bash "$$SRCDIR/$$bench" || exit; done
 
 # Naming these folders in EXTRA_DIST would take the build's objects along.
 dist-folders:

@@ -1,33 +1,24 @@
 #!/bin/bash
 # A backward step of the debugger, and `report`, after launches of 1M elements. Each figure is the
 # time that a script takes with the command repeated, less its time without, per repeat; best of 3.
-set -euo pipefail
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=bench/lib.sh
+. "$SRCDIR/bench/lib.sh"
 
-best_us() {
-    local best=0 start took
-    for _ in 1 2 3; do
-        start=${EPOCHREALTIME//[.,]/}
-        "$CUTOR" --device sim -c "$1" >/dev/null </dev/null || [ $? = 1 ]
-        took=$((${EPOCHREALTIME//[.,]/} - start))
-        best=$((best == 0 || took < best ? took : best))
-    done
-    echo "$best"
-}
+run_script() { "$CUTOR" --device sim -c "$1" </dev/null || [ $? = 1 ]; }
+best_ms() { repeat 3 milliseconds run_script "$1" | sort -g | sed -n 1p; }
 
 # each_ms SETUP COMMAND REPEATS
 each_ms() {
     local script=$1 k
     for ((k = 0; k < $3; k++)); do script+="; $2"; done
-    awk -v us=$(($(best_us "$script") - $(best_us "$1"))) -v n="$3" 'BEGIN { printf "%.1f", us / n / 1000 }'
+    calculate %.1f "($(best_ms "$script") - $(best_ms "$1")) / $3"
 }
 
 echo "ms for a backward step from the end of the last block's last warp (target 100), and for report"
 printf '%-34s %8s %8s\n' launch back report
 while read -r last_block last_warp launch; do
     back=$(each_ms "launch $launch; debug block=$last_block warp=$last_warp; continue" back 25)
-    page=$(each_ms "launch $launch" "report \"$scratch/page.html\"" 1)
+    page=$(each_ms "launch $launch" 'report "page.html"' 1)
     printf '%-34s %8s %8s\n' "$launch" "$back" "$page"
 done <<'END'
 4095 7 indexing grid=4096 block=256

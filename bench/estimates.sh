@@ -1,6 +1,7 @@
 #!/bin/bash
 # Every estimate beside the time recorded on an H100.
-set -euo pipefail
+# shellcheck source=bench/lib.sh
+. "$SRCDIR/bench/lib.sh"
 # shellcheck source=tests/gpu/times.sh
 . "$SRCDIR/tests/gpu/times.sh"
 

@@ -1,11 +1,9 @@
 #!/bin/bash
 # Grades a class of distinct submissions of `reduce` on two cores, with an empty cache.
 # The target is 300 in 120 seconds. SUBMISSIONS=20 tries a smaller class.
-set -euo pipefail
+# shellcheck source=bench/lib.sh
+. "$SRCDIR/bench/lib.sh"
 count=${SUBMISSIONS:-300}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
 export XDG_CACHE_HOME=$scratch/cache
 
 # The class takes the tests' right and wrong styles in turn, the slowest to grade among them: an

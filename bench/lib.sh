@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the simulator's benchmarks: a scratch folder, and the timing of a launch.
+# Sourced by every benchmark: a scratch folder, and ways to time a command or a launch.
 set -euo pipefail
 export LC_ALL=C
 scratch=$(mktemp -d)
@@ -7,6 +7,22 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 median() { sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+
+# milliseconds COMMAND...: its wall time. Its output is left in the file `output`.
+milliseconds() {
+    local start=${EPOCHREALTIME/./}
+    "$@" >output || return
+    calculate '%.1f\n' "$((${EPOCHREALTIME/./} - start)) / 1000"
+}
+
+# repeat RUNS COMMAND...: the command finds the run's number in $run.
+repeat() {
+    local run
+    for ((run = 0; run < $1; run++)); do "${@:2}" || return; done
+}
+
+# figure WHAT VALUE UNIT [TARGET]
+figure() { printf '%-58s %7s %-3s  %s\n' "$1" "$2" "$3" "${4:+target $4}"; }
 
 # launch_times RUNS SCRIPT [OPTION...]: the ms of each run of the launch that ends SCRIPT.
 # Fails if a launch has a finding or an expect line is false.

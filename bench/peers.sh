@@ -2,7 +2,7 @@
 # The simulator beside Oclgrind, which also checks, and PoCL, which is native code: kernel time in
 # ms on all cores. Needs Debian's oclgrind, pocl-opencl-icd and ocl-icd-opencl-dev.
 # shellcheck source=bench/lib.sh
-source "$SRCDIR/bench/lib.sh"
+. "$SRCDIR/bench/lib.sh"
 peers=$SRCDIR/bench/peers
 
 if ! command -v oclgrind >/dev/null || ! cc -O2 -o opencl "$peers/opencl.c" -lOpenCL; then

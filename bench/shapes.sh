@@ -1,7 +1,7 @@
 #!/bin/bash
 # The simulator on awkward launches, and on ten times the elements.
 # shellcheck source=bench/lib.sh
-source "$SRCDIR/bench/lib.sh"
+. "$SRCDIR/bench/lib.sh"
 
 # shape TITLE TARGET SCRIPT CHECK
 shape() {

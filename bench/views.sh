@@ -1,8 +1,8 @@
 #!/bin/bash
 # How soon each view answers after a built-in kernel's launch on 1M elements, on the simulator.
 # Each figure is the median of five fresh launches, so nothing is cached. The target is 200 ms.
-set -euo pipefail
-export LC_ALL=C
+# shellcheck source=bench/lib.sh
+. "$SRCDIR/bench/lib.sh"
 views=(partials shuffles shared threads access branches profile)
 
 coproc shell { exec "$CUTOR" --device sim; }
@@ -20,14 +20,12 @@ ask() {
 
 # Prints "VIEW MS" for each view, five times.
 timings() {
-    local view start
+    local view
     for _ in 1 2 3 4 5; do
         ask "reset; launch $1 n=1M"
         for view in "${views[@]}"; do
             [ "$view" != profile ] || ask again # or it would reuse the counts of `access`
-            start=${EPOCHREALTIME/./}
-            ask "$view"
-            echo "$view $(((${EPOCHREALTIME/./} - start) / 1000))"
+            echo "$view $(milliseconds ask "$view")"
         done
     done
 }
@@ -39,7 +37,7 @@ for launch in indexing strided vecadd blocksum "blocksum grid=64" warpsum coopsu
     times=$(timings "$launch")
     printf '%-20s' "$launch"
     for view in "${views[@]}"; do
-        printf '%9s' "$(sed -n "s/^$view //p" <<<"$times" | sort -n | sed -n 3p)"
+        printf '%9s' "$(sed -n "s/^$view //p" <<<"$times" | median)"
     done
     echo
 done
