@@ -37,9 +37,10 @@ typedef struct Command {
 } Command;
 
 /* The groups, in the order of `help`. Each ends with a row whose name is NULL. */
-extern const Command data_commands[], workspace_commands[], kernel_commands[], listing_commands[],
-    launch_commands[], inspect_commands[], profile_commands[], debug_commands[], report_commands[],
-    explain_commands[], measure_commands[], lesson_commands[], lab_commands[], shell_commands[];
+extern const Command data_commands[], expect_commands[], workspace_commands[], kernel_commands[],
+    listing_commands[], launch_commands[], device_commands[], inspect_commands[],
+    profile_commands[], debug_commands[], report_commands[], explain_commands[], measure_commands[],
+    lesson_commands[], lab_commands[], shell_commands[];
 
 /* What expressions can ask about the last launch. */
 extern const LaunchCount launch_counts[];
@@ -54,15 +55,24 @@ extern const CommandGroup command_groups[]; /* ends with a NULL title */
 const Command *command_at(guint index); /* in the order of `help`; NULL after the last */
 const Command *command_find(const char *name);
 
+/* Completers that several commands share: kernels; arrays and values; those and the functions. */
 void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words);
-void complete_names(Workspace *workspace, const char *before,
-                    GPtrArray *words); /* arrays, values */
+void complete_names(Workspace *workspace, const char *before, GPtrArray *words);
+void complete_expression(Workspace *workspace, const char *before, GPtrArray *words);
 
 /* Counts a call that was accepted towards the status, and hands on its JSON. */
 void session_conclude(Session *session, const char *name, const Call *call);
 
 /* The command as `undo` names it, to g_free. */
 char *call_line(const Call *call);
+
+/* Whether anybody will see its text or its JSON. */
+gboolean call_is_read(const Call *call);
+
+/* A copy of the workspace's scope, so that a command that fails has drawn no random numbers. One
+ * that succeeds hands them back with call_keep_draws. */
+ExprScope call_scope(const Call *call);
+void call_keep_draws(const Call *call, const ExprScope *scope);
 
 /* An error that shows the command's usage after the message. Returns FALSE. */
 gboolean call_usage_error(const Call *call, GError **error, const char *format, ...)

@@ -1,5 +1,8 @@
+/* complete.c - a line's first word is a command or a kernel; after it, the command's row says what
+ * may follow. Each completer offers all it knows, and the words that match are picked here. */
 #include "commands/complete.h"
 
+#include "workspace/kernel.h"
 #include "workspace/syntax.h"
 
 #include <string.h>
@@ -10,6 +13,26 @@ static gpointer inner_data;
 void complete_inside(InnerCompleter inner, gpointer data) {
     inner_completer = inner;
     inner_data = data;
+}
+
+void complete_kernels(Workspace *workspace, const char *before, GPtrArray *words) {
+    g_auto(GStrv) names = *before ? NULL : workspace_kernel_names(workspace);
+    for (char **name = names; name && *name; name++)
+        g_ptr_array_add(words, g_strdup(*name));
+}
+
+void complete_names(Workspace *workspace, G_GNUC_UNUSED const char *before, GPtrArray *words) {
+    const GPtrArray *entries = workspace_entries(workspace);
+    for (guint i = 0; i < entries->len; i++)
+        g_ptr_array_add(words, g_strdup(((const Entry *)entries->pdata[i])->name));
+}
+
+void complete_expression(Workspace *workspace, const char *before, GPtrArray *words) {
+    complete_names(workspace, before, words);
+    for (int i = 0; expr_function(i); i++)
+        g_ptr_array_add(words, g_strconcat(expr_function(i)->name, "(", NULL));
+    for (const LaunchCount *count = launch_counts; count->name; count++)
+        g_ptr_array_add(words, g_strdup(count->name));
 }
 
 /* A launch takes its options only after the kernel. */

@@ -1,8 +1,7 @@
-/* data.c - alloc, let, print and expect. */
+/* data.c - alloc, let and print. */
 #include "base/error.h"
-#include "commands/launch.h"
+#include "commands/command.h"
 #include "view/array.h"
-#include "view/verdict.h"
 #include "workspace/syntax.h"
 
 #include <string.h>
@@ -13,22 +12,6 @@ enum {
     LONGEST_HISTORY = 200,
     MOST_JSON_ELEMENTS = 32 << 20,
 };
-
-static char *find_file(void *session, const char *name) {
-    return session_input_path(session, name);
-}
-
-/* A copy, so that a command that fails has drawn no random numbers. */
-static ExprScope scope_of(const Call *call) {
-    ExprScope scope = *workspace_scope(call->workspace);
-    scope.find_file = find_file;
-    scope.find_file_data = call->session;
-    return scope;
-}
-
-static void keep_draws(const Call *call, const ExprScope *scope) {
-    workspace_scope(call->workspace)->draws = scope->draws;
-}
 
 /* The name that the command defines. *rest is what follows it. */
 static char *new_name(const Call *call, const char **rest, GError **error) {
@@ -59,7 +42,7 @@ static void store(Call *call, const ExprScope *scope, Entry entry, const char *t
     g_autofree char *history = sign ? g_strndup(sign, LONGEST_HISTORY) : NULL;
     g_autofree char *line = call_line(call);
     workspace_checkpoint(call->workspace, line);
-    keep_draws(call, scope);
+    call_keep_draws(call, scope);
     entry.history = history;
     workspace_set(call->workspace, &entry);
 
@@ -86,7 +69,7 @@ static gboolean cmd_alloc(Call *call, GError **error) {
         return FALSE;
     if (!*text)
         return call_usage_error(call, error, "%s needs a type and a size, or a value", name);
-    ExprScope scope = scope_of(call);
+    ExprScope scope = call_scope(call);
     g_autoptr(Array) array = expr_allocate(text, &scope, error);
     if (!array)
         return FALSE;
@@ -105,7 +88,7 @@ static gboolean cmd_let(Call *call, GError **error) {
         return FALSE;
     if (*text != '=' || !text[1])
         return call_usage_error(call, error, "%s needs = and a value", name);
-    ExprScope scope = scope_of(call);
+    ExprScope scope = call_scope(call);
     g_auto(Value) value = {0};
     if (!expr_compute(skip_spaces(text + 1), &scope, &value, error))
         return FALSE;
@@ -127,7 +110,7 @@ static gboolean cmd_print(Call *call, GError **error) {
     if (*text == '"' && !*skip_group(text))
         return print_text(call);
     gboolean all = g_str_has_prefix(text, "all ") && name_length(skip_spaces(text + 3)) > 0;
-    ExprScope scope = scope_of(call);
+    ExprScope scope = call_scope(call);
     g_auto(Value) value = {0};
     if (!expr_compute(all ? skip_spaces(text + 3) : text, &scope, &value, error))
         return FALSE;
@@ -135,7 +118,7 @@ static gboolean cmd_print(Call *call, GError **error) {
         return fail(error, CUTOR_ERROR_INPUT,
                     "print lists at most %s elements as JSON\ntry: a slice · save NAME \"out.npy\"",
                     COUNT(MOST_JSON_ELEMENTS));
-    keep_draws(call, &scope);
+    call_keep_draws(call, &scope);
     if (call->wants_json)
         json_object_set_new(call->json, "value", json_from_value(&value));
     if (!value.array) {
@@ -148,39 +131,6 @@ static gboolean cmd_print(Call *call, GError **error) {
     return TRUE;
 }
 
-static gboolean cmd_expect(Call *call, GError **error) {
-    const char *text = call->text;
-    if (!*text)
-        return call_usage_error(call, error, "expect what?");
-    if (g_regex_match_simple("^(finding($| +\\w)|no findings?$)", text, G_REGEX_RAW, 0))
-        return expect_finding(call, *text == 'f' ? skip_spaces(text + name_length(text)) : NULL,
-                              error);
-    ExprScope scope = scope_of(call);
-    Launch *launch = workspace_last(call->workspace, NULL);
-    g_autoptr(Expectation) expectation = expectation_judge(text, &scope, launch, error);
-    if (!expectation)
-        return FALSE;
-    keep_draws(call, &scope);
-    call->failed = !expectation->verdict.passed;
-    json_object_update_new(call->json, verdict_to_json(&expectation->verdict, text));
-    if (call->failed) {
-        report_failure(call, launch, expectation, call->json);
-        return TRUE;
-    }
-    g_autofree char *phrase = verdict_phrase(&expectation->verdict, text);
-    screen_label(call->screen, ROLE_GOOD, "PASSED");
-    screen_line(call->screen, ROLE_PLAIN, "%s", phrase);
-    return TRUE;
-}
-
-static void complete_expression(Workspace *workspace, const char *before, GPtrArray *words) {
-    complete_names(workspace, before, words);
-    for (int i = 0; expr_function(i); i++)
-        g_ptr_array_add(words, g_strconcat(expr_function(i)->name, "(", NULL));
-    for (const LaunchCount *count = launch_counts; count->name; count++)
-        g_ptr_array_add(words, g_strdup(count->name));
-}
-
 static void complete_allocation(Workspace *workspace, const char *before, GPtrArray *words) {
     static const char *const types[] = {"float", "double", "int",    "unsigned", "short",  "char",
                                         "int8",  "uint8",  "uint16", "int64",    "uint64", NULL};
@@ -191,15 +141,6 @@ static void complete_allocation(Workspace *workspace, const char *before, GPtrAr
     else
         for (const char *const *type = types; *type; type++)
             g_ptr_array_add(words, g_strconcat(*type, "[", NULL));
-}
-
-static void complete_expectation(Workspace *workspace, const char *before, GPtrArray *words) {
-    if (!g_str_equal(before, "finding"))
-        complete_expression(workspace, before, words);
-    if (!*before)
-        g_ptr_array_add(words, g_strdup("finding"));
-    for (int kind = 0; g_str_equal(before, "finding") && kind < FINDING_KIND_COUNT; kind++)
-        g_ptr_array_add(words, g_strdup(finding_kind_names[kind]));
 }
 
 const Command data_commands[] = {
@@ -231,19 +172,5 @@ const Command data_commands[] = {
      .example = "alloc a float[1000] = sin(i / 100.0)\nprint a\nprint a[0:4]\nprint max(a)",
      .handler = cmd_print,
      .completer = complete_expression},
-    {.name = "expect",
-     .usage = "expect CONDITION\nexpect finding KIND\nexpect no findings",
-     .help = "Check a result, or that the last launch made a mistake.",
-     .details = "A condition on arrays must hold for every element. `==` is exact; `~=` allows "
-                "1e-4 of the larger side plus 1e-6, or what `tol=` says. NaN and uninitialised "
-                "elements never pass. A failure shows the first wrong element, the pattern of the "
-                "wrong ones and the thread that wrote it.\n\n"
-                "`expect finding KIND` passes if the last launch had such a finding. Once every "
-                "kind of error in a launch has been expected, neither they nor its wrong result "
-                "count against the exit status.",
-     .example = "launch blocksum grid=64 block=256\nexpect sum(partial) ~= sum(in)\n"
-                "launch blocksum block=2048\nexpect finding launch",
-     .handler = cmd_expect,
-     .completer = complete_expectation},
     {0},
 };

@@ -26,7 +26,7 @@ static void explain_kind(Call *call, FindingKind kind) {
     view_explanation(call->screen, kind);
 }
 
-static gboolean command_explain(Call *call, GError **error) {
+static gboolean cmd_explain(Call *call, GError **error) {
     FindingKind kind;
     if (!*call->text) {
         list_kinds(call);
@@ -58,7 +58,7 @@ const Command explain_commands[] = {
      .details = "You get the rule, a small mistake beside its cure, and what a real GPU does with "
                 "it. Without a kind, it lists them.",
      .example = "explain\nexplain race",
-     .handler = command_explain,
+     .handler = cmd_explain,
      .completer = complete_kinds},
     {0},
 };

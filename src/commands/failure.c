@@ -146,6 +146,6 @@ void report_failure(Call *call, Launch *launch, const Expectation *expectation, 
         screen_row(call->screen, "pattern", "%s", pattern);
         json_object_set_new(json, "pattern", json_from_text(pattern));
     }
-    if (expectation->buffer && (call->wants_json || !screen_is_silent(call->screen)))
+    if (expectation->buffer && call_is_read(call))
         report_writer(call->screen, launch, expectation, json);
 }

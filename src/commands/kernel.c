@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/replace.h"
+#include "view/finding/finding.h"
 #include "view/prose.h"
 #include "workspace/launch.h"
 #include "workspace/syntax.h"
@@ -18,6 +19,14 @@ void report_source_news(Call *call, Source *source) {
         return;
     json_object_set_new(call->json, "warnings", json_from_text(warnings));
     view_compiler_log(call->screen, warnings);
+}
+
+static const char *source_text(const char *file, gpointer kernel) {
+    return kernel_file_text(kernel, file);
+}
+
+void show_findings(Screen *screen, const Findings *findings, Kernel *kernel) {
+    view_findings(screen, findings, &(FindingStyle){source_text, kernel, .in_shell = TRUE});
 }
 
 static void append_parameters(GString *text, const GArray *parameters, const char *brackets) {

@@ -1,6 +1,7 @@
 /* kernel.h - what other commands need of those on kernels. */
 #pragma once
 #include "commands/command.h"
+#include "trace/finding.h"
 #include "workspace/kernel.h"
 
 /* Takes CUDA that was typed. It is in no table, since it has no name to type. */
@@ -8,6 +9,9 @@ extern const Command typed_cuda;
 
 /* Shows, once, that a source was reloaded and what the compiler warned of. */
 void report_source_news(Call *call, Source *source);
+
+/* With the lines of the kernel as it was compiled, whatever its file holds now. */
+void show_findings(Screen *screen, const Findings *findings, Kernel *kernel);
 
 /* "vecadd<T>(const T *a, const T *b, T *c, int n)" */
 char *signature_of(const Source *source, const char *name);

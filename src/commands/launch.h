@@ -10,9 +10,6 @@ void report_launch(Call *call, Launch *launch);
  * into `json`. `launch` may be NULL. */
 void report_failure(Call *call, Launch *launch, const Expectation *expectation, json_t *json);
 
-/* `expect finding KIND`; with `name` NULL, `expect no findings`. */
-gboolean expect_finding(Call *call, const char *name, GError **error);
-
 /* Reports a whole program's launch and makes it the last one, for `cutor run --inspect`. */
 void session_inspect(Session *session, Launch *launch);
 

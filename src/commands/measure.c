@@ -1,5 +1,6 @@
 /* measure.c - bench, occupancy, timeline and compare. None of them changes the workspace. */
 #include "base/error.h"
+#include "commands/kernel.h"
 #include "commands/measured.h"
 #include "view/finding/finding.h"
 #include "view/timing/timing.h"
@@ -11,7 +12,7 @@ enum {
     MOST_REGISTERS = 255,
 };
 
-static gboolean command_bench(Call *call, GError **error) {
+static gboolean cmd_bench(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, G_MAXINT, error);
     const GpuModel *model;
     if (!options || !options_gpu(options, &model, error))
@@ -72,7 +73,7 @@ static gboolean read_needs(const Options *options, Residence *residence, GError 
     return TRUE;
 }
 
-static gboolean command_occupancy(Call *call, GError **error) {
+static gboolean cmd_occupancy(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, 1, error);
     const GpuModel *model;
     if (!options || !options_gpu(options, &model, error))
@@ -102,7 +103,7 @@ static Timeline *find_timeline(Launch *launch, const GpuModel *model, GError **e
     return timeline_from_estimate(workload, &estimate, error);
 }
 
-static gboolean command_timeline(Call *call, GError **error) {
+static gboolean cmd_timeline(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, 0, error);
     Launch *launch = options ? workspace_last(call->workspace, error) : NULL;
     const GpuModel *model;
@@ -126,11 +127,7 @@ static gboolean command_timeline(Call *call, GError **error) {
     return TRUE;
 }
 
-static const char *source_text(const char *file, gpointer kernel) {
-    return kernel_file_text(kernel, file);
-}
-
-static gboolean command_compare(Call *call, GError **error) {
+static gboolean cmd_compare(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, 0, error);
     Launch *launch = options ? workspace_last(call->workspace, error) : NULL;
     if (!launch)
@@ -140,7 +137,7 @@ static gboolean command_compare(Call *call, GError **error) {
         return fail(
             error, absence->code,
             "compare runs the last launch on a GPU too, but %s\ntry: bench, for an estimate "
-            "of a GPU's time · doctor",
+            "of a GPU's time · cutor doctor",
             absence->message);
     int device = MAX(MAX(launch->device, workspace_settings(call->workspace)->device), 0);
     g_autoptr(Comparison) comparison = launch_compare(launch, device, error);
@@ -149,8 +146,7 @@ static gboolean command_compare(Call *call, GError **error) {
     comparison_show(call->screen, comparison);
     if (comparison->findings->items->len > 0) {
         screen_gap(call->screen);
-        view_findings(call->screen, comparison->findings,
-                      &(FindingStyle){source_text, launch->kernel, .in_shell = TRUE});
+        show_findings(call->screen, comparison->findings, launch->kernel);
     }
     comparison_json(call->json, comparison);
     json_object_set_new(call->json, "findings", findings_to_json(comparison->findings));
@@ -175,7 +171,7 @@ const Command measure_commands[] = {
          "limit that binds. `gpu=` asks for an estimate for h100, h200, a100, l4, t4, rtx3060, "
          "rtx3090 or rtx4090.",
      .example = "bench blocksum grid=64 block=256\nbench strided n=64K gpu=t4",
-     .handler = command_bench,
+     .handler = cmd_bench,
      .options = "grid= block= gpu= *=",
      .completer = complete_measured},
     {.name = "sweep",
@@ -188,7 +184,7 @@ const Command measure_commands[] = {
                 "`csv=\"times.csv\"` also saves the table, and `csv` alone prints it in that form.",
      .example = "sweep blocksum n=64K block=32..1024 grid=16,64\n"
                 "sweep sum1_atomic,sum5_shuffle n=64K",
-     .handler = command_sweep,
+     .handler = cmd_sweep,
      .options = "csv grid= block= gpu= csv= *=",
      .completer = complete_measured},
     {.name = "occupancy",
@@ -198,7 +194,7 @@ const Command measure_commands[] = {
                 "`block=`, `shared=` (dynamic bytes), `registers=` and `gpu=` ask what would be "
                 "with others.",
      .example = "occupancy blocksum block=32\noccupancy blocksum registers=64 gpu=t4",
-     .handler = command_occupancy,
+     .handler = cmd_occupancy,
      .options = "grid= block= shared= registers= gpu=",
      .completer = complete_measured},
     {.name = "timeline",
@@ -208,7 +204,7 @@ const Command measure_commands[] = {
                 "clock. Otherwise you get the schedule that the estimate assumes. `sm=` and "
                 "`block=` choose the SM whose blocks are drawn one by one.",
      .example = "launch strided n=300000\ntimeline",
-     .handler = command_timeline,
+     .handler = cmd_timeline,
      .options = "sm= block= gpu="},
     {.name = "compare",
      .usage = "compare",
@@ -218,6 +214,6 @@ const Command measure_commands[] = {
                 "race is sent to the GPU; a mistake that could hang or crash it is sent only after "
                 "a launch with `check=off`.",
      .example = "launch warpsum grid=64 block=256\ncompare",
-     .handler = command_compare},
+     .handler = cmd_compare},
     {0},
 };

@@ -16,4 +16,4 @@ gboolean is_measuring_key(const char *key);
 /* `kernel` bound with `pairs`; or without a kernel, the last launch with those changes. */
 Launch *bind_measured(Workspace *workspace, const char *kernel, const char *pairs, GError **error);
 
-gboolean command_sweep(Call *call, GError **error);
+gboolean cmd_sweep(Call *call, GError **error);

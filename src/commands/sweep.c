@@ -174,7 +174,7 @@ static gboolean run_plan(const Plan *plan, GError **error) {
     return FALSE;
 }
 
-gboolean command_sweep(Call *call, GError **error) {
+gboolean cmd_sweep(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, G_MAXINT, error);
     g_auto(Plan) plan = {.call = call, .sweep = sweep_new(), .fixed = g_string_new("")};
     if (!options || !read_plan(&plan, options, error))

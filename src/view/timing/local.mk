@@ -1,5 +1,4 @@
 libcutor_a_SOURCES += \
 	src/view/timing/bench.c src/view/timing/compare.c src/view/timing/occupancy.c \
 	src/view/timing/sweep.c src/view/timing/sweep_data.c src/view/timing/timeline.c \
-	src/view/timing/timing.h \
-	src/commands/measured.c src/commands/measured.h src/commands/sweep.c
+	src/view/timing/timing.h
