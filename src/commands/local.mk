@@ -10,6 +10,7 @@ libcutor_a_SOURCES += \
 	src/commands/expect.c \
 	src/commands/explain.c \
 	src/commands/failure.c \
+	src/commands/files.c \
 	src/commands/grade.c \
 	src/commands/habits.c src/commands/habits.h \
 	src/commands/help.c src/commands/help.h \
@@ -29,6 +30,7 @@ libcutor_a_SOURCES += \
 	src/commands/measure.c \
 	src/commands/measured.c src/commands/measured.h \
 	src/commands/options.c src/commands/options.h \
+	src/commands/paste.c src/commands/paste.h \
 	src/commands/profile.c \
 	src/commands/replay.c src/commands/replay.h \
 	src/commands/report.c \

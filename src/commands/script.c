@@ -1,5 +1,9 @@
+/* script.c - finds where each statement ends, without parsing it.
+ * Brackets, quotes and comments are all it knows of C++. Lines are asked for only as they are
+ * needed, so the same code serves a file and a person who types a kernel line by line. */
 #include "commands/script.h"
 
+#include "commands/paste.h"
 #include "workspace/syntax.h"
 
 #include <string.h>
@@ -13,62 +17,10 @@ struct Script {
     gpointer data;
 };
 
-static const struct {
-    const char *typeset, *plain;
-} marks[] = {
-    {"“", "\""}, {"”", "\""},     {"„", "\""},     {"‘", "'"},     {"’", "'"},     {"–", "-"},
-    {"−", "-"},  {"—", "--"},     {"×", "*"},      {"≤", "<="},    {"≥", ">="},    {"≠", "!="},
-    {"≈", "~="}, {"\u00A0", " "}, {"\u202F", " "}, {"\u200B", ""}, {"\uFEFF", ""},
-};
-
-static const char *skip_blanks(const char *text) {
-    return text + strspn(text, " \t");
-}
-
-static const char *skip_prompt(const char *line) {
-    static const char *const prompts[] = {"cutor>", "...>", "answer>", "▸", ">>> ", "> ", "$ "};
-    if (g_str_has_prefix(line, "\uFEFF"))
-        line += strlen("\uFEFF");
-    for (gsize i = 0; i < G_N_ELEMENTS(prompts); i++) {
-        /* In an indented line of CUDA, `>` is an operator. */
-        const char *start = strchr(prompts[i], ' ') ? line : skip_blanks(line);
-        if (g_str_has_prefix(start, prompts[i]))
-            return start + strlen(prompts[i]) + (start[strlen(prompts[i])] == ' ');
-    }
-    return line;
-}
-
-/* Between quotes a mark is part of a name or a message, and stays. */
-static const char *append_line(GString *text, const char *at) {
-    char quote = '\0'; /* '"' after a straight quote, 'c' after a curly one */
-    while (*at && *at != '\n' && *at != '\r') {
-        gsize mark = (guchar)*at < 0x80 ? G_N_ELEMENTS(marks) : 0;
-        while (mark < G_N_ELEMENTS(marks) && !g_str_has_prefix(at, marks[mark].typeset))
-            mark++;
-        gboolean curly = mark < G_N_ELEMENTS(marks) && *marks[mark].plain == '"';
-        if (mark == G_N_ELEMENTS(marks) || (quote && !(curly && quote == 'c'))) {
-            quote = *at != '"' ? quote : quote ? '\0' : '"';
-            g_string_append_c(text, *at++);
-            continue;
-        }
-        quote = !curly ? quote : quote ? '\0' : 'c';
-        g_string_append(text, marks[mark].plain);
-        at += strlen(marks[mark].typeset);
-    }
-    g_string_append_c(text, '\n');
-    return at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != '\0');
-}
-
-static void append_text(Script *script, const char *text) {
-    do
-        text = append_line(script->text, skip_prompt(text));
-    while (*text);
-}
-
 Script *script_new(const char *text, ScriptMore more, gpointer data) {
     Script *script = g_new(Script, 1);
     *script = (Script){.text = g_string_new(NULL), .line = 1, .more = more, .data = data};
-    append_text(script, text);
+    paste_append(script->text, text);
     return script;
 }
 
@@ -86,7 +38,7 @@ static gboolean has_more(Script *script) {
     gboolean may_ask = !*here(script) && script->more && script->at < SCRIPT_MOST_BYTES;
     g_autofree char *line = may_ask ? script->more(script->data) : NULL;
     if (line)
-        append_text(script, line);
+        paste_append(script->text, line);
     else if (may_ask)
         script->more = NULL;
     return *here(script) != '\0';

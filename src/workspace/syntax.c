@@ -21,6 +21,10 @@ const char *skip_spaces(const char *text) {
     return text;
 }
 
+const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
 const char *skip_group(const char *text) {
     int depth = 0;
     do {

@@ -11,6 +11,7 @@ static inline gboolean is_name_char(char c) {
 gsize name_length(const char *text);
 gboolean is_name(const char *text);
 const char *skip_spaces(const char *text);
+const char *skip_blanks(const char *text); /* the same within a line */
 /* Past the quoted text or bracketed group at `text`, else past one byte. Never past the end. */
 const char *skip_group(const char *text);
 /* A copy without outer spaces. */
