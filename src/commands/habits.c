@@ -1,3 +1,5 @@
+/* habits.c - synonyms, and advice for a line that is no command.
+ * The advice is a line to type, made from the student's own words where that can be done. */
 #include "commands/habits.h"
 
 #include "base/error.h"
@@ -126,17 +128,29 @@ static void refuse(Workspace *workspace, const char *text, const char *word, GEr
              advice ? advice : "try: help");
 }
 
-const Command *habits_find(Workspace *workspace, const char **text, GError **error) {
-    gsize length = name_length(*text) > 0 ? name_length(*text) : strcspn(*text, " \t");
-    g_autofree char *word = g_strndup(*text, length);
-    const char *rest = skip_spaces(*text + length);
-    /* A kernel may have any name, a command's too. */
-    if ((*rest == '<' || *rest == ':') && strstr(rest, "<<<"))
-        return command_find("launch");
-    const Command *command = (*text)[length] == '.' ? NULL : command_find(word);
-    for (gsize i = 0; !command && *rest != '=' && i < G_N_ELEMENTS(synonyms); i++)
+static const Command *find_synonym(const char *word) {
+    for (gsize i = 0; i < G_N_ELEMENTS(synonyms); i++)
         if (g_ascii_strcasecmp(word, synonyms[i].word) == 0)
-            command = command_find(synonyms[i].command);
+            return command_find(synonyms[i].command);
+    return NULL;
+}
+
+char *habits_first_word(const char *text) {
+    gsize length = name_length(text) > 0 ? name_length(text) : strcspn(text, " \t");
+    const char *rest = skip_spaces(text + length);
+    /* A kernel may have any name, a command's too. */
+    gboolean is_launch = (*rest == '<' || *rest == ':') && strstr(rest, "<<<");
+    return is_launch ? NULL : g_strndup(text, length);
+}
+
+const Command *habits_find(Workspace *workspace, const char **text, GError **error) {
+    g_autofree char *word = habits_first_word(*text);
+    if (!word)
+        return command_find("launch");
+    const char *after = *text + strlen(word), *rest = skip_spaces(after);
+    const Command *command = *after == '.' ? NULL : command_find(word);
+    if (!command && *rest != '=')
+        command = find_synonym(word);
     if (!command) {
         refuse(workspace, *text, word, error);
         return NULL;

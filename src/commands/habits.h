@@ -3,5 +3,8 @@
 #pragma once
 #include "commands/command.h"
 
+/* The word that names the line's command, to g_free; NULL for a launch written with <<< >>>. */
+char *habits_first_word(const char *text);
+
 /* Moves *text past the command's name. */
 const Command *habits_find(Workspace *workspace, const char **text, GError **error);

@@ -12,6 +12,10 @@
 
 #include <string.h>
 
+enum {
+    LONGEST_NAME = 64
+};
+
 Session session_nested(Session *parent, Workspace *workspace, Screen *screen) {
     return (Session){.workspace = workspace,
                      .screen = screen,
@@ -80,9 +84,17 @@ static gboolean run_call(Session *session, const char *name, Call call) {
     return TRUE;
 }
 
+/* What JSON calls a statement: its first word as typed, so `exit` is not "quit". */
+static char *statement_name(const Statement *statement) {
+    const char *text = statement->text;
+    g_autofree char *word =
+        statement->is_cuda ? g_strndup(text, strcspn(text, " \t\n")) : habits_first_word(text);
+    return g_strndup(word ? word : "launch", LONGEST_NAME);
+}
+
 static gboolean run_statement(Session *session, const Statement *statement) {
     const char *text = statement->text;
-    g_autofree char *first = g_strndup(text, MIN(strcspn(text, " \t\n"), 64));
+    g_autofree char *name = statement_name(statement);
     g_autoptr(GError) error = NULL;
     Call call = {.text = text};
     if (strlen(text) >= SCRIPT_MOST_BYTES)
@@ -96,8 +108,8 @@ static gboolean run_statement(Session *session, const Statement *statement) {
         call.command =
             statement->is_cuda ? &typed_cuda : habits_find(session->workspace, &call.text, &error);
     if (call.command)
-        return run_call(session, statement->is_cuda ? first : call.command->name, call);
-    session_report_error(session, first, error);
+        return run_call(session, name, call);
+    session_report_error(session, name, error);
     return FALSE;
 }
 

@@ -57,6 +57,10 @@ for field in '"command": "launch"' '"kernel": "strided"' '"device": "simulator"'
     '"block": [4, 1, 1]' '"findings": [' '"output": ""' '"ms": '; do
     has "a launch's JSON has $field" "$field" "$json"
 done
+same "command is the first word, whatever that stands for" \
+    "? man launch devices lessons labs print PRINT launch exit" \
+    "$(cutor --json -c '? quit; man quit; launch --help; devices; lessons list; labs; print(1)
+        PRINT 1; indexing<<<1, 1>>> n=1; exit' | cut -d '"' -f 4 | xargs)"
 has "bad usage is JSON too" '"ok": false, "error": ' "$(cutor --bogus --json 2>/dev/null)"
 
 mkdir 'my café' work
