@@ -104,7 +104,7 @@ static gboolean compute_subscript(Workspace *workspace, const Expr *expr, gint64
     ExprScope scope = *workspace_scope(workspace);
     g_auto(Value) value = {0};
     return expr_evaluate(expr, &scope, &value, error) &&
-           ((!value.array && number_integer(value.number, subscript)) ||
+           (value_integer(&value, subscript) ||
             fail(error, CUTOR_ERROR_INPUT, "an index is one whole number, and `%s` is not",
                  expr_text(expr)));
 }

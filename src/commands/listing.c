@@ -16,52 +16,53 @@ static char *summary_of(const ScanKernel *scan) {
 }
 
 typedef enum {
-    SHELF_OWN,
-    SHELF_FIRST,
-    SHELF_VARIANTS, /* named for a step of a ladder, or for what sets them apart */
-    SHELF_COUNT
-} Shelf;
+    SECTION_OWN,
+    SECTION_BUILT_IN,
+    SECTION_VARIANTS, /* named for a step of a ladder, or for what sets them apart */
+    SECTION_COUNT
+} Section;
 
-static Shelf shelf_of(const Source *source, const char *name) {
+static Section section_of(const Source *source, const char *name) {
     if (source->kind != SOURCE_BUILT_IN)
-        return SHELF_OWN;
-    return strpbrk(name, "_0123456789") ? SHELF_VARIANTS : SHELF_FIRST;
+        return SECTION_OWN;
+    return strpbrk(name, "_0123456789") ? SECTION_VARIANTS : SECTION_BUILT_IN;
 }
 
-static void list_kernel(Call *call, const Source *source, const char *name, Shelf shelf) {
+static void list_kernel(Call *call, const Source *source, const char *name, Section section) {
     g_autofree char *signature = signature_of(source, name);
     g_autofree char *summary = summary_of(source_find_scan(source, name));
     json_array_append_new(json_object_get(call->json, "kernels"),
                           json_pack("{s:o, s:o, s:o, s:b}", "name", json_from_text(name),
                                     "signature", json_from_text(signature), "file",
-                                    json_from_text(source->path), "built_in", shelf != SHELF_OWN));
-    static const int columns[SHELF_COUNT] = {6, 13, 21};
-    screen_wrap(call->screen, columns[shelf]);
+                                    json_from_text(source->path), "built_in",
+                                    section != SECTION_OWN));
+    static const int columns[SECTION_COUNT] = {6, 13, 21};
+    screen_wrap(call->screen, columns[section]);
     screen_put(call->screen, ROLE_COMMAND, "  %s", name);
-    if (shelf == SHELF_OWN) {
+    if (section == SECTION_OWN) {
         screen_put(call->screen, ROLE_PLAIN, "%s", signature + strlen(name));
         screen_line(call->screen, ROLE_DIM, "  %s", source->path);
         return;
     }
-    screen_pad_to(call->screen, columns[shelf] - 1);
+    screen_pad_to(call->screen, columns[section] - 1);
     screen_line(call->screen, ROLE_PLAIN, " %s", summary);
 }
 
 static gboolean cmd_kernels(Call *call, GError **error) {
-    static const char *const titles[SHELF_COUNT] = {"Yours", "Built in", "Variants and ladders"};
+    static const char *const titles[SECTION_COUNT] = {"Yours", "Built in", "Variants and ladders"};
     g_autoptr(Options) options = options_parse(call, 0, error);
     if (!options)
         return FALSE;
     g_auto(GStrv) names = workspace_kernel_names(call->workspace);
     json_object_set_new(call->json, "kernels", json_array());
-    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
+    for (Section section = 0; section < SECTION_COUNT; section++)
         for (guint i = 0, listed = 0; names[i]; i++) {
             const Source *source = workspace_peek_source(call->workspace, names[i]);
-            if (!source || shelf_of(source, names[i]) != shelf)
+            if (!source || section_of(source, names[i]) != section)
                 continue;
             if (listed++ == 0)
-                screen_line(call->screen, ROLE_STRONG, "%s", titles[shelf]);
-            list_kernel(call, source, names[i], shelf);
+                screen_line(call->screen, ROLE_STRONG, "%s", titles[section]);
+            list_kernel(call, source, names[i], section);
         }
     screen_gap(call->screen);
     screen_next(call->screen, "source NAME · launch NAME · load FILE.cu");

@@ -119,7 +119,7 @@ static gboolean compute_integer(const Options *options, const char *key, const c
         g_prefix_error(error, "in %s=, ", key);
         return FALSE;
     }
-    return (!value.array && number_integer(value.number, integer)) ||
+    return value_integer(&value, integer) ||
            fail(error, CUTOR_ERROR_INPUT, "%s is a whole number, and `%s` is not", key, text);
 }
 

@@ -40,8 +40,7 @@ static gboolean read_bound(const Plan *plan, const char *start, const char *end,
     g_auto(Value) value = {0};
     if (*text && !expr_compute(text, &scope, &value, error))
         return FALSE;
-    return (*text && !value.array && number_integer(value.number, bound) && *bound >= 0 &&
-            *bound <= LARGEST_BOUND) ||
+    return (*text && value_integer(&value, bound) && *bound >= 0 && *bound <= LARGEST_BOUND) ||
            fail(error, CUTOR_ERROR_INPUT,
                 "a range is made of counts, and `%s` is none\n"
                 "try: block=32..1024, which doubles · block=32..256:32, which adds",

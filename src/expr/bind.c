@@ -13,6 +13,10 @@ Value value_copy(const Value *value) {
     return *value;
 }
 
+gboolean value_integer(const Value *value, gint64 *integer) {
+    return !value->array && number_integer(value->number, integer);
+}
+
 static void run_index(const Node *node G_GNUC_UNUSED, const Span *span, Chunk *out) {
     size_t index = span->start;
     EACH_CELL (k, span)

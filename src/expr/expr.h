@@ -13,6 +13,8 @@ typedef struct {
 
 void value_clear(Value *value);
 Value value_copy(const Value *value);
+gboolean value_integer(const Value *value,
+                       gint64 *integer); /* FALSE unless it is one whole number */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Value, value_clear)
 
 typedef struct {

@@ -15,8 +15,8 @@ gboolean launch_run_on_gpu(Launch *launch, int device, GError **error);
 /* For a launch that ran on a GPU: runs it there again with probes, and tells the observer what the
  * hardware recorded in `blocks` (rising; all, if there are none), as one ordered pass over the
  * optimised build. The events are `sync`, `access` for global stores and atomics, and `step` for
- * moves into a shuffle and for what is first done with its result. A block's
- * warps come one after the other. If it fails, the observer has heard nothing. */
+ * moves into a shuffle and for what is first done with its result. A block's warps come one after
+ * the other. If it fails, the observer has heard nothing. */
 gboolean launch_probe(Launch *launch, Observer *observer, const guint64 *blocks, guint block_count,
                       GError **error);
 

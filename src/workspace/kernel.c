@@ -1,3 +1,6 @@
+/* kernel.c - a source keeps each build that was asked of it: faithful and optimised, and one more
+ * of each for every instance of a template. A kernel is only a name that picks an entry from those.
+ */
 #include "workspace/kernel.h"
 
 #include "base/error.h"

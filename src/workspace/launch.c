@@ -1,5 +1,5 @@
+/* launch.c - making, copying and freeing a launch, and simple questions about one. */
 #include "workspace/bind/binding.h"
-#include "workspace/state.h"
 
 #include <string.h>
 
@@ -113,6 +113,21 @@ Launch *launch_copy(const Launch *launch) {
     return copy;
 }
 
+char *argument_declaration(const Argument *argument) {
+    return g_strconcat(argument->type, g_str_has_suffix(argument->type, "*") ? "" : " ",
+                       argument->name, NULL);
+}
+
+char *launch_signature(const Launch *launch) {
+    GString *text = g_string_new(launch->kernel->name);
+    g_string_append_c(text, '(');
+    for (guint i = 0; i < launch->arguments->len; i++) {
+        g_autofree char *declaration = argument_declaration(launch_argument(launch, i));
+        g_string_append_printf(text, "%s%s", i ? ", " : "", declaration);
+    }
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
 Buffer *launch_find_buffer(const Launch *launch, const char *name) {
     Buffer *found = NULL;
     for (guint i = 0; i < launch->buffers->len; i++) {
@@ -146,59 +161,4 @@ gboolean launch_passed(const Launch *launch) {
         if (!((Expectation *)launch->expectations->pdata[i])->verdict.passed)
             return FALSE;
     return TRUE;
-}
-
-static gboolean is_students(const Workspace *workspace, const char *name) {
-    const Entry *entry = workspace_find(workspace, name);
-    return entry && !entry->by_default;
-}
-
-char *written_by(const Kernel *kernel) {
-    return g_strconcat("written by ", kernel->name, NULL);
-}
-
-static void commit_buffer(Workspace *workspace, const Launch *launch, const Buffer *buffer) {
-    gboolean written = buffer->after != buffer->before;
-    gboolean by_default = buffer->by_default || buffer->made;
-    if (by_default && is_students(workspace, buffer->name))
-        return;
-    if (!written && !buffer->made && workspace_find(workspace, buffer->name))
-        return;
-    g_autofree char *history = written ? written_by(launch->kernel) : g_strdup(buffer->recipe);
-    workspace_set(workspace, &(Entry){.name = buffer->name,
-                                      .value = {.array = buffer->after},
-                                      .by_default = by_default,
-                                      .history = history,
-                                      .variable = buffer->declaration});
-}
-
-/* A default number stays for `print`. One that a given number has overtaken would mislead. */
-static void commit_number(Workspace *workspace, const Argument *argument) {
-    const Entry *entry = workspace_find(workspace, argument->name);
-    if (argument->value.array || argument->pointers->len > 0 || expr_is_reserved(argument->name) ||
-        is_students(workspace, argument->name))
-        return;
-    if (argument->origin == ARGUMENT_DEFAULT || argument->origin == ARGUMENT_LENGTH)
-        workspace_set(
-            workspace,
-            &(Entry){.name = argument->name, .value = argument->value, .by_default = TRUE});
-    else if (entry && !entry->value.array &&
-             number_real(entry->value.number) != number_real(argument->value.number))
-        workspace_remove(workspace, argument->name);
-}
-
-void workspace_commit(Workspace *workspace, Launch *launch, const char *what) {
-    if (launch_is_refused(launch)) {
-        launch_unref(workspace->attempt);
-        workspace->attempt = launch_ref(launch);
-        return;
-    }
-    if (launch->ran && launch->end != SIM_HUNG) {
-        workspace_checkpoint(workspace, what);
-        for (guint i = 0; i < launch->buffers->len; i++)
-            commit_buffer(workspace, launch, launch_buffer(launch, i));
-        for (guint i = 0; launch->binding && i < launch->arguments->len; i++)
-            commit_number(workspace, launch_argument(launch, i));
-    }
-    workspace_set_last(workspace, launch);
 }

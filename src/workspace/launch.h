@@ -104,6 +104,8 @@ static inline Argument *launch_argument(const Launch *launch, guint index) {
     return g_ptr_array_index(launch->arguments, index);
 }
 
+/* "const float *in" */
+char *argument_declaration(const Argument *argument);
 /* "blocksum(const float *in, float *partial, int n)" */
 char *launch_signature(const Launch *launch);
 

@@ -4,11 +4,14 @@ libcutor_a_SOURCES += \
 	src/workspace/bind/bind.c \
 	src/workspace/bind/binding.h \
 	src/workspace/bind/instance.c \
+	src/workspace/bind/like.c \
 	src/workspace/bind/names.c \
+	src/workspace/bind/require.c \
 	src/workspace/bind/rules.c src/workspace/bind/rules.h \
 	src/workspace/bind/shape.c \
 	src/workspace/bind/variables.c \
 	src/workspace/catalog.c \
+	src/workspace/commit.c \
 	src/workspace/device.c \
 	src/workspace/gpu.h \
 	src/workspace/gpu/bench.c \
@@ -29,5 +32,6 @@ libcutor_a_SOURCES += \
 	src/workspace/state.h \
 	src/workspace/syntax.c src/workspace/syntax.h \
 	src/workspace/typed.c \
+	src/workspace/undo.c \
 	src/workspace/verify.c \
 	src/workspace/workspace.c src/workspace/workspace.h

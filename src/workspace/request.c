@@ -1,3 +1,5 @@
+/* request.c - parses    kernel [< types >] [<<< shape >>>] [( arguments )] [option]...
+ * Values stay text, since what they mean depends on the kernel's parameters. */
 #include "workspace/request.h"
 
 #include "base/error.h"

@@ -23,6 +23,8 @@ struct Workspace {
     GQueue checkpoints; /* newest first */
 };
 
+void workspace_drop_checkpoints(Workspace *workspace);
+
 /* Lists a kernel in place of any other of its name. Takes the listing. */
 void workspace_list(Workspace *workspace, Listing *listing);
 

@@ -1,8 +1,15 @@
+/* syntax.c - scanning that never fails: a bracket or quote that is not closed runs to the end of
+ * the text, and whoever reads the piece says what is wrong with it. */
 #include "workspace/syntax.h"
 
 #include "base/error.h"
+#include "base/words.h"
 
 #include <string.h>
+
+enum {
+    MOST_PAIRS = 1024
+};
 
 gsize name_length(const char *text) {
     gsize length = 0;
@@ -112,12 +119,10 @@ static const char *value_end(const char *start) {
 
 gboolean split_pairs(const char *text, GPtrArray *words, GPtrArray *keys, GPtrArray *values,
                      GError **error) {
-    enum {
-        MOST_PAIRS = 1024
-    };
     while (*(text += strspn(text, " \t\n\r\f,"))) {
         if (keys->len == MOST_PAIRS)
-            return fail(error, CUTOR_ERROR_INPUT, "a command takes at most 1,024 options");
+            return fail(error, CUTOR_ERROR_INPUT, "a command takes at most %s options",
+                        COUNT(MOST_PAIRS));
         const char *key = key_at(text), *end = text;
         if (key) {
             const char *sign = strchr(key, '='), *value = skip_spaces(sign + 1);

@@ -5,15 +5,21 @@
 
 #include <string.h>
 
+#define NO_HELPER G_MAXUINT
+
 static const char TYPED_PATH[] = "(typed)";
 
 char *definition_name(const char *text) {
+    /* After any comments, one of these. Each captures the name as group 1. */
     static const char pattern[] =
         "\\A(?:\\s|//.*+|/\\*(?s:.*?)\\*/)*+(?|"
+        /* a macro, or another directive, which has no name */
         "#\\s*define\\s+(\\w+)|#()|"
-        "(?:template\\s*<[^>]*>\\s*)?(?:struct|class|union|enum)\\s+(?:__align__\\(\\d+\\)\\s*)?("
-        "\\w+)\\s*[{:]|"
+        /* a type */
+        "(?:template\\s*<[^>]*>\\s*)?(?:struct|class|union|enum)\\s+"
+        "(?:__align__\\(\\d+\\)\\s*)?(\\w+)\\s*[{:]|"
         "typedef\\b(?s:.*?)(\\w+)\\s*(?:\\[[^]]*\\]\\s*)*;\\s*\\z|"
+        /* a function or variable: the first word before one of ( = [ ; */
         "(?:template\\s*<[^>]*>)?(?s:.*?)\\b(?!__)(operator\\W+?|\\w+)\\s*[(=\\[;])";
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -31,8 +37,7 @@ static Source *join(const GPtrArray *helpers, const char *kernel, const char *co
     return source_new(SOURCE_TYPED, TYPED_PATH, text->str, NULL, confine, NULL);
 }
 
-/* Adopts the helpers if they compile with `text` put at `place` and the one at `dropped` left out.
- */
+/* Adopts the helpers if they compile with `text` at `place` and without the one at `dropped`. */
 static Source *try_helper(Workspace *workspace, const char *text, guint place, guint dropped,
                           const char *confine, GError **error) {
     g_autoptr(GPtrArray) helpers =
@@ -52,6 +57,8 @@ static Source *try_helper(Workspace *workspace, const char *text, guint place, g
     return g_steal_pointer(&source);
 }
 
+/* A helper with an earlier one's name is tried beside it, then in its place, then instead of it at
+ * the end, where it can use what was typed since. */
 static Source *add_helper(Workspace *workspace, const char *text, const char *confine,
                           GError **error) {
     guint end = workspace->helpers->len;
@@ -65,7 +72,7 @@ static Source *add_helper(Workspace *workspace, const char *text, const char *co
             continue;
         /* A function may be an overload, and then both stay. A macro never is. */
         if (!tried_adding && !strstr(text, "#define"))
-            source = try_helper(workspace, text, end, G_MAXUINT, confine, NULL);
+            source = try_helper(workspace, text, end, NO_HELPER, confine, NULL);
         tried_adding = TRUE;
         if (!source)
             source = try_helper(workspace, text, i, i, confine, failure ? NULL : &failure);
@@ -75,7 +82,7 @@ static Source *add_helper(Workspace *workspace, const char *text, const char *co
     if (!source && failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     else if (!source)
-        source = try_helper(workspace, text, end, G_MAXUINT, confine, error);
+        source = try_helper(workspace, text, end, NO_HELPER, confine, error);
     return source;
 }
 

@@ -1,26 +1,11 @@
+/* workspace.c - the names, and what they mean in an expression.
+ * An entry never changes: setting a name puts a new one in its place, and snapshots keep the old.
+ */
 #include "workspace/state.h"
 
 #include "base/error.h"
 
 #include <string.h>
-
-enum {
-    UNDO_STEPS = 64,
-    UNDO_BYTES = 256 << 20, /* that steps before the newest may keep alive */
-};
-
-typedef struct {
-    Workspace *snapshot;
-    char *what;
-    guint64 bytes; /* of arrays that it alone keeps alive; known once there is a newer one */
-} Checkpoint;
-
-static void checkpoint_free(gpointer data) {
-    Checkpoint *checkpoint = data;
-    workspace_free(checkpoint->snapshot);
-    g_free(checkpoint->what);
-    g_free(checkpoint);
-}
 
 static void entry_clear(gpointer data) {
     Entry *entry = data;
@@ -112,7 +97,7 @@ void workspace_free(Workspace *workspace) {
     g_ptr_array_unref(workspace->entries);
     g_ptr_array_unref(workspace->listings);
     g_ptr_array_unref(workspace->helpers);
-    g_queue_clear_full(&workspace->checkpoints, checkpoint_free);
+    workspace_drop_checkpoints(workspace);
     g_free(workspace);
 }
 
@@ -137,54 +122,6 @@ Workspace *workspace_copy(const Workspace *workspace) {
     Workspace *copy = workspace_new(&workspace->settings);
     workspace_restore(copy, workspace);
     return copy;
-}
-
-static guint64 size_if_new(GHashTable *seen, Array *array) {
-    return array && g_hash_table_add(seen, array) ? array_size(array) : 0;
-}
-
-/* The bytes of the arrays that a snapshot holds and `seen` does not list yet. */
-static guint64 bytes_held(const Workspace *snapshot, GHashTable *seen) {
-    guint64 bytes = 0;
-    for (guint i = 0; i < snapshot->entries->len; i++)
-        bytes += size_if_new(seen, ((Entry *)snapshot->entries->pdata[i])->value.array);
-    for (guint i = 0; snapshot->last && i < snapshot->last->buffers->len; i++)
-        bytes += size_if_new(seen, launch_buffer(snapshot->last, i)->before);
-    return bytes;
-}
-
-void workspace_checkpoint(Workspace *workspace, const char *what) {
-    Checkpoint *newest = g_queue_peek_head(&workspace->checkpoints);
-    if (newest) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        bytes_held(workspace, seen);
-        newest->bytes = bytes_held(newest->snapshot, seen);
-    }
-    guint kept = 0;
-    guint64 bytes = 0;
-    for (GList *link = workspace->checkpoints.head; link && kept < UNDO_STEPS - 1;
-         link = link->next)
-        kept += (bytes += ((Checkpoint *)link->data)->bytes) <= UNDO_BYTES;
-    while (workspace->checkpoints.length > kept)
-        checkpoint_free(g_queue_pop_tail(&workspace->checkpoints));
-
-    Checkpoint checkpoint = {workspace_copy(workspace), g_strdup(what), 0};
-    g_queue_push_head(&workspace->checkpoints, g_memdup2(&checkpoint, sizeof checkpoint));
-}
-
-void workspace_adopt(Workspace *workspace, const Workspace *changed, const char *what) {
-    workspace_checkpoint(workspace, what);
-    workspace_restore(workspace, changed);
-}
-
-char *workspace_undo(Workspace *workspace) {
-    Checkpoint *checkpoint = g_queue_pop_head(&workspace->checkpoints);
-    if (!checkpoint)
-        return NULL;
-    workspace_restore(workspace, checkpoint->snapshot);
-    char *what = g_steal_pointer(&checkpoint->what);
-    checkpoint_free(checkpoint);
-    return what;
 }
 
 const Entry *workspace_find(const Workspace *workspace, const char *name) {

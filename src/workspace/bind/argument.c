@@ -22,16 +22,16 @@ typedef struct {
     Sight sight;
 } Target;
 
+/* The element type of a bool, an integer, a float or a double. */
 static gboolean scalar_type(const CType *type, ElementType *element) {
-    NumberKind kind = type->kind == CTYPE_FLOAT && type->size >= 4 ? NUMBER_REAL : NUMBER_SIGNED;
     if (type->kind < CTYPE_BOOL || type->kind > CTYPE_FLOAT)
         return FALSE;
+    /* A 16-bit real is kept as its bits. */
+    gboolean is_real = type->kind == CTYPE_FLOAT && type->size >= sizeof(float);
+    gboolean is_signed = is_real || type->kind == CTYPE_SIGNED;
     for (*element = 0; *element < ELEMENT_TYPES; (*element)++)
-        if (element_size(*element) == type->size &&
-            (element_kind(*element) == NUMBER_REAL
-                 ? kind == NUMBER_REAL
-                 : kind != NUMBER_REAL &&
-                       element_is_signed(*element) == (type->kind == CTYPE_SIGNED)))
+        if (element_size(*element) == type->size && element_is_signed(*element) == is_signed &&
+            (element_kind(*element) == NUMBER_REAL) == is_real)
             return TRUE;
     return FALSE;
 }
@@ -88,13 +88,12 @@ static gboolean refuse(const Target *target, GError **error, const char *format,
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const Argument *argument = target->parameter->argument;
-    return fail(error, CUTOR_ERROR_INPUT, "%s takes `%s%s%s`, but %s",
-                target->binding->launch->kernel->name, argument->type,
-                g_str_has_suffix(argument->type, "*") ? "" : " ", argument->name, reason);
+    g_autofree char *declaration = argument_declaration(target->parameter->argument);
+    return fail(error, CUTOR_ERROR_INPUT, "%s takes `%s`, but %s",
+                target->binding->launch->kernel->name, declaration, reason);
 }
 
-Array *array_converted(Array *array, ElementType type, GError **error) {
+static Array *array_converted(Array *array, ElementType type, GError **error) {
     if (array->type == type)
         return array_ref(array);
     Array *other = array_new(type, array->shape, FALSE, error);
@@ -202,43 +201,54 @@ static const Entry *find_pointer(const Target *target, const char *text, char **
     return *index ? entry : NULL;
 }
 
-static gboolean put_text(const Target *target, Leaf leaf, const char *text, GError **error) {
-    static const char *const nulls[] = {"0", "NULL", "nullptr", NULL};
-    gboolean is_pointer = leaf.type->kind == CTYPE_POINTER;
-    if (is_pointer && g_strv_contains(nulls, text))
-        return TRUE;
-    if (!is_pointer && (g_str_equal(text, "true") || g_str_equal(text, "false")))
-        return put_number(target, leaf, NUMBER_OF_INTEGER(*text == 't'), error);
-    if (!is_pointer && text[0] == '\'' && strlen(text) == 3 && text[2] == '\'')
-        return put_number(target, leaf, NUMBER_OF_INTEGER(text[1]), error);
+static gboolean refuse_unknown_array(const Target *target, const CType *pointee, const char *name,
+                                     GError **error) {
+    ExprScope *scope = workspace_scope(target->binding->inputs);
+    g_auto(GStrv) names = scope->names(scope->data);
+    const char *nearest = word_nearest(name, (const char *const *)names);
+    if (nearest)
+        return refuse(target, error, "there is no array %s; did you mean %s?", name, nearest);
+    ElementType type = ELEMENT_F32;
+    ctype_element_type(pointee, &type);
+    return refuse(target, error, "there is no array %s\ntry: alloc %s %s[1000]%s", name, name,
+                  element_name(type), pointee->is_const ? " = i" : "");
+}
+
+static gboolean put_expression(const Target *target, Leaf leaf, const char *text, GError **error) {
     const Entry *entry = workspace_find(target->binding->inputs, text);
     if (entry)
         return put_value(target, leaf, &entry->value, entry, error);
-    if (is_pointer && is_name(text)) {
-        g_auto(GStrv) names =
-            workspace_scope(target->binding->inputs)->names(target->binding->inputs);
-        const char *nearest = word_nearest(text, (const char *const *)names);
-        ElementType type = ELEMENT_F32;
-        ctype_element_type(leaf.type->target, &type);
-        return nearest
-                   ? refuse(target, error, "there is no array %s; did you mean %s?", text, nearest)
-                   : refuse(target, error, "there is no array %s\ntry: alloc %s %s[1000]%s", text,
-                            text, element_name(type), leaf.type->target->is_const ? " = i" : "");
-    }
-
-    g_autofree char *index_text = NULL;
-    entry = is_pointer ? find_pointer(target, text, &index_text) : NULL;
+    if (leaf.type->kind == CTYPE_POINTER && is_name(text))
+        return refuse_unknown_array(target, leaf.type->target, text, error);
     g_auto(Value) value = {0};
-    if (!binding_compute(target->binding, target->sight, entry ? index_text : text, &value, error))
-        return FALSE;
-    gint64 index;
+    return binding_compute(target->binding, target->sight, text, &value, error) &&
+           put_value(target, leaf, &value, NULL, error);
+}
+
+static gboolean put_pointer(const Target *target, Leaf leaf, const char *text, GError **error) {
+    static const char *const nulls[] = {"0", "NULL", "nullptr", NULL};
+    if (g_strv_contains(nulls, text))
+        return TRUE;
+    g_autofree char *index_text = NULL;
+    const Entry *entry = find_pointer(target, text, &index_text);
     if (!entry)
-        return put_value(target, leaf, &value, NULL, error);
-    if (value.array || !number_integer(value.number, &index) || index < 0 ||
-        (guint64)index > entry->value.array->length)
+        return put_expression(target, leaf, text, error);
+    g_auto(Value) value = {0};
+    gint64 index;
+    if (!binding_compute(target->binding, target->sight, index_text, &value, error))
+        return FALSE;
+    if (!value_integer(&value, &index) || (guint64)index > entry->value.array->length)
         return refuse(target, error, "%s points outside %s, which has %s elements", text,
                       entry->name, COUNT(entry->value.array->length));
     return put_array(target, leaf, entry->value.array, entry, index, error);
+}
+
+static gboolean put_text(const Target *target, Leaf leaf, const char *text, GError **error) {
+    if (leaf.type->kind == CTYPE_POINTER)
+        return put_pointer(target, leaf, text, error);
+    if (text[0] == '\'' && strlen(text) == 3 && text[2] == '\'')
+        return put_number(target, leaf, NUMBER_OF_INTEGER(text[1]), error);
+    return put_expression(target, leaf, text, error);
 }
 
 static GArray *leaves_of(const Parameter *parameter) {

@@ -1,3 +1,6 @@
+/* bind.c - the steps of binding: the parameters, what was typed for them, the kernel's rules, the
+ * shape, and last the values. A binding keeps a snapshot of the names, for `again` to start from.
+ */
 #include "workspace/bind.h"
 
 #include "base/error.h"
@@ -24,6 +27,7 @@ static Binding *binding_new(Launch *launch, Request *request, const Workspace *i
     binding->parameters = g_array_new(FALSE, TRUE, sizeof(Parameter));
     binding->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, helper_free);
     binding->verify = TRUE;
+    /* rand() in an argument must not repeat the numbers of the next `alloc`. */
     binding->draws = inputs->scope.draws + (G_GUINT64_CONSTANT(1) << 31);
     return binding;
 }
@@ -35,10 +39,6 @@ void binding_free(Binding *binding) {
     g_array_unref(binding->parameters);
     g_hash_table_unref(binding->helpers);
     g_free(binding);
-}
-
-static const ScanParameter *scan_at(const GArray *list, guint index) {
-    return index < list->len ? &g_array_index(list, ScanParameter, index) : NULL;
 }
 
 static gboolean add_parameters(Binding *binding, GError **error) {
@@ -69,17 +69,6 @@ static gboolean add_parameters(Binding *binding, GError **error) {
     return function != NULL;
 }
 
-char *launch_signature(const Launch *launch) {
-    GString *text = g_string_new(launch->kernel->name);
-    g_string_append_c(text, '(');
-    for (guint i = 0; i < launch->arguments->len; i++) {
-        const Argument *argument = launch_argument(launch, i);
-        g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", argument->type,
-                               g_str_has_suffix(argument->type, "*") ? "" : " ", argument->name);
-    }
-    return g_string_free(g_string_append_c(text, ')'), FALSE);
-}
-
 static gboolean assign_given(Binding *binding, GError **error) {
     const GPtrArray *positional = binding->request->positional;
     guint count = binding->parameters->len;
@@ -100,165 +89,53 @@ static gboolean assign_given(Binding *binding, GError **error) {
     return TRUE;
 }
 
-static GHashTable *renames_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, NULL);
-}
-
 static void add_own_rules(Binding *binding) {
     const Kernel *kernel = binding->launch->kernel;
-    g_autoptr(GHashTable) renames = renames_new();
-    guint given = kernel->template_arguments ? g_strv_length(kernel->template_arguments) : 0;
-    for (guint i = 0;
-         kernel->template_arguments && kernel->scan && i < kernel->scan->templates->len; i++) {
-        const ScanParameter *parameter = scan_at(kernel->scan->templates, i);
-        g_hash_table_insert(renames, parameter->name,
-                            i < given ? kernel->template_arguments[i] : parameter->fallback);
-    }
+    g_autoptr(GHashTable) renames = rules_renames(kernel);
     rules_add(binding->rules, kernel->source, kernel->scan, renames, binding->launch->findings);
 }
 
-static gboolean has_parameter(const ScanKernel *scan, const char *name) {
-    for (guint i = 0; i < scan->parameters->len; i++)
-        if (g_str_equal(scan_at(scan->parameters, i)->name, name))
-            return TRUE;
-    return FALSE;
-}
-
-/* The parameter that plays the part of the model's: the one of its name, else the one in its place.
- */
-static Parameter *counterpart(const Binding *binding, const ScanKernel *model, guint index) {
-    const ScanParameter *theirs = scan_at(model->parameters, index);
-    Parameter *parameter = binding_find_parameter(binding, theirs->name);
-    if (parameter || index >= binding->parameters->len)
-        return parameter;
-    parameter = binding_parameter(binding, index);
-    gboolean same_kind =
-        (parameter->type->kind == CTYPE_POINTER) == (strchr(theirs->type, '*') != NULL);
-    return same_kind && !has_parameter(model, parameter->argument->name) ? parameter : NULL;
-}
-
-/* With like=, a parameter may be given under the model's name too. The later of the two counts. */
-static void adopt_name(const Binding *binding, Parameter *parameter, const char *name) {
-    const Request *request = binding->request;
-    if (g_strv_contains(launch_keys, name))
-        return;
-    parameter->alias = g_intern_string(name);
-    for (guint i = 0; i < request->keys->len; i++) {
-        const char *key = request->keys->pdata[i];
-        if (g_str_equal(key, name) ||
-            (g_str_equal(key, parameter->argument->name) && !g_strv_contains(launch_keys, key))) {
-            parameter->given = request->values->pdata[i];
-            parameter->in_parentheses = FALSE;
-        }
+/* Every name that may stand before `=`, but for those of rules. Ends with NULL. */
+static GPtrArray *known_keys(const Binding *binding) {
+    GPtrArray *known = g_ptr_array_new();
+    for (guint i = 0; i < binding->parameters->len; i++) {
+        const Parameter *parameter = binding_parameter(binding, i);
+        g_ptr_array_add(known, parameter->argument->name);
+        if (parameter->alias)
+            g_ptr_array_add(known, (gpointer)parameter->alias);
     }
-}
-
-static gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name,
-                             GError **error) {
-    g_autoptr(Kernel) model = workspace_kernel(workspace, name, error);
-    if (!model)
-        return FALSE;
-    g_autoptr(GHashTable) renames = renames_new();
-    for (guint i = 0; model->scan && model->template_arguments && model->template_arguments[i] &&
-                      i < model->scan->templates->len;
-         i++)
-        g_hash_table_insert(renames, scan_at(model->scan->templates, i)->name,
-                            model->template_arguments[i]);
-    for (guint i = 0; model->scan && i < model->scan->parameters->len; i++) {
-        const ScanParameter *theirs = scan_at(model->scan->parameters, i);
-        Parameter *parameter = counterpart(binding, model->scan, i);
-        if (!parameter && strchr(theirs->type, '*'))
-            return fail(error, CUTOR_ERROR_INPUT,
-                        "%s cannot be launched like %s: it has no parameter in the part of `%s%s`\n"
-                        "try: source %s",
-                        binding->launch->kernel->name, model->name, theirs->type, theirs->name,
-                        name);
-        if (!parameter)
-            continue;
-        g_hash_table_insert(renames, theirs->name, parameter->argument->name);
-        adopt_name(binding, parameter, theirs->name);
-        parameter->as_input |= g_str_has_prefix(theirs->type, "const ");
-        parameter->is_length |= g_str_equal(theirs->name, "n");
-    }
-    guint before = binding->rules->len;
-    rules_add(binding->rules, model->source, model->scan, renames, binding->launch->findings);
-    return binding->rules->len > before ||
-           fail(error, CUTOR_ERROR_INPUT,
-                "%s has no defaults or checks to borrow\ntry: help defaults", model->name);
-}
-
-static gboolean check_keys(const Binding *binding, GError **error) {
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    g_autoptr(GPtrArray) variables = kernel_variables(binding->launch->kernel);
-    for (guint i = 0; i < binding->parameters->len; i++)
-        g_ptr_array_add(known, binding_parameter(binding, i)->argument->name);
-    for (guint i = 0; i < binding->parameters->len; i++)
-        if (binding_parameter(binding, i)->alias)
-            g_ptr_array_add(known, (gpointer)binding_parameter(binding, i)->alias);
     for (const char *const *key = launch_keys; *key; key++)
         g_ptr_array_add(known, (gpointer)*key);
+    g_autoptr(GPtrArray) variables = kernel_variables(binding->launch->kernel);
     for (guint i = 0; i < variables->len; i++)
         g_ptr_array_add(known, (gpointer)((PtxVariable *)variables->pdata[i])->source_name);
     g_ptr_array_add(known, NULL);
+    return known;
+}
+
+static gboolean refuse_key(const Launch *launch, const char *key, const char *const *known,
+                           GError **error) {
+    const char *nearest = g_str_has_prefix(key, "thread") ? "block"
+                          : g_str_equal(key, "blocks")    ? "grid"
+                                                          : word_nearest(key, known);
+    if (nearest)
+        return fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s; did you mean %s=?",
+                    launch->kernel->name, key, nearest);
+    g_autofree char *signature = launch_signature(launch);
+    return fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s\ntry: help launch", signature,
+                key);
+}
+
+static gboolean check_keys(const Binding *binding, GError **error) {
+    g_autoptr(GPtrArray) list = known_keys(binding);
+    const char *const *known = (const char *const *)list->pdata;
+    gboolean grid_follows_n =
+        !request_value(binding->request, "grid") && !rules_find(binding->rules, "grid");
     for (guint i = 0; i < binding->request->keys->len; i++) {
         const char *key = binding->request->keys->pdata[i];
-        gboolean sizes_grid = g_str_equal(key, "n") && !request_value(binding->request, "grid") &&
-                              !rules_find(binding->rules, "grid");
-        if (g_strv_contains((const char *const *)known->pdata, key) || sizes_grid ||
-            rules_find(binding->rules, key))
-            continue;
-        const char *nearest = g_str_has_prefix(key, "thread") ? "block"
-                              : g_str_equal(key, "blocks")
-                                  ? "grid"
-                                  : word_nearest(key, (const char *const *)known->pdata);
-        g_autofree char *signature = launch_signature(binding->launch);
-        return nearest ? fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s; did you mean %s=?",
-                              binding->launch->kernel->name, key, nearest)
-                       : fail(error, CUTOR_ERROR_INPUT, "%s has no parameter %s\ntry: help launch",
-                              signature, key);
-    }
-    return TRUE;
-}
-
-/* A rule about the shape alone is judged before any default array is made. */
-static gboolean names_an_array(const Binding *binding, const Expr *expr) {
-    g_auto(GStrv) names = expr_names(expr);
-    for (char **name = names; *name; name++) {
-        const Parameter *parameter = binding_find_parameter(binding, *name);
-        if (parameter && parameter->type->kind == CTYPE_POINTER)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static char *values_in(Binding *binding, const Expr *expr) {
-    GString *text = g_string_new(NULL);
-    g_auto(GStrv) names = expr_names(expr);
-    for (char **name = names; *name; name++) {
-        g_auto(Value) value = {0};
-        if (binding_lookup(binding, *name, &value, NULL) && !value.array)
-            g_string_append_printf(text, "%s%s is %s", text->len ? ", " : ", but ", *name,
-                                   number_text(value.number, ELEMENT_F64).text);
-    }
-    return g_string_free(text, FALSE);
-}
-
-static gboolean check_requirements(Binding *binding, gboolean on_arrays, GError **error) {
-    for (guint i = 0; i < binding->rules->len; i++) {
-        const Rule *rule = binding->rules->pdata[i];
-        g_autoptr(Expr) expr = rule->kind == RULE_REQUIRE ? expr_parse(rule->text, NULL) : NULL;
-        if (!expr || names_an_array(binding, expr) != on_arrays)
-            continue;
-        Names names;
-        names_init(&names, binding, SEES_INPUTS);
-        g_auto(Verdict) verdict = {0};
-        if (!expr_test(expr, &names.scope, &verdict, error))
-            return FALSE;
-        g_autofree char *values = verdict.passed ? NULL : values_in(binding, expr);
-        if (!verdict.passed)
-            return fail(error, CUTOR_ERROR_INPUT, "%s requires %s%s\nat %s%s%s",
-                        binding->launch->kernel->name, rule->text, values, rule->place,
-                        rule->reason ? ": " : "", rule->reason ? rule->reason : "");
+        if (!g_strv_contains(known, key) && !rules_find(binding->rules, key) &&
+            !(grid_follows_n && g_str_equal(key, "n")))
+            return refuse_key(binding->launch, key, known, error);
     }
     return TRUE;
 }

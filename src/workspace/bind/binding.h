@@ -1,8 +1,7 @@
 /* binding.h - what the files that bind a launch share.
  * Defaults depend on one another in any direction: `in` follows n, n may follow the student's `in`,
  * `partial` follows the grid and the grid follows n. So nothing is bound in a fixed order. Each
- * parameter, the grid and the block is worked out when first asked for, and a circle is an error.
- */
+ * parameter, the grid and the block is worked out when first asked for. A circle is an error. */
 #pragma once
 #include "ptx/debug.h"
 #include "workspace/bind/rules.h"
@@ -33,8 +32,7 @@ typedef struct Binding {
     Workspace *inputs; /* the names as they were */
     GPtrArray *rules;
     GArray *parameters;
-    GHashTable
-        *helpers; /* the name of a rule that is no parameter, to its Value; NULL while busy */
+    GHashTable *helpers; /* each default that is no parameter, to its Value; NULL while busy */
     Step grid_step, block_step;
     gboolean verify;
     guint64 draws; /* see ExprScope */
@@ -46,6 +44,10 @@ char *written_by(const Kernel *kernel); /* as Entry.history */
 
 static inline Parameter *binding_parameter(const Binding *binding, guint index) {
     return &g_array_index(binding->parameters, Parameter, index);
+}
+
+static inline const ScanParameter *scan_at(const GArray *list, guint index) {
+    return index < list->len ? &g_array_index(list, ScanParameter, index) : NULL;
 }
 
 /* names.c */
@@ -67,7 +69,8 @@ gboolean binding_compute(Binding *binding, Sight sight, const char *text, Value 
                          GError **error);
 gboolean binding_apply_rule(Binding *binding, const Rule *rule, Value *value, GError **error);
 Parameter *binding_find_parameter(const Binding *binding, const char *name);
-const Entry *binding_students(const Binding *binding, const char *name); /* NULL under `fresh` */
+const Entry *binding_student_entry(const Binding *binding,
+                                   const char *name); /* NULL under `fresh` */
 gboolean bind_parameter(Binding *binding, Parameter *parameter, GError **error);
 /* The first pointer parameter that has an array (and is the student's); *found may be NULL. */
 gboolean binding_first_array(Binding *binding, gboolean students, Parameter **found,
@@ -82,7 +85,6 @@ gboolean argument_from_text(Binding *binding, Parameter *parameter, Sight sight,
 /* `entry` is the value's place in the workspace; NULL if it was made for this launch. */
 gboolean argument_from_value(Binding *binding, Parameter *parameter, const Value *value,
                              const Entry *entry, GError **error);
-Array *array_converted(Array *array, ElementType type, GError **error);
 
 /* shape.c */
 gboolean bind_block(Binding *binding, GError **error);
@@ -94,6 +96,12 @@ gboolean bind_shape(Binding *binding, GError **error);
 gboolean bind_variables(Binding *binding, GError **error);
 /* The __device__ and __constant__ variables (PtxVariable) that the kernel can reach. */
 GPtrArray *kernel_variables(Kernel *kernel);
+
+/* like.c: adds the rules of the kernel `name`, under this kernel's names for its parameters. */
+gboolean borrow_rules(Binding *binding, Workspace *workspace, const char *name, GError **error);
+
+/* require.c: judges the `require` lines that name an array, or those that name none. */
+gboolean check_requirements(Binding *binding, gboolean on_arrays, GError **error);
 
 /* instance.c */
 Kernel *request_kernel(Workspace *workspace, const Workspace *inputs, const Request *request,

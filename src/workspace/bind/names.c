@@ -16,7 +16,7 @@ Parameter *binding_find_parameter(const Binding *binding, const char *name) {
     return NULL;
 }
 
-const Entry *binding_students(const Binding *binding, const char *name) {
+const Entry *binding_student_entry(const Binding *binding, const char *name) {
     const Entry *entry = workspace_find(binding->inputs, name);
     return entry && !entry->by_default && !binding->request->fresh ? entry : NULL;
 }
@@ -54,7 +54,7 @@ gboolean binding_first_array(Binding *binding, gboolean students, Parameter **fo
     for (guint i = 0; !*found && i < binding->parameters->len; i++) {
         Parameter *parameter = binding_parameter(binding, i);
         gboolean supplied =
-            parameter->given || binding_students(binding, parameter->argument->name);
+            parameter->given || binding_student_entry(binding, parameter->argument->name);
         if (parameter->type->kind != CTYPE_POINTER ||
             (students && (!supplied || parameter->step == STEP_BUSY)))
             continue;
@@ -106,21 +106,21 @@ static gboolean bind_rule(Binding *binding, Parameter *parameter, const Rule *ru
 static gboolean refuse_missing(const Binding *binding, const Parameter *parameter, GError **error) {
     const Argument *argument = parameter->argument;
     const char *name = argument->name, *kernel = binding->launch->kernel->name;
-    const char *space = g_str_has_suffix(argument->type, "*") ? "" : " ";
+    g_autofree char *declaration = argument_declaration(argument);
     ElementType element = ELEMENT_F32;
     if (g_strv_contains(launch_keys, name))
         return fail(error, CUTOR_ERROR_INPUT,
-                    "%s needs `%s%s%s`, but %s= is an option of the launch itself\n"
+                    "%s needs `%s`, but %s= is an option of the launch itself\n"
                     "try: %s<<<grid, block>>>(its arguments)",
-                    kernel, argument->type, space, name, name, kernel);
+                    kernel, declaration, name, kernel);
     if (parameter->type->kind != CTYPE_POINTER)
         return fail(error, CUTOR_ERROR_INPUT,
-                    "%s needs a value for `%s%s%s`\ntry: launch %s %s=VALUE · let %s = VALUE",
-                    kernel, argument->type, space, name, kernel, name, name);
+                    "%s needs a value for `%s`\ntry: launch %s %s=VALUE · let %s = VALUE", kernel,
+                    declaration, kernel, name, name);
     ctype_element_type(parameter->type->target, &element);
     return fail(error, CUTOR_ERROR_INPUT,
-                "%s needs an array for `%s%s%s`\ntry: alloc %s %s[1000]%s · launch %s %s=ARRAY",
-                kernel, argument->type, space, name, name, element_name(element),
+                "%s needs an array for `%s`\ntry: alloc %s %s[1000]%s · launch %s %s=ARRAY", kernel,
+                declaration, name, element_name(element),
                 parameter->type->target->is_const ? " = i" : "", kernel, name);
 }
 
@@ -134,7 +134,7 @@ static gboolean choose_value(Binding *binding, Parameter *parameter, GError **er
         return argument_from_text(binding, parameter, SEES_WORKSPACE, parameter->given, error);
     }
     argument->origin = ARGUMENT_WORKSPACE;
-    const Entry *entry = binding_students(binding, argument->name);
+    const Entry *entry = binding_student_entry(binding, argument->name);
     if (entry)
         return argument_from_value(binding, parameter, &entry->value, entry, error);
 
@@ -269,8 +269,7 @@ static gboolean lookup(void *data, const char *name, Value *value, GError **erro
     Binding *binding = names->binding;
     const Entry *entry = workspace_find(binding->inputs, name);
     const Parameter *parameter = binding_find_parameter(binding, name);
-    /* In f(a, n), `n` is the workspace's or nothing: it cannot mean the parameter it is given to.
-     */
+    /* In f(a, n), `n` is the workspace's or nothing: never the parameter it is given to. */
     gboolean circular = parameter && parameter->given && parameter->step == STEP_BUSY;
     if (!circular && !(entry && workspace_comes_first(names, name))) {
         g_autoptr(GError) failure = NULL;

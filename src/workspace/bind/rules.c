@@ -1,3 +1,5 @@
+/* rules.c - a comment is a rule only if it starts with a keyword and the rest parses, so ordinary
+ * prose needs no escaping. Rules are kept as text, and worked out anew for each launch. */
 #include "workspace/bind/rules.h"
 
 #include "workspace/syntax.h"
@@ -15,6 +17,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rule, rule_free)
 
 GPtrArray *rules_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
+}
+
+GHashTable *rules_renames(const Kernel *kernel) {
+    GHashTable *renames = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!kernel->template_arguments || !kernel->scan)
+        return renames;
+    guint given = g_strv_length(kernel->template_arguments);
+    for (guint i = 0; i < kernel->scan->templates->len; i++) {
+        const ScanParameter *parameter = &g_array_index(kernel->scan->templates, ScanParameter, i);
+        g_hash_table_insert(renames, parameter->name,
+                            i < given ? kernel->template_arguments[i] : parameter->fallback);
+    }
+    return renames;
 }
 
 static char *renamed(const char *text, GHashTable *renames) {

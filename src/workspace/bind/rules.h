@@ -21,6 +21,9 @@ typedef struct {
 
 GPtrArray *rules_new(void);
 
+/* A table from the names of a template's parameters to its arguments. It borrows both. */
+GHashTable *rules_renames(const Kernel *kernel);
+
 /* Appends a kernel's rules, with each word that is a key of `renames` replaced by its value. A
  * comment that only starts like a rule ("let each thread ...") is none; if it looks like a mistyped
  * one, `findings` gets a note. */

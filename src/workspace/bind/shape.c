@@ -168,7 +168,7 @@ static gboolean read_switch(const Binding *binding, const char *key, gboolean *v
 
 /* `let grid = 64` looks as if it set the shape, as `let n = 64` sets a parameter. */
 static void note_unused(const Binding *binding, const char *key) {
-    if (binding_students(binding, key) && !request_value(binding->request, key) &&
+    if (binding_student_entry(binding, key) && !request_value(binding->request, key) &&
         !binding_find_parameter(binding, key))
         findings_add_note(binding->launch->findings,
                           "Your value %s does not set the launch's %s; %s=%s would.", key, key, key,

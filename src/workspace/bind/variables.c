@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The compiler's own variables (strings, tables of the math library) have no C type or name. */
-static gboolean is_students(const PtxModule *module, const PtxVariable *variable) {
+static gboolean is_in_source(const PtxModule *module, const PtxVariable *variable) {
     return (variable->space == PTX_GLOBAL || variable->space == PTX_CONST) && !variable->function &&
            variable->relocation_count == 0 && variable->size > 0 &&
            is_name(variable->source_name) && !g_str_has_prefix(variable->source_name, "__") &&
@@ -53,7 +53,7 @@ GPtrArray *kernel_variables(Kernel *kernel) {
                   functions, found);
     }
     for (guint i = found->len; i-- > 0;)
-        if (!is_students(module, found->pdata[i]))
+        if (!is_in_source(module, found->pdata[i]))
             g_ptr_array_remove_index(found, i);
     return found;
 }
@@ -98,7 +98,7 @@ static gboolean bind_variable(Binding *binding, const PtxVariable *variable, con
         return FALSE;
     guint declaration = declaration_hash(variable, type);
     gboolean given = request_value(binding->request, name) != NULL;
-    const Entry *own = given ? NULL : binding_students(binding, name);
+    const Entry *own = given ? NULL : binding_student_entry(binding, name);
     const Entry *kept = binding->request->fresh ? NULL : workspace_find(binding->inputs, name);
     g_auto(Value) value = {0};
     const char *recipe = NULL;

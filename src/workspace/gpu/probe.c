@@ -9,6 +9,7 @@
 enum {
     FIRST_WORDS = 1 << 20, /* room for records; if that was too little, the run is repeated */
     MOST_WORDS = 32 << 20,
+    WORDS_PER_MIB = (1 << 20) / sizeof(guint64),
 };
 
 /* Runs the stage with control->capacity zeroed words to record in, and updates control->used.
@@ -38,7 +39,7 @@ static guint64 *record(Stage *stage, ProbeControl *control, GError **error) {
             return g_steal_pointer(&words);
         if (control->used > MOST_WORDS) {
             fail(error, CUTOR_ERROR_MEMORY, "the probes would record %s MiB, and %d is their limit",
-                 COUNT(control->used >> 17), MOST_WORDS >> 17);
+                 COUNT(control->used / WORDS_PER_MIB), MOST_WORDS / WORDS_PER_MIB);
             return NULL;
         }
         if (!stage_fill(stage, POISON, error))
