@@ -119,8 +119,9 @@ const Command launch_commands[] = {
     {.name = "again",
      .usage = "again [grid=G] [block=B] [PARAMETER=VALUE]...",
      .help = "Repeat the last launch from the same inputs, with changes.",
-     .details = "It takes all that `launch` takes. A kernel whose file has changed is compiled "
-                "anew, so the round is: edit, save, `again`.",
+     .details = "It takes all that `launch` takes. An array or value that you have made anew "
+                "counts only if a change names it, as in `again in=x`. A kernel whose file has "
+                "changed is compiled anew, so the round is: edit, save, `again`.",
      .example = "launch blocksum grid=64 block=256\nagain block=128",
      .handler = cmd_again,
      .options = LAUNCH_OPTIONS,

@@ -33,9 +33,9 @@ gboolean launch_refuse(Launch *launch, guint static_shared_size) {
     return TRUE;
 }
 
-static gboolean mentions(const char *text, const char *name) {
-    for (const char *at = text; (at = strstr(at, name)); at++)
-        if ((at == text || !is_name_char(at[-1])) && at[strlen(name)] == '[')
+static gboolean mentions(const char *text, const char *array) {
+    for (const char *at = text; (at = find_name(at, array)); at += strlen(array))
+        if (at[strlen(array)] == '[')
             return TRUE;
     return FALSE;
 }

@@ -22,6 +22,13 @@ gboolean is_name(const char *text) {
     return *text && text[name_length(text)] == '\0';
 }
 
+const char *find_name(const char *text, const char *name) {
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if ((at == text || !is_name_char(at[-1])) && !is_name_char(at[strlen(name)]))
+            return at;
+    return NULL;
+}
+
 const char *skip_spaces(const char *text) {
     while (g_ascii_isspace(*text))
         text++;

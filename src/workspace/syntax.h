@@ -10,6 +10,8 @@ static inline gboolean is_name_char(char c) {
 /* The length of the C identifier at the start of `text`; 0 if there is none. */
 gsize name_length(const char *text);
 gboolean is_name(const char *text);
+/* The first place where `name` stands as a whole word; or NULL. */
+const char *find_name(const char *text, const char *name);
 const char *skip_spaces(const char *text);
 const char *skip_blanks(const char *text); /* the same within a line */
 /* Past the quoted text or bracketed group at `text`, else past one byte. Never past the end. */

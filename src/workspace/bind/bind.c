@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "workspace/bind/binding.h"
 #include "workspace/state.h"
+#include "workspace/syntax.h"
 
 #include <string.h>
 
@@ -202,6 +203,28 @@ static Launch *reshape(Workspace *workspace, const Launch *earlier, const char *
     return ok ? g_steal_pointer(&launch) : NULL;
 }
 
+/* A name in a changed value means what the student last made it. Only what `earlier` itself wrote
+ * there goes back to the input that it was. */
+static void refresh_named(Workspace *inputs, const Workspace *workspace, const Launch *earlier,
+                          const char *changes) {
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    split_pairs(changes, unused, unused, values, NULL);
+    for (guint i = 0; i < workspace->entries->len; i++) {
+        const Entry *entry = workspace->entries->pdata[i];
+        gboolean named = FALSE, written = FALSE;
+        for (guint k = 0; k < values->len; k++)
+            named |= find_name(values->pdata[k], entry->name) != NULL;
+        for (guint k = 0; k < earlier->buffers->len; k++) {
+            const Buffer *buffer = launch_buffer(earlier, k);
+            written |= g_str_equal(buffer->name, entry->name) && !buffer->made &&
+                       buffer->after == entry->value.array;
+        }
+        if (named && !written && !entry->by_default)
+            workspace_set(inputs, entry);
+    }
+}
+
 Launch *launch_bind_again(Workspace *workspace, const Launch *earlier, const char *changes,
                           GError **error) {
     if (!earlier->binding)
@@ -209,14 +232,7 @@ Launch *launch_bind_again(Workspace *workspace, const Launch *earlier, const cha
     g_autoptr(Request) request = request_copy(earlier->binding->request);
     if (!request_add_options(request, changes, error))
         return NULL;
-    /* An array that the launch did not use may have been made since, for `changes` to name. */
     g_autoptr(Workspace) inputs = workspace_copy(earlier->binding->inputs);
-    for (guint i = 0; i < workspace->entries->len; i++) {
-        const Entry *entry = workspace->entries->pdata[i];
-        if (!entry->by_default && strstr(changes, entry->name) &&
-            !launch_find_buffer(earlier, entry->name) &&
-            !binding_find_parameter(earlier->binding, entry->name))
-            workspace_set(inputs, entry);
-    }
+    refresh_named(inputs, workspace, earlier, changes);
     return bind_request(workspace, inputs, g_steal_pointer(&request), error);
 }
