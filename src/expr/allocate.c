@@ -107,12 +107,12 @@ static Array *fill(Binder *binder, const Allocation *allocation, Shape shape) {
     if (!node)
         return NULL;
     if (shape.rank == 0 && node->shape.rank == 0)
-        return bind_fail(binder, syntax, "this value gives no size. Write one: %s[1000] = ...",
+        return BIND_FAIL(binder, syntax, "this value gives no size. Write one: %s[1000] = ...",
                          allocation->has_type ? element_name(allocation->type) : "float");
     if (shape.rank == 0)
         shape = node->shape;
     if (!node_fits(node, shape))
-        return bind_fail(binder, syntax, "the array is %s, but this value is %s",
+        return BIND_FAIL(binder, syntax, "the array is %s, but this value is %s",
                          shape_text(shape).text, shape_text(node->shape).text);
     return node_fill(binder, node, allocation->has_type ? allocation->type : node->type, shape);
 }

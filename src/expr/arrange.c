@@ -1,13 +1,6 @@
 /* arrange.c - functions that measure arrays or put their elements in another order or shape. */
 #include "expr/function.h"
 
-static gboolean need_array(Binder *binder, const Node *node) {
-    if (node->shape.rank > 0)
-        return TRUE;
-    array_unref(node_array(binder, node)); /* for its message */
-    return FALSE;
-}
-
 /* Writes the node's elements over `shape` into `array`, from element `at` on. */
 static gboolean copy_into(Binder *binder, const Node *node, Shape shape, Array *array, size_t at) {
     Chunk chunk;
@@ -22,7 +15,7 @@ static gboolean copy_into(Binder *binder, const Node *node, Shape shape, Array *
 }
 
 Array *node_widen(Binder *binder, const Node *node, ElementType type) {
-    if (!need_array(binder, node))
+    if (!node_need_array(binder, node))
         return NULL;
     g_autoptr(Array) array = array_new(type, node->shape, TRUE, binder->error);
     return array && copy_into(binder, node, node->shape, array, 0) ? g_steal_pointer(&array) : NULL;
@@ -53,7 +46,7 @@ Node *call_concat(const Call *call) {
 }
 
 static Node *size_of(const Call *call, size_t size) {
-    if (!need_array(call->binder, call->argument[0]))
+    if (!node_need_array(call->binder, call->argument[0]))
         return NULL;
     return node_constant(call->binder, call->syntax, NUMBER_OF_INTEGER((gint64)size));
 }
@@ -77,8 +70,8 @@ static gboolean check_size(const Call *call, Shape shape) {
     const size_t most = (size_t)1 << 32;
     for (int d = 0; d < shape.rank; d++)
         if (shape.extent[d] > most || shape_length(shape) > most)
-            return bind_fail(call->binder, call->syntax, "%s makes at most %s elements",
-                             call->syntax->name, COUNT(most)) != NULL;
+            return bind_error(call->binder, call->syntax, "%s makes at most %s elements",
+                              call->syntax->name, COUNT(most));
     return TRUE;
 }
 
@@ -95,7 +88,7 @@ Node *call_arange(const Call *call) {
             return NULL;
     gint64 start = bounds[0], stop = bounds[1], step = bounds[2];
     if (step == 0)
-        return bind_fail(call->binder, call->argument[2]->syntax, "the step cannot be 0");
+        return BIND_FAIL(call->binder, call->argument[2]->syntax, "the step cannot be 0");
     gint64 low = step > 0 ? start : stop, high = step > 0 ? stop : start;
     Node *node = node_new(call->binder, call->syntax, run_arange, ELEMENT_I64);
     node->shape = SHAPE_1D(low < high ? ((guint64)high - (guint64)low - 1) / ABS(step) + 1 : 0);
@@ -127,7 +120,7 @@ Node *call_reshape(const Call *call) {
     if (!check_size(call, node->shape))
         return NULL;
     if (!node_fits(operand, SHAPE_1D(shape_length(node->shape))))
-        return bind_fail(call->binder, call->syntax, "%s elements do not make the shape %s",
+        return BIND_FAIL(call->binder, call->syntax, "%s elements do not make the shape %s",
                          COUNT(shape_length(operand->shape)), shape_text(node->shape).text);
     return node;
 }
@@ -138,7 +131,7 @@ Node *call_transpose(const Call *call) {
     if (!node)
         return NULL;
     if (node->shape.rank != 2)
-        return bind_fail(binder, call->syntax,
+        return BIND_FAIL(binder, call->syntax,
                          "transpose needs 2 dimensions. Try transpose(reshape(a, rows, columns))");
     node->shape = SHAPE_2D(node->shape.extent[1], node->shape.extent[0]);
     node->stride[1] = node->stride[0];
@@ -150,8 +143,8 @@ static gboolean total_count(const Call *call, const Array *counts, size_t *total
     for (size_t k = 0; k < counts->length; k++) {
         gint64 count = array_get(counts, k).integer;
         if (count < 0)
-            return bind_fail(call->binder, call->argument[1]->syntax,
-                             "count %zu is %s, but none may be negative", k, COUNT(count)) != NULL;
+            return bind_error(call->binder, call->argument[1]->syntax,
+                              "count %zu is %s, but none may be negative", k, COUNT(count));
         if (!g_size_checked_add(total, *total, count))
             *total = SIZE_MAX;
     }
@@ -198,7 +191,7 @@ static int compare_cells(const void *first, const void *second, void *kind) {
 Node *call_sort(const Call *call) {
     const Node *operand = call->argument[0];
     if (shape_length(operand->shape) > G_MAXINT)
-        return bind_fail(call->binder, call->syntax, "sort takes at most %s elements",
+        return BIND_FAIL(call->binder, call->syntax, "sort takes at most %s elements",
                          COUNT(G_MAXINT));
     Array *array = node_widen(call->binder, operand, widest_type(KIND(operand)));
     if (!array)

@@ -30,11 +30,8 @@ Word shape_text(Shape shape) {
 
 Word shape_place(Shape shape, size_t index) {
     size_t place[SHAPE_MAX_RANK];
-    Word word;
-    if (shape.rank <= 1) {
-        g_snprintf(word.text, sizeof word.text, "[%zu]", index);
-        return word;
-    }
+    if (shape.rank <= 1)
+        return word_printf("[%zu]", index);
     for (int d = shape.rank - 1; d >= 0; d--) {
         size_t extent = MAX(shape.extent[d], 1);
         place[d] = d ? index % extent : index;

@@ -94,12 +94,12 @@ static Node *unknown_name(Binder *binder, const Syntax *syntax) {
     g_auto(GStrv) names = scope->names ? scope->names(scope->data) : NULL;
     const char *nearest = names ? word_nearest(syntax->name, (const char *const *)names) : NULL;
     if (function)
-        return bind_fail(binder, syntax, "nothing is named '%s', but there is a function: %s",
+        return BIND_FAIL(binder, syntax, "nothing is named '%s', but there is a function: %s",
                          syntax->name, function->info.usage);
     if (nearest)
-        return bind_fail(binder, syntax, "nothing is named '%.60s'. Did you mean '%s'?",
+        return BIND_FAIL(binder, syntax, "nothing is named '%.60s'. Did you mean '%s'?",
                          syntax->name, nearest);
-    return bind_fail(binder, syntax, "nothing is named '%.60s'", syntax->name);
+    return BIND_FAIL(binder, syntax, "nothing is named '%.60s'", syntax->name);
 }
 
 static Node *bind_name(Binder *binder, const Syntax *syntax) {
@@ -170,17 +170,17 @@ static Node *bind_operation(Binder *binder, const Syntax *syntax) {
 static Node *bind_list(Binder *binder, const Syntax *syntax) {
     int count = syntax_count(syntax);
     if (count == 0)
-        return bind_fail(binder, syntax, "a list needs at least one value");
+        return BIND_FAIL(binder, syntax, "a list needs at least one value");
     g_autofree Node **items = g_new(Node *, count);
     for (int k = 0; k < count; k++) {
         if (!(items[k] = bind_syntax(binder, syntax_part(syntax, k))))
             return NULL;
         if (items[k]->shape.rank != items[0]->shape.rank || !node_fits(items[k], items[0]->shape))
-            return bind_fail(binder, items[k]->syntax, "this item's size differs from the first's");
+            return BIND_FAIL(binder, items[k]->syntax, "this item's size differs from the first's");
     }
     Shape inner = items[0]->shape;
     if (inner.rank == SHAPE_MAX_RANK)
-        return bind_fail(binder, syntax, "an array has at most %d dimensions", SHAPE_MAX_RANK);
+        return BIND_FAIL(binder, syntax, "an array has at most %d dimensions", SHAPE_MAX_RANK);
     Shape shape = {inner.rank + 1, {count, inner.extent[0], inner.extent[1]}};
     return node_join(binder, syntax, items, count, shape);
 }
@@ -190,7 +190,7 @@ Node *bind_syntax(Binder *binder, const Syntax *syntax) {
         return bind_path(binder, syntax);
     switch (syntax->kind) {
     case SYNTAX_MEMBER:
-        return bind_fail(binder, syntax,
+        return BIND_FAIL(binder, syntax,
                          syntax->name ? "arrays here hold plain numbers, with no members"
                                       : "expected a number or a name here");
     case SYNTAX_NUMBER:

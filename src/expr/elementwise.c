@@ -88,7 +88,7 @@ static void run_popc(const Node *node, const Span *span, Chunk *out) {
 
 Node *call_popc(const Call *call) {
     if (KIND(call->argument[0]) == NUMBER_REAL)
-        return bind_fail(call->binder, call->syntax, "popc needs an integer");
+        return BIND_FAIL(call->binder, call->syntax, "popc needs an integer");
     return apply(call, run_popc, ELEMENT_I64);
 }
 

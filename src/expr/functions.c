@@ -109,8 +109,8 @@ static Node *unknown_function(Binder *binder, const Syntax *syntax) {
         names[k] = functions[k].info.name;
     const char *nearest = word_nearest(syntax->name, names);
     if (!nearest)
-        return bind_fail(binder, syntax, "there is no function '%.60s'", syntax->name);
-    return bind_fail(binder, syntax, "there is no function '%.60s'. Did you mean %s?", syntax->name,
+        return BIND_FAIL(binder, syntax, "there is no function '%.60s'", syntax->name);
+    return BIND_FAIL(binder, syntax, "there is no function '%.60s'. Did you mean %s?", syntax->name,
                      function_named(nearest)->info.usage);
 }
 
@@ -155,7 +155,7 @@ static Node **slot_for(Call *call, const char *label) {
 
 static Node *wrong_arguments(const Call *call, const Syntax *where) {
     const ExprFunctionInfo *info = &call->function->info;
-    return bind_fail(call->binder, where, "wrong arguments for %s: %s", info->usage, info->help);
+    return BIND_FAIL(call->binder, where, "wrong arguments for %s: %s", info->usage, info->help);
 }
 
 Node *bind_call(Binder *binder, const Syntax *syntax) {

@@ -18,13 +18,12 @@ void binder_clear(Binder *binder) {
     g_free(binder->reason);
 }
 
-void *bind_fail(Binder *binder, const Syntax *syntax, const char *format, ...) {
+gboolean bind_error(Binder *binder, const Syntax *syntax, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fail_at(binder->error, binder->text, syntax->caret, "%s", message);
-    return NULL;
+    return fail_at(binder->error, binder->text, syntax->caret, "%s", message);
 }
 
 ElementType widest_type(NumberKind kind) {
@@ -95,7 +94,7 @@ Node *node_combine(Binder *binder, Node *node, Node *first, Node *second, Node *
                 "the sizes differ: %.*s is %s and %.*s is %s", QUOTE(binder->text, leader->syntax),
                 shape_text(leader->shape).text, QUOTE(binder->text, parts[k]->syntax),
                 shape_text(parts[k]->shape).text);
-            return bind_fail(binder, node->syntax, "%s", binder->reason);
+            return BIND_FAIL(binder, node->syntax, "%s", binder->reason);
         }
     if (known && node->run)
         fold(node);
@@ -182,21 +181,27 @@ gboolean node_read(Binder *binder, const Node *node, const Span *span, Flaw refu
 gboolean node_need_shape(Binder *binder, const Node *node) {
     if (node->shape.rank > 0 || !node->placed)
         return TRUE;
-    bind_fail(binder, node->syntax,
-              "i, row and col are an element's place, and there is no array here to take it from. "
-              "For 0 to n - 1, write arange(n)");
-    return FALSE;
+    return bind_error(
+        binder, node->syntax,
+        "i, row and col are an element's place, and there is no array here to take it from. "
+        "For 0 to n - 1, write arange(n)");
+}
+
+gboolean node_need_array(Binder *binder, const Node *node) {
+    if (!node_need_shape(binder, node))
+        return FALSE;
+    return node->shape.rank > 0 ||
+           bind_error(binder, node->syntax, "%.*s is one number, but an array is needed here",
+                      QUOTE(binder->text, node->syntax));
 }
 
 gboolean node_number(Binder *binder, const Node *node, Number *number) {
     Chunk chunk;
     if (!node_need_shape(binder, node))
         return FALSE;
-    if (shape_length(node->shape) != 1) {
-        bind_fail(binder, node->syntax, "%.*s is an array, but one number is needed here",
-                  QUOTE(binder->text, node->syntax));
-        return FALSE;
-    }
+    if (shape_length(node->shape) != 1)
+        return bind_error(binder, node->syntax, "%.*s is an array, but one number is needed here",
+                          QUOTE(binder->text, node->syntax));
     Span span = {.shape = node->shape, .count = 1};
     if (!node_read(binder, node, &span, ANY_FLAW, &chunk))
         return FALSE;
@@ -209,14 +214,11 @@ gboolean node_integer(Binder *binder, const Node *node, gint64 least, gint64 *in
     if (!node_number(binder, node, &number))
         return FALSE;
     if (!number_integer(number, integer))
-        bind_fail(binder, node->syntax, "a whole number is needed here, not %s",
-                  number_text(number, node->type).text);
-    else if (*integer < least)
-        bind_fail(binder, node->syntax, "this is %s, but must be at least %s", COUNT(*integer),
-                  COUNT(least));
-    else
-        return TRUE;
-    return FALSE;
+        return bind_error(binder, node->syntax, "a whole number is needed here, not %s",
+                          number_text(number, node->type).text);
+    return *integer >= least ||
+           bind_error(binder, node->syntax, "this is %s, but must be at least %s", COUNT(*integer),
+                      COUNT(least));
 }
 
 Array *node_fill(Binder *binder, const Node *node, ElementType type, Shape shape) {
@@ -241,12 +243,7 @@ Array *node_fill(Binder *binder, const Node *node, ElementType type, Shape shape
 Array *node_array(Binder *binder, const Node *node) {
     if (node_is_whole_array(node))
         return array_ref(node->array);
-    if (!node_need_shape(binder, node))
-        return NULL;
-    if (node->shape.rank == 0)
-        return bind_fail(binder, node->syntax, "%.*s is one number, but an array is needed here",
-                         QUOTE(binder->text, node->syntax));
-    return node_fill(binder, node, node->type, node->shape);
+    return node_need_array(binder, node) ? node_fill(binder, node, node->type, node->shape) : NULL;
 }
 
 gboolean node_value(Binder *binder, const Node *node, Value *value) {

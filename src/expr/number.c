@@ -1,6 +1,7 @@
 /* number.c - element types, and single numbers going into and out of them. */
 #include "expr/element.h"
 
+#include <float.h>
 #include <math.h>
 
 static const struct {
@@ -165,23 +166,17 @@ static Word real_text(double real, gboolean single) {
         g_ascii_formatd(word.text, sizeof word.text, "%.0f", real);
         return word;
     }
-    for (int digits = single ? 6 : 15;; digits++) {
-        char format[8];
-        g_snprintf(format, sizeof format, "%%.%dg", digits);
-        g_ascii_formatd(word.text, sizeof word.text, format, real);
+    for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
+        g_ascii_formatd(word.text, sizeof word.text, word_printf("%%.%dg", digits).text, real);
         double back = g_ascii_strtod(word.text, NULL);
-        if (digits == 17 || (single ? (float)back == (float)real : back == real))
+        if (digits == DBL_DECIMAL_DIG || (single ? (float)back == (float)real : back == real))
             return word;
     }
 }
 
 Word number_text(Number number, ElementType type) {
-    Word word;
     if (number.kind == NUMBER_REAL)
         return real_text(number.real, type == ELEMENT_F32);
-    if (number.kind == NUMBER_SIGNED)
-        g_snprintf(word.text, sizeof word.text, "%" G_GINT64_FORMAT, number.integer);
-    else
-        g_snprintf(word.text, sizeof word.text, "%" G_GUINT64_FORMAT, number.bits);
-    return word;
+    return number.kind == NUMBER_SIGNED ? word_printf("%" G_GINT64_FORMAT, number.integer)
+                                        : word_printf("%" G_GUINT64_FORMAT, number.bits);
 }

@@ -34,7 +34,7 @@ static void run_unary(const Node *node, const Span *span, Chunk *out) {
 
 Node *node_unary(Binder *binder, const Syntax *syntax, Node *operand) {
     if (syntax->op == OP_COMPLEMENT && KIND(operand) == NUMBER_REAL)
-        return bind_fail(binder, syntax, "~ needs an integer");
+        return BIND_FAIL(binder, syntax, "~ needs an integer");
     ElementType type = operand->type == ELEMENT_F32 ? ELEMENT_F32 : widest_type(KIND(operand));
     Node *node = node_new(binder, syntax, run_unary, syntax->op == OP_NOT ? ELEMENT_I64 : type);
     node->op = syntax->op;
@@ -150,6 +150,7 @@ static gboolean near(const Node *node, double a, double b) {
            (isfinite(difference) && difference <= node->relative * larger + node->absolute);
 }
 
+/* The sum is 0 for NaN, 1 for less, 2 for equal and 3 for greater: a bit's place in `holds`. */
 #define COMPARE(field)                                                                             \
     EACH_CELL (k, span) {                                                                          \
         typeof(left->field) a = left[k].field, b = right[k].field;                                 \
@@ -208,8 +209,8 @@ static void run_binary(const Node *node, const Span *span, Chunk *out) {
         apply_wrapping(node->op, out->cell, right.cell, span);
 }
 
-/* The elements of `out` that are `taken` become those of `side`. A side that no
- * element takes is not run, which also keeps an inquiry from blaming it. */
+/* The elements of `out` that are `taken` become those of `side`. A side that no element takes is
+ * not run, which also keeps an inquiry from blaming it. */
 static void take_side(const Node *side, ElementType type, const gboolean *taken, const Span *span,
                       Chunk *out) {
     gboolean any = FALSE;
@@ -270,7 +271,7 @@ static gboolean bind_tolerances(Binder *binder, Node *node) {
         if (!tolerance || !node_number(binder, tolerance, &number))
             return FALSE;
         if (!(number_real(number) >= 0))
-            return bind_fail(binder, syntax, "a tolerance must be 0 or more") != NULL;
+            return bind_error(binder, syntax, "a tolerance must be 0 or more");
         *(g_str_equal(syntax->label, "tol") ? &node->relative : &node->absolute) =
             number_real(number);
     }
@@ -282,7 +283,7 @@ Node *node_binary(Binder *binder, const Syntax *syntax, Operator op, Node *left,
         return node_logical(binder, syntax, left, right);
     ElementType type = common_type(left, right);
     if (type == ELEMENT_F64 && op >= OP_BIT_OR && op <= OP_SHIFT_RIGHT)
-        return bind_fail(binder, syntax, "%s needs integers. %s", operator_spelling(op),
+        return BIND_FAIL(binder, syntax, "%s needs integers. %s", operator_spelling(op),
                          op == OP_BIT_XOR ? "For a power, write pow(x, y)" : "Convert with int(x)");
     Node *node = node_new(binder, syntax, run_binary, IS_COMPARISON(op) ? ELEMENT_I64 : type);
     node->op = op;

@@ -35,7 +35,7 @@ static gboolean bind_index(Binder *binder, const Syntax *syntax, gint64 least, g
 static gboolean add_subscript(Binder *binder, Path *path, const Syntax *syntax) {
     ExprStep step = {.is_slice = syntax->kind == SYNTAX_SLICE, .stop = -1};
     if (step.is_slice && syntax_part(syntax, 2))
-        return bind_fail(binder, syntax_part(syntax, 2), "a slice takes no step here") != NULL;
+        return bind_error(binder, syntax_part(syntax, 2), "a slice takes no step here");
     if (!bind_index(binder, step.is_slice ? syntax_part(syntax, 0) : syntax, G_MININT64,
                     &step.index) ||
         (step.is_slice && !bind_index(binder, syntax_part(syntax, 1), 0, &step.stop)))

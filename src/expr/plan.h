@@ -81,7 +81,12 @@ struct Node {
 Binder binder_new(const char *text, ExprScope *scope, GError **error);
 void binder_clear(Binder *binder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Binder, binder_clear)
-void *bind_fail(Binder *binder, const Syntax *syntax, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Sets the binder's error, with a caret under the syntax. The first gives FALSE, the second NULL.
+ */
+gboolean bind_error(Binder *binder, const Syntax *syntax, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+#define BIND_FAIL(...) (bind_error(__VA_ARGS__), NULL)
 
 ElementType widest_type(NumberKind kind);
 ElementType common_type(const Node *a, const Node *b);
@@ -108,6 +113,7 @@ gboolean span_next(Span *span);
 gboolean node_read(Binder *binder, const Node *node, const Span *span, Flaw refused, Chunk *out);
 
 gboolean node_need_shape(Binder *binder, const Node *node); /* fails for i without one */
+gboolean node_need_array(Binder *binder, const Node *node);
 gboolean node_number(Binder *binder, const Node *node, Number *number);
 gboolean node_integer(Binder *binder, const Node *node, gint64 least, gint64 *integer);
 gboolean node_value(Binder *binder, const Node *node, Value *value);

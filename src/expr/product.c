@@ -44,11 +44,11 @@ static void add_multiple(const Product *product, Cell *restrict to, const Cell *
 Node *call_matmul(const Call *call) {
     Shape a = call->argument[0]->shape, b = call->argument[1]->shape;
     if (a.rank != 2 || b.rank < 1 || b.rank > 2)
-        return bind_fail(call->binder, call->syntax,
+        return BIND_FAIL(call->binder, call->syntax,
                          "matmul needs a matrix, then a matrix or a vector. Give a flat array its "
                          "shape with reshape(a, rows, columns)");
     if (a.extent[1] != b.extent[0])
-        return bind_fail(
+        return BIND_FAIL(
             call->binder, call->syntax,
             "cannot multiply %s by %s: the first's columns must match the second's rows",
             shape_text(a).text, shape_text(b).text);
@@ -98,7 +98,7 @@ Node *call_correlate(const Call *call) {
     in_three_dimensions(shape, size);
     in_three_dimensions(mask_shape, mask);
     if (mask_shape.rank != shape.rank || !(mask[0] & mask[1] & mask[2] & 1))
-        return bind_fail(call->binder, call->argument[1]->syntax,
+        return BIND_FAIL(call->binder, call->argument[1]->syntax,
                          "the mask needs as many dimensions as the array, each of odd size");
     g_auto(Product) product = {0};
     if (!product_start(&product, call, shape))

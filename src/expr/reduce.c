@@ -3,6 +3,10 @@
  * does. An uninitialised element stops any of them. */
 #include "expr/function.h"
 
+enum {
+    KEYS_AT_ONCE = 16
+};
+
 typedef struct {
     const Call *call;
     Reduction reduction;
@@ -67,12 +71,16 @@ static void add_run(Groups *groups, size_t key, const Cell *cells, int count) {
     *size += count;
 }
 
+/* How many keys equal the first. Runs are usually long, so it tries several at once first. */
 static int run_length(const Cell *keys, int count) {
-    guint64 differences = 0;
     int length = 0;
-    for (; length + 16 <= count && !differences; length += differences ? 0 : 16)
-        for (int k = 0; k < 16; k++)
+    for (; length + KEYS_AT_ONCE <= count; length += KEYS_AT_ONCE) {
+        guint64 differences = 0;
+        for (int k = 0; k < KEYS_AT_ONCE; k++)
             differences |= keys[length + k].bits ^ keys[0].bits;
+        if (differences)
+            break;
+    }
     while (length < count && keys[length].bits == keys[0].bits)
         length++;
     return length;
@@ -86,11 +94,11 @@ static gboolean add_chunk(Groups *groups, const Span *span, const Cell *values, 
         gint64 key;
         if (!number_integer(number, &key) || key < 0 ||
             (groups->limit >= 0 && key >= groups->limit))
-            return bind_fail(call->binder, call->by->syntax,
-                             "at element %s the key is %s, but keys are whole numbers from 0%s",
-                             shape_place(span->shape, span->start + first).text,
-                             number_text(number, call->by->type).text,
-                             call->groups ? " to groups - 1" : "") != NULL;
+            return bind_error(call->binder, call->by->syntax,
+                              "at element %s the key is %s, but keys are whole numbers from 0%s",
+                              shape_place(span->shape, span->start + first).text,
+                              number_text(number, call->by->type).text,
+                              call->groups ? " to groups - 1" : "");
         if (!groups_reach(groups, (size_t)key + 1))
             return FALSE;
         add_run(groups, key, values + first, next - first);
@@ -153,7 +161,7 @@ static Node *reduce(const Call *call, Reduction reduction, Node *values) {
     if (call->by)
         return node;
     if (!array_is_defined(node->array, 0))
-        return bind_fail(binder, call->syntax, "an empty array has no %s", call->syntax->name);
+        return BIND_FAIL(binder, call->syntax, "an empty array has no %s", call->syntax->name);
     return node_of_value(binder, call->syntax, &(Value){NULL, array_get(node->array, 0), type});
 }
 
@@ -191,7 +199,7 @@ static Node *index_of_extreme(const Call *call, Reduction reduction) {
     if (!array)
         return NULL;
     if (array->length == 0)
-        return bind_fail(call->binder, call->syntax, "an empty array has no %s",
+        return BIND_FAIL(call->binder, call->syntax, "an empty array has no %s",
                          call->syntax->name);
     const Cell *cells = (const Cell *)array->bytes;
     size_t best = 0;

@@ -146,9 +146,9 @@ static gboolean bind_bound(Binder *binder, const Syntax *syntax, gint64 least, g
         return TRUE;
     const Node *node = bind_syntax(binder, syntax);
     if (node && node->placed && node->shape.rank == 0)
-        return bind_fail(binder, syntax,
-                         "a slice is the same for every element, so it cannot use i, row or col. "
-                         "Try sum(x, by=row), matmul(a, b) or correlate(a, mask)") != NULL;
+        return bind_error(binder, syntax,
+                          "a slice is the same for every element, so it cannot use i, row or col. "
+                          "Try sum(x, by=row), matmul(a, b) or correlate(a, mask)");
     return node && node_integer(binder, node, least, bound);
 }
 
@@ -163,7 +163,7 @@ static gboolean bind_range(Binder *binder, const Node *view, Shape shape, int d,
     if (is_slice && !bind_bound(binder, syntax_part(syntax, 2), -G_MAXINT64, &step))
         return FALSE;
     if (step == 0)
-        return bind_fail(binder, syntax_part(syntax, 2), "a slice's step cannot be 0") != NULL;
+        return bind_error(binder, syntax_part(syntax, 2), "a slice's step cannot be 0");
     gint64 start = step > 0 ? 0 : extent - 1, stop = step > 0 ? extent : -1;
     if (!bind_bound(binder, is_slice ? syntax_part(syntax, 0) : syntax, 0, &start) ||
         (is_slice && !bind_bound(binder, syntax_part(syntax, 1), step > 0 ? 0 : -1, &stop)))
@@ -174,11 +174,11 @@ static gboolean bind_range(Binder *binder, const Node *view, Shape shape, int d,
                 ? g_strdup_printf("the slice %" G_GINT64_FORMAT ":%" G_GINT64_FORMAT, start, stop)
                 : g_strdup_printf("index %" G_GINT64_FORMAT, start);
         g_autofree char *message = outside_message(binder->text, view, shape, d, what);
-        return bind_fail(binder, syntax, "%s", message) != NULL;
+        return bind_error(binder, syntax, "%s", message);
     }
     gint64 distance = step > 0 ? stop - start : start - stop;
     if (distance < 0)
-        return bind_fail(binder, syntax, "this slice ends before it starts") != NULL;
+        return bind_error(binder, syntax, "this slice ends before it starts");
     gint64 count = distance ? (distance - 1) / ABS(step) + 1 : 0;
     *range = (Range){start, count > 1 ? step : 1, is_slice ? count : -1};
     return TRUE;
@@ -208,7 +208,7 @@ Node *bind_subscript(Binder *binder, const Syntax *syntax) {
         return NULL;
     int count = syntax_count(syntax) - 1, rank = node->shape.rank;
     if (count != 1 && count != rank)
-        return bind_fail(binder, syntax, "%.*s is %s%s, so it does not take %d subscripts",
+        return BIND_FAIL(binder, syntax, "%.*s is %s%s, so it does not take %d subscripts",
                          QUOTE(binder->text, base->syntax), element_name(node->type),
                          shape_text(node->shape).text, count);
     for (int d = 0; d < count; d++)

@@ -90,9 +90,8 @@ gboolean token_unexpected(Parser *parser, const char *wanted) {
 }
 
 gboolean token_expect(Parser *parser, const char *spelling) {
-    char quoted[8];
-    g_snprintf(quoted, sizeof quoted, "'%s'", spelling);
-    return token_take(parser, spelling) || token_unexpected(parser, quoted);
+    return token_take(parser, spelling) ||
+           token_unexpected(parser, word_printf("'%s'", spelling).text);
 }
 
 gboolean token_expect_end(Parser *parser) {

@@ -93,9 +93,9 @@ static gboolean float_keeps(const char *text, double real) {
     int digits = significant_digits(text);
     if (digits <= FLT_DIG && isnormal(single))
         return TRUE;
-    char format[16], back[G_ASCII_DTOSTR_BUF_SIZE];
-    g_snprintf(format, sizeof format, "%%.%dg", MIN(digits, 17));
-    return g_ascii_strtod(g_ascii_formatd(back, sizeof back, format, single), NULL) == real;
+    char back[G_ASCII_DTOSTR_BUF_SIZE];
+    Word format = word_printf("%%.%dg", MIN(digits, DBL_DECIMAL_DIG));
+    return g_ascii_strtod(g_ascii_formatd(back, sizeof back, format.text, single), NULL) == real;
 }
 
 Number field_number(Text field, char decimal, gboolean *single) {

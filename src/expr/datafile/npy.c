@@ -86,6 +86,7 @@ static void copy_from_fortran(Array *array, const char *data) {
     }
 }
 
+/* A half has a sign, 5 bits of exponent biased by 15, and 10 bits of fraction. */
 static Array *floats_of_halves(const Array *halves, GError **error) {
     Array *array = array_new(ELEMENT_F32, halves->shape, TRUE, error);
     for (size_t k = 0; array && k < array->length; k++) {
