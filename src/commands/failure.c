@@ -51,15 +51,10 @@ static void on_access(void *state, const AccessEvent *access) {
     }
 }
 
-static Word place_text(Dim3 place, Dim3 size) {
-    Word word;
+static Word coordinates(Dim3 place, Dim3 size) {
     if (size.z > 1)
-        g_snprintf(word.text, sizeof word.text, "(%u, %u, %u)", place.x, place.y, place.z);
-    else if (size.y > 1)
-        g_snprintf(word.text, sizeof word.text, "(%u, %u)", place.x, place.y);
-    else
-        g_snprintf(word.text, sizeof word.text, "%u", place.x);
-    return word;
+        return word_printf("(%u, %u, %u)", place.x, place.y, place.z);
+    return size.y > 1 ? word_printf("(%u, %u)", place.x, place.y) : word_printf("%u", place.x);
 }
 
 static void view_writer(Screen *screen, Launch *launch, const Writers *writers,
@@ -74,8 +69,8 @@ static void view_writer(Screen *screen, Launch *launch, const Writers *writers,
     if (writers->writes > 1)
         screen_put(screen, ROLE_PLAIN, "%s times, last ", COUNT(writers->writes));
     screen_line(screen, ROLE_PLAIN, "by thread %s of block %s, at line %d%s",
-                place_text(writers->last_thread, launch->block).text,
-                place_text(writers->last_block, launch->grid).text, site->line,
+                coordinates(writers->last_thread, launch->block).text,
+                coordinates(writers->last_block, launch->grid).text, site->line,
                 launch->device == DEVICE_SIM ? "" : " (in a replay on the simulator)");
     g_autofree char *line = kernel_line(launch->kernel, site->file, site->line);
     if (!line)
@@ -98,13 +93,12 @@ static void view_start(Screen *screen, const Expectation *expectation, const cha
 }
 
 static json_t *writer_to_json(const Writers *writers) {
-    Dim3 block = writers->last_block, thread = writers->last_thread;
     if (writers->writes == 0)
         return json_null();
-    return json_pack("{s:[I, I, I], s:[i, i, i], s:o, s:i, s:I}", "block", (json_int_t)block.x,
-                     (json_int_t)block.y, (json_int_t)block.z, "thread", thread.x, thread.y,
-                     thread.z, "file", json_from_text(writers->site->file), "line",
-                     writers->site->line, "writes", (json_int_t)writers->writes);
+    return json_pack("{s:o, s:o, s:o, s:i, s:I}", "block", json_from_dim3(writers->last_block),
+                     "thread", json_from_dim3(writers->last_thread), "file",
+                     json_from_text(writers->site->file), "line", writers->site->line, "writes",
+                     (json_int_t)writers->writes);
 }
 
 static void report_writer(Screen *screen, Launch *launch, const Expectation *expectation,
@@ -131,6 +125,16 @@ static void report_writer(Screen *screen, Launch *launch, const Expectation *exp
     json_object_set_new(json, "writer", writer_to_json(&writers));
 }
 
+/* A pattern may speak of blocks and threads only if the elements could be one to a thread: not for
+ * a slice that starts further on, nor for one result per block. */
+static VerdictLaunch shape_for_pattern(const Launch *launch, const Expectation *expectation) {
+    const Verdict *verdict = &expectation->verdict;
+    if (!expectation->buffer || expectation->element != verdict->samples[0].index ||
+        verdict->count == dim3_volume(launch->grid))
+        return (VerdictLaunch){0};
+    return (VerdictLaunch){dim3_volume(launch->grid), dim3_volume(launch->block)};
+}
+
 void report_failure(Call *call, Launch *launch, const Expectation *expectation, json_t *json) {
     g_autofree char *phrase = verdict_phrase(&expectation->verdict, expectation->text);
     screen_label(call->screen, ROLE_BAD, "FAILED");
@@ -138,10 +142,8 @@ void report_failure(Call *call, Launch *launch, const Expectation *expectation, 
     /* A finding has named the cause already. */
     if (launch && launch_has_errors(launch) && expectation->buffer)
         return;
-    VerdictLaunch shape = {0};
-    if (expectation->buffer)
-        shape = (VerdictLaunch){dim3_volume(launch->grid), dim3_volume(launch->block)};
-    g_autofree char *pattern = verdict_pattern(&expectation->verdict, shape);
+    g_autofree char *pattern =
+        verdict_pattern(&expectation->verdict, shape_for_pattern(launch, expectation));
     if (pattern) {
         screen_row(call->screen, "pattern", "%s", pattern);
         json_object_set_new(json, "pattern", json_from_text(pattern));

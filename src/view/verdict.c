@@ -1,8 +1,18 @@
+/* verdict.c - a failed `expect` in words. The wrong elements are cut into runs, and the first
+ * description that fits them is given. A student will hunt for the cause of any pattern that is
+ * named, so none is named that chance would often make. */
 #include "view/verdict.h"
 
 #include "view/array.h"
 
 #include <math.h>
+
+enum {
+    FEWEST_FOR_PATTERN = 8, /* elements */
+    FEWEST_REPEATS = 4,     /* of a period that is neither a row nor a block's share */
+};
+
+#define CHANCE_ALLOWED 0.01
 
 static Word side_text(Number number, ElementType type, gboolean defined) {
     return defined ? number_spelt(number, type) : (Word){"uninitialised"};
@@ -106,24 +116,39 @@ static char *place_in_period(const Runs *runs) {
                                  COUNT(runs->start + runs->length - 1));
 }
 
+static gboolean is_row(Shape shape, size_t period) {
+    return shape.rank > 1 && period == shape.extent[shape.rank - 1];
+}
+
 static char *periodic_pattern(const Verdict *verdict, const Runs *runs, const char *state,
                               VerdictLaunch launch) {
-    Shape shape = verdict->shape;
     g_autofree char *place = place_in_period(runs);
-    g_autofree char *unit =
-        shape.rank > 1 && runs->period == shape.extent[shape.rank - 1] ? g_strdup("row")
-        : runs->period == launch.threads ? g_strdup_printf("block's %s", COUNT(runs->period))
-        : runs->period == 32             ? g_strdup("warp's 32")
-                                         : g_strdup(COUNT(runs->period));
+    g_autofree char *unit = is_row(verdict->shape, runs->period) ? g_strdup("row")
+                            : runs->period == launch.threads
+                                ? g_strdup_printf("block's %s", COUNT(runs->period))
+                            : runs->period == 32 ? g_strdup("warp's 32")
+                                                 : g_strdup(COUNT(runs->period));
     return g_strdup_printf("Only %s of every %s %s %s.", place, unit,
                            runs->length == 1 ? "is" : "are", state);
+}
+
+/* Any two runs have a period. It means something only if it comes often, or is the launch's own. */
+static gboolean is_periodic(const Verdict *verdict, const Runs *runs, VerdictLaunch launch) {
+    gboolean is_natural = is_row(verdict->shape, runs->period) || runs->period == launch.threads;
+    return runs->regular && verdict->count >= FEWEST_FOR_PATTERN &&
+           (is_natural || runs->count >= FEWEST_REPEATS);
+}
+
+/* Whether all the wrong elements would seldom fall, by chance, into such a share of the array. */
+static gboolean is_beyond_chance(const Verdict *verdict, double share) {
+    return pow(share, (double)verdict->failed) < CHANCE_ALLOWED;
 }
 
 static gboolean only_at_edges(const Verdict *verdict, size_t period) {
     for (size_t i = 0; i < verdict->count; i++)
         if (is_wrong(verdict, i) && i % period != 0 && i % period != period - 1)
             return FALSE;
-    return TRUE;
+    return is_beyond_chance(verdict, 2.0 / (double)period);
 }
 
 static gboolean only_on_border(const Verdict *verdict) {
@@ -131,7 +156,8 @@ static gboolean only_on_border(const Verdict *verdict) {
     for (size_t i = columns; i < (rows - 1) * columns; i++)
         if (is_wrong(verdict, i) && i % columns != 0 && i % columns != columns - 1)
             return FALSE;
-    return rows > 2 && columns > 2;
+    return rows > 2 && columns > 2 &&
+           is_beyond_chance(verdict, (double)(2 * (rows + columns) - 4) / (double)verdict->count);
 }
 
 static char *place_pattern(const Verdict *verdict, VerdictLaunch launch) {
@@ -152,9 +178,10 @@ static char *place_pattern(const Verdict *verdict, VerdictLaunch launch) {
         return g_strdup_printf("The wrong ones are one run, from %s to %s.", first.text, last.text);
     if (verdict->failed == 2 && wrong.start == 0 && verdict->last_failed == verdict->count - 1)
         return g_strdup("Only the first and the last element are wrong.");
-    if (wrong.regular && (!right.regular || wrong.length <= right.length))
+    gboolean right_repeats = is_periodic(verdict, &right, launch);
+    if (is_periodic(verdict, &wrong, launch) && (!right_repeats || wrong.length <= right.length))
         return periodic_pattern(verdict, &wrong, "wrong", launch);
-    if (right.regular)
+    if (right_repeats)
         return periodic_pattern(verdict, &right, "right", launch);
     if (verdict->shape.rank == 2 && only_on_border(verdict))
         return g_strdup("All the wrong ones lie on the border.");
