@@ -4,7 +4,7 @@
  * @typedef {{lane: number, address: number, bank: number, wavefront: number, late: boolean}} LaneAccess */
 /**
  * @typedef {object} Access
- * @property {string} title  "global load of in"
+ * @property {string} title  "in: global load"
  * @property {Place} place
  * @property {boolean} shared
  * @property {string} cost  for the whole launch

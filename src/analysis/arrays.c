@@ -74,7 +74,7 @@ static void take_declared_shape(ArrayFacts *array, const CType *type, guint64 si
         array->extent[array->rank++] = rest;
 }
 
-static PtxType guess_type(PtxType moved) {
+PtxType array_guess_type(PtxType moved) {
     if (ptx_type_is_float(moved) && moved != PTX_F16X2 && moved != PTX_BF16X2)
         return moved;
     return word_type(ptx_type_size(moved));
@@ -91,7 +91,8 @@ ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const Ac
     const char *name = region->name       ? region->name
                        : region->variable ? region->variable->source_name
                                           : "memory";
-    ArrayFacts array = {.name = g_intern_string(name), .type = guess_type(access->type), .rank = 1};
+    ArrayFacts array = {
+        .name = g_intern_string(name), .type = array_guess_type(access->type), .rank = 1};
     const CType *declared = region->variable ? ptx_variable_type(module, region->variable) : NULL;
     if (declared && !is_raw_storage(declared, access))
         take_declared_shape(&array, declared, region->size);

@@ -23,6 +23,9 @@ typedef struct {
 ArrayFacts array_facts(const struct Subject *subject, const PtxModule *module,
                        const AccessEvent *access);
 
+/* The likeliest type of what an instruction of that type moves. */
+PtxType array_guess_type(PtxType moved);
+
 /* Of the member that starts at an element of a mixed array; PTX_NO_TYPE if none does. */
 PtxType array_type_at(const ArrayFacts *array, const CType *declared, guint64 element);
 

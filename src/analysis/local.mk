@@ -2,6 +2,7 @@ libcutor_a_SOURCES += \
 	src/analysis/arrays.c src/analysis/arrays.h \
 	src/analysis/counter.c src/analysis/counter.h \
 	src/analysis/counts.c src/analysis/counts.h \
+	src/analysis/dynamic.c src/analysis/dynamic.h \
 	src/analysis/follow.c src/analysis/follow.h \
 	src/analysis/formula.c src/analysis/formula.h \
 	src/analysis/opcodes.h \
@@ -14,6 +15,7 @@ libcutor_a_SOURCES += \
 	src/analysis/spans.c src/analysis/spans.h \
 	src/analysis/splits.c src/analysis/splits.h \
 	src/analysis/subject.c src/analysis/subject.h \
+	src/analysis/survey.c src/analysis/survey.h \
 	src/analysis/thread_table.c src/analysis/thread_table.h \
 	src/analysis/threads.c src/analysis/threads.h \
 	src/analysis/waste.c src/analysis/waste.h

@@ -59,15 +59,26 @@ static PartialOutput *find_output(Recorder *recorder, guint64 block, const Acces
     return output;
 }
 
+/* What an atomicInc or atomicDec adds, whose operand is only the limit at which it wraps; else 0.
+ */
+static int counting_step(const char *operation) {
+    return (g_strcmp0(operation, "inc") == 0) - (g_strcmp0(operation, "dec") == 0);
+}
+
+static Combine combine_of_atomic(const char *operation) {
+    return counting_step(operation) ? COMBINE_ADD : combine_of_opcode(operation);
+}
+
 static void add_value(BlockPart *part, Combine how, guint64 element, Scalar value) {
     value = scalar_widen(value);
-    part->spread |= part->writes > 0 && element != part->element;
     if (part->writes++ == 0) {
-        part->element = element;
-        part->value = value;
-    } else {
-        part->value = scalar_combine(part->spread ? COMBINE_ADD : how, part->value, value);
+        *part = (BlockPart){.writes = 1, .element = element, .value = value, .sum = value.bits};
+        return;
     }
+    Scalar sum = scalar_combine(COMBINE_ADD, (Scalar){part->value.type, part->sum}, value);
+    part->sum = sum.bits;
+    part->spread |= element != part->element;
+    part->value = part->spread ? sum : scalar_combine(how, part->value, value);
 }
 
 /* The bytes that a lane writes; for an atomic, its operand. */
@@ -97,6 +108,7 @@ static gboolean add_words(BlockPart *part, PtxType type, const AccessEvent *acce
     }
     if (type == PTX_F32)
         part->value = scalar_of_real(PTX_F64, real);
+    part->sum = part->value.bits;
     part->writes += LANE_COUNT(access->at.active);
     return TRUE;
 }
@@ -110,14 +122,17 @@ static void add_write(Block *block, const AccessEvent *access) {
     BlockPart *part = &block->output->parts[block->index];
     if (add_words(part, array->type, access))
         return;
-    Combine how = access->kind == ACCESS_ATOMIC ? combine_of_opcode(access->operation) : 0;
+    const char *operation = access->kind == ACCESS_ATOMIC ? access->operation : NULL;
+    Combine how = operation ? combine_of_atomic(operation) : COMBINE_NONE;
+    Scalar step = {PTX_S64, (gint64)counting_step(operation)};
     guint size = array->element_size, shift = g_bit_nth_lsf(size, -1);
     FOR_EACH_LANE (lane, access->at.active) {
         guint8 bytes[4 * sizeof(guint64)] = {0};
         lane_bytes(access, lane, bytes);
         guint64 element = access_offset(access, lane) >> shift;
         for (guint at = 0; at < MIN(access->size, sizeof bytes); at += size)
-            add_value(part, how, element++, scalar_load(array->type, bytes + at));
+            add_value(part, how, element++,
+                      step.bits ? step : scalar_load(array->type, bytes + at));
     }
 }
 
@@ -293,8 +308,21 @@ const BlockCoverage *partials_coverage(const Partials *partials, guint64 block) 
     return &g_array_index(partials->covered, BlockCoverage, index);
 }
 
+gboolean partial_output_adds(const PartialOutput *output) {
+    return combine_of_atomic(output->operation) == COMBINE_ADD;
+}
+
+gboolean partial_output_counts(const PartialOutput *output) {
+    return counting_step(output->operation) != 0;
+}
+
+gboolean partial_output_replaces(const PartialOutput *output) {
+    return output->kind == ACCESS_ATOMIC && output->one_per_block &&
+           combine_of_atomic(output->operation) == COMBINE_NONE;
+}
+
 Combine partial_output_combine(const PartialOutput *output) {
-    Combine how = output->one_per_block ? combine_of_opcode(output->operation) : COMBINE_NONE;
+    Combine how = output->one_per_block ? combine_of_atomic(output->operation) : COMBINE_NONE;
     return how == COMBINE_NONE ? COMBINE_ADD : how;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     /* If it wrote one element: the last value stored, or its atomics' operands combined by their
      * operation. Otherwise the sum of all values. Widened to 64 bits. */
     Scalar value;
+    guint64 sum; /* the bits of that sum, kept in case it goes on to other elements */
 } BlockPart;
 
 typedef struct {
@@ -61,7 +62,9 @@ const BlockCoverage *partials_coverage(const Partials *partials, guint64 block);
 Combine partial_output_combine(const PartialOutput *output);
 Scalar partial_output_total(const PartialOutput *output, guint64 blocks);
 
-/* So a block that wrote nothing gave 0. */
-static inline gboolean partial_output_adds(const PartialOutput *output) {
-    return combine_of_opcode(output->operation) == COMBINE_ADD;
-}
+/* Its atomics add, so a block that wrote nothing gave 0. */
+gboolean partial_output_adds(const PartialOutput *output);
+/* They are atomicInc or atomicDec, each of which is taken as 1 or -1. */
+gboolean partial_output_counts(const PartialOutput *output);
+/* They are atomicExch or atomicCAS on one element a block, so the values have no total. */
+gboolean partial_output_replaces(const PartialOutput *output);

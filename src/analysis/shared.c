@@ -1,14 +1,14 @@
-/* shared.c - replays one block twice: to survey it, then to keep the moments asked for.
- * The survey finds the arrays, how much of each is used, and the stretches between barriers in
- * which only one warp writes. There, and only there, a __syncwarp is a moment too: it is how the
- * last warp of a tree folds. */
+/* shared.c - replays one block after its survey, and keeps the moments asked for.
+ * Where only one warp writes between two barriers, and only there, a __syncwarp is a moment too: it
+ * is how the last warp of a tree folds. */
 #include "analysis/shared.h"
+
+#include "analysis/survey.h"
 
 #include <string.h>
 
 enum {
-    MOST_CELLS = 1 << 20, /* over all kept moments */
-    SEVERAL_WARPS = -2,
+    MOST_CELLS = 1 << 20 /* over all kept moments */
 };
 
 /* A thread's reads of one array since it last wrote there, or since the last moment. */
@@ -19,8 +19,6 @@ typedef struct {
 } Reads;
 
 typedef struct {
-    guint32 offset;        /* in the block's memory */
-    const CType *declared; /* or NULL */
     SharedArray array;
     SharedState state;
     Reads *reads; /* per thread */
@@ -29,14 +27,11 @@ typedef struct {
 typedef struct {
     Observer observer;
     SharedHistory *history;
-    const PtxModule *module;
-    gboolean surveying;
+    const Survey *survey;
     guint64 first, last; /* the moments to keep */
     GArray *followed;
-    GArray
-        *lone_warps; /* gint8 per stretch: its one writing warp, SHARED_NOBODY or SEVERAL_WARPS */
     const guint8 *bytes, *defined;
-    guint64 stretch, moments;
+    guint64 barriers, moments;
     gboolean written; /* since the last moment */
     CodePlace last_write;
 } Recorder;
@@ -45,47 +40,18 @@ static Followed *followed_at(const Recorder *recorder, guint index) {
     return &g_array_index(recorder->followed, Followed, index);
 }
 
-static Followed *find_followed(Recorder *recorder, const AccessEvent *access) {
-    guint at = 0, count = recorder->followed->len;
-    while (at < count && followed_at(recorder, at)->offset < access->region->offset)
-        at++;
-    if (at < count && followed_at(recorder, at)->offset == access->region->offset)
-        return followed_at(recorder, at);
-    if (!recorder->surveying)
-        return NULL;
-    const PtxVariable *variable = access->region->variable;
-    Followed followed = {.offset = access->region->offset,
-                         .declared =
-                             variable ? ptx_variable_type(recorder->module, variable) : NULL,
-                         .array.facts = array_facts(NULL, recorder->module, access)};
-    g_array_insert_val(recorder->followed, at, followed);
-    return followed_at(recorder, at);
-}
-
-static gint8 *lone_warp(Recorder *recorder) {
-    while (recorder->lone_warps->len <= recorder->stretch)
-        g_array_append_vals(recorder->lone_warps, &(gint8){SHARED_NOBODY}, 1);
-    return &g_array_index(recorder->lone_warps, gint8, recorder->stretch);
-}
-
-static void survey_access(Recorder *recorder, SharedArray *array, const AccessEvent *access) {
-    const ArrayFacts *facts = &array->facts;
-    guint row = facts->rank > 1 ? facts->extent[facts->rank - 1] : 1;
-    FOR_EACH_LANE (lane, access->at.active) {
-        guint last = (access_offset(access, lane) + access->size - 1) / facts->element_size;
-        array->used = MAX(array->used, MIN((last / row + 1) * row, facts->length));
-    }
-    if (access->kind == ACCESS_LOAD)
-        return;
-    gint8 *warp = lone_warp(recorder);
-    *warp = *warp == SHARED_NOBODY || *warp == (int)access->at.warp ? (gint8)access->at.warp
-                                                                    : SEVERAL_WARPS;
-}
-
 static guint64 present_bits(const Recorder *recorder, const Followed *followed, guint element) {
     const ArrayFacts *facts = &followed->array.facts;
-    const guint8 *bytes = recorder->bytes + followed->offset + element * facts->element_size;
+    const guint8 *bytes = recorder->bytes + followed->array.offset + element * facts->element_size;
     return scalar_load(followed->state.cells[element].type, bytes).bits;
+}
+
+static void note_read(Reads *reads, guint element, guint64 bits) {
+    if (reads->count < SHARED_READS_KEPT) {
+        reads->elements[reads->count] = element;
+        reads->bits[reads->count] = bits;
+    }
+    reads->count++;
 }
 
 static void note_write(SharedState *state, Reads *reads, guint thread, guint element) {
@@ -104,24 +70,28 @@ static void note_write(SharedState *state, Reads *reads, guint thread, guint ele
     reads->count = 0;
 }
 
+/* The part of the access that falls in this array. */
 static void record_access(Recorder *recorder, Followed *followed, const AccessEvent *access) {
-    guint size = followed->array.facts.element_size;
+    const SharedArray *array = &followed->array;
+    guint size = array->facts.element_size;
+    LaneMask inside = 0;
     FOR_EACH_LANE (lane, access->at.active) {
-        guint thread = access->at.warp * WARP_SIZE + lane, offset = access_offset(access, lane);
-        guint end = MIN((offset + access->size - 1) / size + 1, followed->array.used);
+        guint64 offset = access->region->offset + access_offset(access, lane) - array->offset;
+        if (offset / size >= array->used)
+            continue;
+        inside |= LANE_BIT(lane);
+        guint thread = access->at.warp * WARP_SIZE + lane;
+        guint end = MIN((offset + access->size - 1) / size + 1, array->used);
         Reads *reads = &followed->reads[thread];
-        for (guint element = offset / size; element < end; element++) {
-            if (access->kind != ACCESS_LOAD) {
+        for (guint element = offset / size; element < end; element++)
+            if (access->kind == ACCESS_LOAD)
+                note_read(reads, element, present_bits(recorder, followed, element));
+            else
                 note_write(&followed->state, reads, thread, element);
-            } else if (reads->count++ < SHARED_READS_KEPT) {
-                reads->elements[reads->count - 1] = element;
-                reads->bits[reads->count - 1] = present_bits(recorder, followed, element);
-            }
-        }
     }
-    if (access->kind != ACCESS_LOAD) {
+    if (inside && access->kind != ACCESS_LOAD) {
         recorder->written = TRUE;
-        followed->state.writing[access->at.warp] |= access->at.active;
+        followed->state.writing[access->at.warp] |= inside;
         recorder->last_write = followed->state.place = code_place(access->at.site);
         followed->state.atomic = access->kind == ACCESS_ATOMIC;
     }
@@ -129,12 +99,10 @@ static void record_access(Recorder *recorder, Followed *followed, const AccessEv
 
 static void on_access(void *state, const AccessEvent *access) {
     Recorder *recorder = state;
-    Followed *followed =
-        access->region->space == PTX_SHARED ? find_followed(recorder, access) : NULL;
-    if (followed && recorder->surveying)
-        survey_access(recorder, &followed->array, access);
-    else if (followed)
-        record_access(recorder, followed, access);
+    const Region *region = access->region;
+    for (guint i = 0; i < recorder->followed->len && region->space == PTX_SHARED; i++)
+        if (followed_at(recorder, i)->array.offset - region->offset < region->size)
+            record_access(recorder, followed_at(recorder, i), access);
 }
 
 /* Reads are kept across a moment at which their thread wrote nothing, since a tree may read, wait,
@@ -155,7 +123,7 @@ static SharedState snapshot(const Recorder *recorder, const Followed *followed) 
         state.writers += LANE_COUNT(state.writing[warp]);
     for (guint element = 0; element < followed->array.used; element++) {
         SharedCell *cell = &state.cells[element];
-        guint byte = followed->offset + element * followed->array.facts.element_size;
+        guint byte = followed->array.offset + element * followed->array.facts.element_size;
         cell->bits = present_bits(recorder, followed, element);
         cell->defined = cell->type != PTX_NO_TYPE &&
                         (!recorder->defined || recorder->defined[byte / 8] >> byte % 8 & 1);
@@ -184,15 +152,14 @@ static void add_moment(Recorder *recorder, MomentKind kind, CodePlace place) {
 
 static void on_barrier(void *state, const BarrierEvent *event) {
     Recorder *recorder = state;
-    recorder->stretch++;
-    if (!recorder->surveying)
-        add_moment(recorder, MOMENT_BARRIER, code_place(event->arrivals[0].site));
+    recorder->barriers++;
+    add_moment(recorder, MOMENT_BARRIER, code_place(event->arrivals[0].site));
 }
 
 static void on_sync(void *state, const SyncEvent *event) {
     Recorder *recorder = state;
     if (event->kind == SYNC_WARP && recorder->written &&
-        *lone_warp(recorder) == (int)event->at.warp)
+        survey_writes_alone(recorder->survey, recorder->barriers, event->at.warp))
         add_moment(recorder, MOMENT_WARP_SYNC, code_place(event->at.site));
 }
 
@@ -200,7 +167,6 @@ static void *on_block_begin(Observer *self, const BlockEvent *block) {
     Recorder *recorder = (Recorder *)self;
     recorder->bytes = block->shared;
     recorder->defined = block->shared_defined;
-    recorder->stretch = 0;
     return recorder;
 }
 
@@ -208,16 +174,6 @@ static void on_block_end(void *state) {
     Recorder *recorder = state;
     if (recorder->written)
         add_moment(recorder, MOMENT_END, recorder->last_write);
-}
-
-static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
-    Recorder *recorder = (Recorder *)self;
-    recorder->module = launch->module;
-    recorder->history->threads = launch->threads;
-    recorder->history->declared = launch->shared_count > 0;
-    recorder->history->has_shuffles = launch_info_has_shuffles(launch);
-    if (launch->shared_count == 0)
-        g_atomic_int_set(&self->enough, TRUE);
 }
 
 static void followed_clear(gpointer data) {
@@ -234,57 +190,64 @@ static void moment_clear(gpointer data) {
     g_free(moment->states);
 }
 
-static void prepare_to_record(Recorder *recorder, guint most) {
-    guint cells = 1;
-    for (guint i = 0; i < recorder->followed->len; i++) {
-        Followed *followed = followed_at(recorder, i);
-        followed->state.cells =
-            g_new0(SharedCell, followed->array.used = MAX(followed->array.used, 1));
-        for (guint at = 0; at < followed->array.used; at++)
-            followed->state.cells[at].type =
-                array_type_at(&followed->array.facts, followed->declared, at);
-        followed->reads = g_new0(Reads, recorder->history->threads);
-        start_afresh(recorder, followed);
-        g_array_append_val(recorder->history->arrays, followed->array);
-        cells += followed->array.used;
+/* Returns how many cells a moment will have. */
+static guint follow_arrays(Recorder *recorder) {
+    const GArray *arrays = recorder->survey->arrays;
+    guint cells = 0;
+    for (guint i = 0; i < arrays->len; i++) {
+        const SurveyedArray *surveyed = &g_array_index(arrays, SurveyedArray, i);
+        Followed followed = {.array = surveyed->array,
+                             .state.cells = g_new0(SharedCell, surveyed->array.used),
+                             .reads = g_new0(Reads, recorder->history->threads)};
+        for (guint at = 0; at < followed.array.used; at++)
+            followed.state.cells[at].type = surveyed->types[at];
+        start_afresh(recorder, &followed);
+        g_array_append_val(recorder->followed, followed);
+        g_array_append_val(recorder->history->arrays, followed.array);
+        cells += followed.array.used;
     }
-    recorder->last = recorder->first + MIN(most, MOST_CELLS / cells + 1) - 1;
-    recorder->surveying = FALSE;
+    return cells;
+}
+
+static SharedHistory *history_new(const Survey *survey, guint64 block) {
+    SharedHistory *history = g_new(SharedHistory, 1);
+    *history = (SharedHistory){.block = block,
+                               .threads = survey->threads,
+                               .declared = survey->declared,
+                               .has_shuffles = survey->has_shuffles,
+                               .arrays = g_array_new(FALSE, FALSE, sizeof(SharedArray)),
+                               .moments = g_array_new(FALSE, FALSE, sizeof(SharedMoment))};
+    g_array_set_clear_func(history->moments, moment_clear);
+    return history;
 }
 
 SharedHistory *shared_find(const Subject *subject, guint64 block, guint64 first, guint most,
                            GError **error) {
-    g_autoptr(SharedHistory) history = g_new0(SharedHistory, 1);
-    history->block = block;
-    history->arrays = g_array_new(FALSE, FALSE, sizeof(SharedArray));
-    history->moments = g_array_new(FALSE, FALSE, sizeof(SharedMoment));
-    g_array_set_clear_func(history->moments, moment_clear);
+    g_autoptr(Survey) survey = survey_take(subject, block, error);
+    if (!survey)
+        return NULL;
+    g_autoptr(SharedHistory) history = history_new(survey, block);
+    if (survey->arrays->len == 0)
+        return g_steal_pointer(&history);
     g_autoptr(GArray) followed = g_array_new(FALSE, FALSE, sizeof(Followed));
     g_array_set_clear_func(followed, followed_clear);
-    g_autoptr(GArray) lone_warps = g_array_new(FALSE, FALSE, sizeof(gint8));
     Recorder recorder = {
-        .observer = {.pass_begin = on_pass_begin,
-                     .block_begin = on_block_begin,
+        .observer = {.block_begin = on_block_begin,
                      .block_end = on_block_end,
                      .access = on_access,
                      .barrier = on_barrier,
                      .sync = on_sync,
                      .undefined = observer_ignores_undefined},
         .history = history,
-        .surveying = TRUE,
+        .survey = survey,
         .first = MAX(first, 1),
         .followed = followed,
-        .lone_warps = lone_warps,
     };
+    guint cells = follow_arrays(&recorder);
+    recorder.last = recorder.first + MIN(most, MOST_CELLS / cells + 1) - 1;
     /* Only the faithful build has the arrays' types, and every write that the source makes. */
-    Rerun rerun = {REPLAY_FAITHFUL, &recorder.observer, &block, 1};
-    if (!subject->replay(subject, &rerun, error))
+    if (!subject->replay(subject, &(Rerun){REPLAY_FAITHFUL, &recorder.observer, &block, 1}, error))
         return NULL;
-    if (followed->len > 0) {
-        prepare_to_record(&recorder, most);
-        if (!subject->replay(subject, &rerun, error))
-            return NULL;
-    }
     history->moment_count = recorder.moments;
     return g_steal_pointer(&history);
 }

@@ -44,7 +44,9 @@ typedef struct {
 
 typedef struct {
     ArrayFacts facts;
-    guint used; /* elements up to the last one that the block touched; whole rows */
+    const CType *declared; /* or NULL; it lives as long as the kernel's module */
+    guint32 offset;        /* in the block's memory */
+    guint used;            /* elements up to the last one that the block touched; whole rows */
 } SharedArray;
 
 typedef struct {

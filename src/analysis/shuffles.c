@@ -57,6 +57,9 @@ static ShuffleStage *stage_new(const SyncEvent *event) {
         stage->received[lane] = (guint32)event->received[lane];
         stage->source[lane] = moves ? event->source[lane] : lane;
         stage->argument[lane] = moves ? event->argument[lane] : 0;
+        /* The simulator goes on after a wrong mask, but CUDA promises no value then. */
+        if (moves && (LANE_BIT(lane) | LANE_BIT(stage->source[lane])) & ~stage->mask)
+            stage->has_received &= ~LANE_BIT(lane);
     }
     if (!moves)
         describe_collective(stage, event->at.site->instruction);

@@ -118,9 +118,9 @@ gboolean launch_check_started(const Launch *launch, GError **error) {
                 "the last launch was refused, so no thread ran\ntry: again block=256");
 }
 
-Launch *call_started_launch(const Call *call, GError **error) {
+Launch *call_last_launch(const Call *call, GError **error) {
     Launch *launch = workspace_last(call->workspace, error);
-    if (!launch || !launch_check_started(launch, error))
+    if (!launch)
         return NULL;
     if (workspace_attempt(call->workspace) != launch)
         screen_paragraph(call->screen, ROLE_WARNING, 2,
@@ -128,6 +128,11 @@ Launch *call_started_launch(const Call *call, GError **error) {
                          launch->kernel->name);
     json_object_set_new(call->json, "kernel", json_from_text(launch->kernel->name));
     return launch;
+}
+
+Launch *call_started_launch(const Call *call, GError **error) {
+    Launch *launch = call_last_launch(call, error);
+    return launch && launch_check_started(launch, error) ? launch : NULL;
 }
 
 const Counts *launch_count(Launch *launch, CountParts parts, GError **error) {

@@ -8,7 +8,10 @@ Subject launch_subject(Launch *launch);
 
 /* FALSE, with the reason, if the launch never started and so has no inside. */
 gboolean launch_check_started(const Launch *launch, GError **error);
-/* The last launch, borrowed, if there is one and it started. Sets `kernel` in the JSON. */
+/* The last launch, borrowed, with a warning if a later one was refused. Sets `kernel` in the JSON.
+ */
+Launch *call_last_launch(const Call *call, GError **error);
+/* The same, but only if it started. */
 Launch *call_started_launch(const Call *call, GError **error);
 
 /* Whether it made an access that a replay skips, and that no view therefore sees. */

@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "base/paths.h"
 #include "base/replace.h"
-#include "commands/options.h"
+#include "commands/choose.h"
 #include "commands/replay.h"
 #include "view/array.h"
 #include "view/verdict.h"
@@ -187,13 +187,6 @@ static char *page_path(const Call *call, const char *name, GError **error) {
     return NULL;
 }
 
-static gboolean choose_place(const Options *options, Gatherer *gatherer, GError **error) {
-    guint64 warps = (dim3_volume(gatherer->launch->block) + WARP_SIZE - 1) / WARP_SIZE;
-    return options_integer(options, "block", 0, (gint64)dim3_volume(gatherer->launch->grid) - 1,
-                           &gatherer->block, error) &&
-           options_integer(options, "warp", 0, (gint64)warps - 1, &gatherer->warp, error);
-}
-
 static void show_written(Call *call, const char *path, gsize size, json_t *left_out) {
     screen_row(call->screen, "wrote", "%s (%s); open it in any browser", path,
                number_bytes(size).text);
@@ -204,9 +197,9 @@ static void show_written(Call *call, const char *path, gsize size, json_t *left_
                                                  "bytes", (json_int_t)size, "left_out", left_out));
 }
 
-static gboolean command_report(Call *call, GError **error) {
+static gboolean cmd_report(Call *call, GError **error) {
     g_autoptr(Options) options = options_parse(call, 1, error);
-    Launch *launch = options ? workspace_last(call->workspace, error) : NULL;
+    Launch *launch = options ? call_last_launch(call, error) : NULL;
     if (!launch)
         return FALSE;
     const char *name = options_word(options, 0);
@@ -214,7 +207,9 @@ static gboolean command_report(Call *call, GError **error) {
     Subject subject = launch_subject(launch);
     g_autoptr(Report) report = report_new(&subject);
     Gatherer gatherer = {report, launch, &subject, -1, -1};
-    if (!path || !choose_place(options, &gatherer, error))
+    if (!path || !options_place(options, "block", subject.grid, &gatherer.block, error) ||
+        !options_numbered(options, "warp", 0, subject_warps(&subject), "a block", &gatherer.warp,
+                          error))
         return FALSE;
     gather(&gatherer);
     g_autoptr(GString) page = interrupt_check(error) ? make_page(report, error) : NULL;
@@ -230,12 +225,11 @@ const Command report_commands[] = {
      .help = "Write the last launch as a page to hand in or to project.",
      .details =
          "The page has the findings, the grid of blocks with their partial sums, one warp's "
-         "shuffles "
-         "and one block's shared memory to step through with the arrow keys, a picture of each "
-         "memory access, the source and the printf output. It needs no network, and stays under "
-         "5 MB by saying what it left out. Without a name it is `report.html`.",
+         "shuffles and one block's shared memory to step through with the arrow keys, a picture "
+         "of each memory access, the source and the printf output. It needs no network, and stays "
+         "under 5 MB by saying what it left out. Without a name it is `report.html`.",
      .example = "launch warpsum grid=64 block=256\nreport \"warpsum.html\"",
-     .handler = command_report,
+     .handler = cmd_report,
      .options = "block= warp=",
      .takes_files = TRUE},
     {0},

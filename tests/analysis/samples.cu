@@ -161,3 +161,41 @@ __global__ void one_line(float *out) {
     int k = threadIdx.x;
     out[k] = __shfl_sync(FULL, x, 1) * __shfl_sync(FULL, k, 2) * __shfl_xor_sync(FULL, 3 * k, 1);
 }
+
+__global__ void count_odd(const int *in, unsigned *odd, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n && in[i] % 2)
+        atomicInc(odd, 1000);
+}
+
+__global__ void claim(int *owner) {
+    atomicExch(owner, blockIdx.x + 5);
+}
+
+__global__ void rewrite(volatile int *out) {
+    out[0] = 1;
+    out[0] = 2;
+    out[1] = 4;
+}
+
+__global__ void carved(const float *in, float *out) {
+    extern __shared__ float values[];
+    int *places = (int *)(values + blockDim.x), t = threadIdx.x;
+    values[t] = in[t];
+    places[t] = t - 1;
+    __syncthreads();
+    out[t] = values[0] + places[1];
+}
+
+__global__ void cast_records(double *out) {
+    extern __shared__ double raw[];
+    Best *best = (Best *)raw;
+    best[threadIdx.x].value = threadIdx.x + 0.5;
+    best[threadIdx.x].at = -7;
+    __syncthreads();
+    out[threadIdx.x] = best[0].value + best[1].at;
+}
+
+__global__ void short_mask(int *out) {
+    out[threadIdx.x] = __shfl_down_sync(0xff, threadIdx.x, 2);
+}

@@ -88,6 +88,10 @@ $ints; launch mirror grid=1 block=64 n=33|threads|bad accesses were skipped
 launch indexing grid=2 block=8 n=20|threads out[17]|No thread touched out[17].
 launch strided grid=3 block=8 n=50|threads block=1 thread=2|out[10] ─+24─▶ out[34]
 launch vecadd n=8; launch blocksum block=2000|threads|refused, so this is the one before it: vecadd
+$ints; launch short_mask block=32|shuffles|lanes 0-7, but all 32 lanes came
+$ints; launch short_mask block=32|shuffles|gets 2 3 4 5 6 7 ? ? ?
+alloc out double[2]; launch records block=2|shared|.value┄
+$matrix|report page.html block=1,1|than block 1,1
 $matrix|partials block=1,0|wrote 256 of out: [16:32, 0:16]
 $matrix|profile|take 256 wavefronts where 32 would do
 END

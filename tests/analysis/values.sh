@@ -34,6 +34,12 @@ finds "partials of a 2D grid of doubles" \
     '.values == [range(2) as $y | range(3) as $x | 4 * ($y * 20 + 5 + $x * 2 + 0.75)]'
 finds "no partials where a block writes many elements" 'launch indexing block=4 n=8; partials' \
     '.values == null and .sums == [6, 22]'
+finds "an atomicInc gives 1, and not its limit" \
+    'alloc in int[100] = i; alloc odd unsigned[1] = 0; launch count_odd block=40; partials' \
+    '.values == [20, 20, 10] and .total == 50'
+finds "exchanged values have no total" 'alloc owner int[1] = 0; launch claim grid=2 block=1; partials' \
+    '.values == [5, 6] and .total == null'
+finds "a sum counts every write" 'alloc out int[2]; launch rewrite block=1 grid=1; partials' '.sums == [7]'
 
 # Each stage of a sum by shuffling down, from the first stage's values.
 sums_down='.origin == "sim" and (.stages | length == 5) and
@@ -105,6 +111,12 @@ finds "a warp folds between __syncwarp calls" \
 finds "a struct's members keep their types" 'alloc out double[2]; launch records block=2; shared' \
     '.barriers[0].arrays[0].values == [0.5, null, -7, null, 1.5, null, -7, null]'
 matrix='alloc in float[32, 32] = i; alloc out float[32, 32]; launch transpose grid=2,2 block=16,16 width=32'
+finds "dynamic shared memory that is cast to a second type" \
+    'alloc in float[4] = i + 0.5; alloc out float[4]; launch carved block=4 shared=32; shared' \
+    '[.barriers[0].arrays[] | [.name, .values]] ==
+     [["values", [0.5, 1.5, 2.5, 3.5]], ["(values+4)", [-1, 0, 1, 2]]]'
+finds "or to structs" 'alloc out double[4]; launch cast_records block=4 shared=64; shared' \
+    '.barriers[0].arrays[0].values == [range(4) | . + 0.5, null, -7, null][:-1]'
 finds "a tile" "$matrix; shared tile block=1,1 barrier=1" \
     '.barriers[0].arrays[0].values == [range(16; 32) as $y | range(16; 32) | $y * 32 + .]'
 

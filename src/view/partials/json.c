@@ -46,6 +46,8 @@ void partials_to_json(json_t *object, const Partials *partials, const PartialOut
     json_object_set_new(object, "op", json_string(access_kind_word(output->kind)));
     json_object_set_new(object, output->one_per_block ? "values" : "sums", values);
     json_object_set_new(object, "total",
-                        scalar_json(partial_output_total(output, partials->blocks)));
+                        partial_output_replaces(output)
+                            ? json_null()
+                            : scalar_json(partial_output_total(output, partials->blocks)));
     json_object_set_new(object, "covered", covered);
 }

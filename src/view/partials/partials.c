@@ -27,12 +27,18 @@ static Word part_text(const BlockPart *part) {
     return part->writes > 0 ? scalar_grouped(part->value) : word_printf("none");
 }
 
+/* "" if the values have no total. */
+static const char *total_name(const PartialOutput *output) {
+    Combine how = partial_output_combine(output);
+    return partial_output_replaces(output) ? "" : how == COMBINE_ADD ? "total" : combine_noun(how);
+}
+
 static void show_table(Screen *screen, const Subject *subject, const Partials *partials,
                        const PartialOutput *output, gint64 chosen, const char *meaning) {
     const GArray *rows = partials->covered;
-    Word total = scalar_grouped(partial_output_total(output, partials->blocks));
-    Combine how = partial_output_combine(output);
-    const char *total_label = how == COMBINE_ADD ? "total" : combine_noun(how);
+    const char *total_label = total_name(output);
+    Word total =
+        *total_label ? scalar_grouped(partial_output_total(output, partials->blocks)) : (Word){""};
     int left = MAX(10, 2 + MAX(text_width(place_text(subject->grid, partials->blocks - 1).text),
                                text_width(total_label)));
     int width = MAX(text_width("partial"), text_width(total.text)) + 1;
@@ -99,16 +105,26 @@ static void show_block(Screen *screen, const Subject *subject, const BlockCovera
     }
 }
 
+/* What a block's value is, where the heading alone would mislead; else NULL. */
+static const char *value_meaning(const PartialOutput *output) {
+    if (!output->one_per_block)
+        return "A block writes many elements here, so its value is the sum of all its writes.";
+    if (partial_output_counts(output))
+        return "Each atomic counts as one, as if it never wrapped at its limit.";
+    if (partial_output_replaces(output))
+        return "A block's value is the last that it offered. Such values have no total.";
+    return NULL;
+}
+
 static void show_remarks(Screen *screen, const Partials *partials, const PartialOutput *output) {
+    const char *meaning = value_meaning(output);
     guint64 silent = partials->blocks - output->giving_blocks;
     gboolean overwrites =
         output->one_target && output->kind == ACCESS_STORE && output->giving_blocks > 1;
-    if (!output->one_per_block || silent > 0 || overwrites)
+    if (meaning || silent > 0 || overwrites)
         screen_gap(screen);
-    if (!output->one_per_block)
-        screen_paragraph(screen, ROLE_PLAIN, 2,
-                         "A block writes many elements of %s here, so its value is their sum.",
-                         output->array.name);
+    if (meaning)
+        screen_paragraph(screen, ROLE_PLAIN, 2, "%s", meaning);
     if (silent > 0)
         screen_paragraph(screen, ROLE_PLAIN, 2, "%s of %s blocks wrote nothing to %s.",
                          COUNT(silent), COUNT(partials->blocks), output->array.name);

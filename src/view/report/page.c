@@ -25,7 +25,7 @@ G_STATIC_ASSERT(FRAME_SHARE REPORT_PARTS(X) < PAGE_LIMIT);
 static GString *encode(const json_t *json) {
     char *dump = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
     GString *text = g_string_new(NULL);
-    for (const char *at = dump; *at; at++)
+    for (const char *at = dump; *at; at++) /* g_string_replace would take quadratic time */
         if (*at == '<')
             g_string_append(text, "\\u003c");
         else

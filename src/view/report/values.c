@@ -25,6 +25,13 @@ static json_t *output_meaning(const PartialOutput *output) {
     return report_text("the value that each block stored");
 }
 
+static json_t *output_total(const PartialOutput *output, guint64 blocks) {
+    if (partial_output_replaces(output))
+        return report_text("They have no total");
+    return report_textf("Their %s is %s", combine_noun(partial_output_combine(output)),
+                        scalar_grouped(partial_output_total(output, blocks)).text);
+}
+
 static json_t *output_facts(const Report *report, const PartialOutput *output, guint columns,
                             guint rows) {
     Dim3 grid = report->subject->grid;
@@ -35,12 +42,10 @@ static json_t *output_facts(const Report *report, const PartialOutput *output, g
             json_array_append_new(
                 values, value_or_null(part->writes > 0, part->value.type, part->value.bits));
         }
-    return json_pack(
-        "{so so so so si so}", "array", report_text(output->array.name), "meaning",
-        output_meaning(output), "total",
-        report_textf("Their %s is %s", combine_noun(partial_output_combine(output)),
-                     scalar_grouped(partial_output_total(output, dim3_volume(grid))).text),
-        "place", report_place(report, output->place), "columns", columns, "values", values);
+    return json_pack("{so so so so si so}", "array", report_text(output->array.name), "meaning",
+                     output_meaning(output), "total", output_total(output, dim3_volume(grid)),
+                     "place", report_place(report, output->place), "columns", columns, "values",
+                     values);
 }
 
 void report_add_partials(Report *report, const Partials *partials) {

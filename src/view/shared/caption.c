@@ -54,8 +54,10 @@ static Combine fold_operation(const SharedView *view, guint moment, const char *
 char *shared_caption(const SharedView *view, guint moment) {
     const SharedState *state = state_at(view, moment);
     g_autofree char *code = g_strchug(code_text(view->subject, state->place));
-    int distance =
-        moment_follows_on(view->history, moment) ? shared_partner_distance(view, state) : 0;
+    const ArrayFacts *facts = &view->array->facts;
+    gboolean may_fold =
+        facts->rank < 2 && !facts->mixed && moment_follows_on(view->history, moment);
+    int distance = may_fold ? shared_partner_distance(view, state) : 0;
     Combine how = distance != 0 ? fold_operation(view, moment, code) : COMBINE_NONE;
     if (how == COMBINE_NONE)
         return g_steal_pointer(&code);
@@ -63,7 +65,7 @@ char *shared_caption(const SharedView *view, guint moment) {
     for (guint at = 0; at < view->array->used; at++)
         if (state->cells[at].writer != SHARED_NOBODY && state->cells[at].writer != (int)at)
             index = 'i';
-    const char *name = view->array->facts.name, *symbol = combine_symbol(how);
+    const char *name = facts->name, *symbol = combine_symbol(how);
     g_autofree char *own = g_strdup_printf("%s[%c]", name, index);
     g_autofree char *other =
         g_strdup_printf("%s[%c %c %d]", name, index, distance < 0 ? '-' : '+', abs(distance));

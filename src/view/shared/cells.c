@@ -3,6 +3,10 @@
 
 #include "view/scalars.h"
 
+enum {
+    LONGEST_MEMBER = 12 /* bytes of its name on a ruler */
+};
+
 Word moment_label(const SharedMoment *moment) {
     if (moment->kind == MOMENT_END)
         return word_printf("at the end");
@@ -32,8 +36,24 @@ void shared_put_cell(SharedView *view, const SharedCell *cell) {
                 word_printf(written ? "[%s]" : "%s ", cell_text(view, cell).text).text);
 }
 
+Word shared_column_name(const SharedView *view, guint column) {
+    const SharedArray *array = view->array;
+    const CType *element = array->declared ? ctype_element(array->declared) : NULL;
+    guint size = array->facts.element_size;
+    /* A row is one struct, unless the array has more dimensions than are drawn. */
+    if (!element || element->kind != CTYPE_STRUCT || array->facts.rank < 2 ||
+        array->facts.extent[array->facts.rank - 1] * size != element->size)
+        return word_printf("%u", column);
+    if (array_type_at(&array->facts, array->declared, column) == PTX_NO_TYPE)
+        return (Word){""};
+    g_autoptr(GString) path = g_string_new(NULL);
+    ctype_append_path(path, element, (gint64)column * size, size);
+    return word_printf("%.*s", LONGEST_MEMBER, path->str);
+}
+
 void shared_put_ruler(const SharedView *view, guint first, guint end) {
     screen_pad_to(view->screen, view->left);
     for (guint at = first; at < end; at++)
-        screen_ruler_cell(view->screen, view->cell, word_printf("%u┄", at).text);
+        screen_ruler_cell(view->screen, view->cell,
+                          word_printf("%s┄", shared_column_name(view, at).text).text);
 }

@@ -37,6 +37,8 @@ static void show_grid(SharedView *view, guint moment, gboolean whole) {
     view->cell = LEAST_CELL;
     for (guint at = 0; at < used; at++)
         view->cell = MAX(view->cell, shared_cell_width(*view, moment, at));
+    for (guint column = 0; facts->rank > 1 && column < facts->extent[facts->rank - 1]; column++)
+        view->cell = MAX(view->cell, 2 + text_width(shared_column_name(view, column).text));
     guint room = MAX((screen_width(view->screen) - view->left - 1) / view->cell, 1);
     guint length = facts->rank > 1 ? (guint)facts->extent[facts->rank - 1]
                                    : MIN(1u << g_bit_nth_msf(room, -1), used);
@@ -61,11 +63,14 @@ void shared_show_grids(SharedView *view, gboolean whole) {
                      place_text(view->subject->grid, history->block).text, view->array->facts.name);
     guint drawn = 0, sharers = view->choice->array == NOT_CHOSEN ? history->arrays->len : 1;
     guint most = whole ? G_MAXUINT : MAX(MOST_GRIDS / sharers, 1);
-    for (guint i = 0; i < history->moments->len && drawn < most; i++) {
+    for (guint i = 0; i < history->moments->len; i++) {
         const SharedState *state = state_at(view, i);
         if (!moment_is_chosen(view->choice, shared_moment(history, i)) ||
             (state->written == 0 && view->choice->moment == NOT_CHOSEN))
             continue;
+        view->skipped |= drawn == most;
+        if (drawn == most)
+            return;
         if (drawn++ > 0)
             screen_gap(screen);
         screen_wrap(screen, 4);

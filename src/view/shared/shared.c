@@ -36,7 +36,7 @@ static void show_legend(const SharedView *view) {
     else if (view->choice->moment == NOT_CHOSEN && view->history->moment_count > 1)
         screen_put(screen, ROLE_DIM, " Of %s barriers, %s that bring a change are drawn.",
                    COUNT(view->history->moment_count),
-                   view->choice->all && view->history->moments->len == view->history->moment_count
+                   !view->skipped && view->history->moments->len == view->history->moment_count
                        ? "those"
                        : "the first few");
     screen_end(screen);
@@ -83,6 +83,7 @@ void shared_show(Screen *screen, const Subject *subject, const SharedHistory *hi
         if (view.index == first || count_changes(&view) > count_changes(&busiest))
             busiest = view;
     }
+    busiest.skipped = view.skipped;
     busiest.rounded = view.rounded;
     busiest.undefined = view.undefined;
     show_legend(&busiest);

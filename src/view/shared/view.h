@@ -13,6 +13,7 @@ typedef struct {
     guint index;                          /* of that array */
     int left, cell;                       /* the widths of the margin and of a cell */
     guint first, end;                     /* the elements of a row */
+    gboolean skipped;                     /* some barrier that brings a change has no grid */
     gboolean rounded, undefined, clipped; /* what has been drawn needs a word in the legend */
 } SharedView;
 
@@ -38,6 +39,7 @@ static inline gboolean moment_follows_on(const SharedHistory *history, guint mom
 Word moment_label(const SharedMoment *moment);                       /* "barrier 2, line 26" */
 int shared_cell_width(SharedView view, guint moment, guint element); /* with its brackets */
 void shared_put_cell(SharedView *view, const SharedCell *cell);
+Word shared_column_name(const SharedView *view, guint column); /* its number, or a member: ".x" */
 void shared_put_ruler(const SharedView *view, guint first, guint end);
 
 /* caption.c */

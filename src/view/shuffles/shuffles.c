@@ -51,7 +51,8 @@ static void show_heading(View *view, const ShuffleStage *stage) {
 static void show_mask(Screen *screen, const ShuffleStage *stage) {
     g_autofree char *named = lanes_text(stage->mask), *present = lanes_text(stage->active);
     if (stage->mask != stage->active)
-        screen_row(screen, "mask", "0x%08x: %s, but only %s came", stage->mask, named, present);
+        screen_row(screen, "mask", "0x%08x: %s, but %s%s came", stage->mask, named,
+                   stage->active & ~stage->mask ? "" : "only ", present);
     else if (stage->mask != ALL_LANES)
         screen_row(screen, "mask", "0x%08x: %s", stage->mask, named);
     if (stage->width < WARP_SIZE)

@@ -1,0 +1,116 @@
+/* dynamic.c - the stores tell the types. A stretch of one type becomes an array of its own, named
+ * as the kernel would reach it: s, then (s+256). Where types alternate, as after a cast to a
+ * struct, it stays one array whose elements differ in type. */
+#include "analysis/dynamic.h"
+
+enum {
+    MOST_PARTS = 6
+};
+
+struct DynamicUse {
+    guint size;
+    gboolean unclear; /* a store named no type, or one place was given two */
+    guint8 types[];   /* per byte, the PtxType of the value that starts there */
+};
+
+DynamicUse *dynamic_use_new(guint size) {
+    DynamicUse *use = g_malloc0(sizeof(DynamicUse) + size);
+    use->size = size;
+    return use;
+}
+
+void dynamic_use_add(DynamicUse *use, const AccessEvent *store) {
+    PtxType type = array_guess_type(store->type);
+    use->unclear |= store->type <= PTX_B128;
+    FOR_EACH_LANE (lane, store->at.active)
+        for (guint at = 0; at < store->size; at += ptx_type_size(type)) {
+            guint8 *known = &use->types[access_offset(store, lane) + at];
+            use->unclear |= *known != PTX_NO_TYPE && *known != type;
+            *known = type;
+        }
+}
+
+/* Bytes `start` to `end`, whose values all have one type. */
+typedef struct {
+    PtxType type;
+    guint start, end;
+} Stretch;
+
+/* NULL if two values overlap. */
+static GArray *find_stretches(const DynamicUse *use) {
+    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    Stretch *last = NULL;
+    for (guint at = 0; at < use->size; at++) {
+        PtxType type = use->types[at];
+        if (type == PTX_NO_TYPE)
+            continue;
+        if (last && at < last->end)
+            return NULL;
+        if (!last || last->type != type) {
+            g_array_append_vals(stretches, &(Stretch){.type = type, .start = last ? at : 0}, 1);
+            last = &g_array_index(stretches, Stretch, stretches->len - 1);
+        }
+        last->end = at + ptx_type_size(type);
+    }
+    return g_steal_pointer(&stretches);
+}
+
+/* A store does not tell signed from unsigned, so a declared type that fits is the better one. */
+static gboolean fits(PtxType declared, PtxType stored) {
+    return ptx_type_size(declared) == ptx_type_size(stored) &&
+           (declared == stored || !(ptx_type_is_float(declared) || ptx_type_is_float(stored)));
+}
+
+static SurveyedArray part_of(const SharedArray *whole, Stretch stretch) {
+    guint size = ptx_type_size(stretch.type), length = (stretch.end - stretch.start) / size;
+    SurveyedArray part = {
+        .array = {.facts = whole->facts, .offset = whole->offset + stretch.start, .used = length},
+        .types = g_new(PtxType, length)};
+    ArrayFacts *facts = &part.array.facts;
+    facts->type = fits(facts->type, stretch.type) ? facts->type : stretch.type;
+    facts->element_size = size;
+    facts->length = facts->extent[0] = length;
+    facts->rank = 1;
+    for (guint element = 0; element < length; element++)
+        part.types[element] = facts->type;
+    if (stretch.start > 0) {
+        double unit = (double)ctype_element(whole->declared)->size;
+        g_autofree char *name = g_strdup_printf("(%s+%g)", facts->name, stretch.start / unit);
+        facts->name = g_intern_string(name);
+    }
+    return part;
+}
+
+/* It counts words of the smallest type, as an array of structs does. */
+static SurveyedArray mixed_part(const DynamicUse *use, const SharedArray *whole,
+                                const GArray *stretches) {
+    Stretch all = g_array_index(stretches, Stretch, stretches->len - 1);
+    all.start = 0;
+    for (guint k = 0; k < stretches->len; k++) {
+        PtxType type = g_array_index(stretches, Stretch, k).type;
+        all.type = ptx_type_size(type) < ptx_type_size(all.type) ? type : all.type;
+    }
+    SurveyedArray part = part_of(whole, all);
+    part.array.facts.mixed = TRUE;
+    for (guint element = 0; element < part.array.used; element++)
+        part.types[element] = use->types[element * part.array.facts.element_size];
+    return part;
+}
+
+GArray *dynamic_use_parts(const DynamicUse *use, const SharedArray *whole) {
+    /* Copies of structs are made of any types, and there the declaration tells more. */
+    const CType *element = whole->declared ? ctype_element(whole->declared) : NULL;
+    gboolean is_plain = element && ctype_scalar(element) != PTX_NO_TYPE;
+    g_autoptr(GArray) stretches = is_plain && !use->unclear ? find_stretches(use) : NULL;
+    if (!stretches ||
+        (stretches->len == 1 && fits(whole->facts.type, g_array_index(stretches, Stretch, 0).type)))
+        return NULL;
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(SurveyedArray));
+    gboolean alternates = stretches->len > MOST_PARTS;
+    for (guint k = 0; k < (alternates ? 1 : stretches->len); k++) {
+        SurveyedArray part = alternates ? mixed_part(use, whole, stretches)
+                                        : part_of(whole, g_array_index(stretches, Stretch, k));
+        g_array_append_val(parts, part);
+    }
+    return parts;
+}

@@ -1,0 +1,12 @@
+/* dynamic.h - what a kernel keeps in its dynamic shared memory, which is declared with one type
+ * and is often cast to others. */
+#pragma once
+#include "analysis/survey.h"
+
+typedef struct DynamicUse DynamicUse;
+
+DynamicUse *dynamic_use_new(guint size); /* g_free it */
+void dynamic_use_add(DynamicUse *use, const AccessEvent *store);
+
+/* The SurveyedArrays that `whole` falls into; NULL if it is best shown as it is. */
+GArray *dynamic_use_parts(const DynamicUse *use, const SharedArray *whole);

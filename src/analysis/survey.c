@@ -1,0 +1,142 @@
+/* survey.c - a first replay of a block finds its shared arrays, how much of each it uses, and the
+ * stretches between barriers in which only one warp writes. */
+#include "analysis/survey.h"
+
+#include "analysis/dynamic.h"
+
+enum {
+    NO_WARP = -1,
+    SEVERAL_WARPS = -2,
+};
+
+typedef struct {
+    Observer observer;
+    Survey *survey;
+    const PtxModule *module;
+    DynamicUse *dynamic; /* or NULL */
+    guint32 dynamic_offset;
+} Surveyor;
+
+static SharedArray *array_at(const Survey *survey, guint index) {
+    return &g_array_index(survey->arrays, SurveyedArray, index).array;
+}
+
+static SharedArray *find_array(Surveyor *surveyor, const AccessEvent *access) {
+    const Survey *survey = surveyor->survey;
+    const Region *region = access->region;
+    guint at = 0;
+    while (at < survey->arrays->len && array_at(survey, at)->offset < region->offset)
+        at++;
+    if (at == survey->arrays->len || array_at(survey, at)->offset != region->offset) {
+        SharedArray array = {.facts = array_facts(NULL, surveyor->module, access),
+                             .offset = region->offset};
+        if (region->variable)
+            array.declared = ptx_variable_type(surveyor->module, region->variable);
+        g_array_insert_vals(survey->arrays, at, &(SurveyedArray){.array = array}, 1);
+    }
+    return array_at(survey, at);
+}
+
+static void note_use(SharedArray *array, const AccessEvent *access) {
+    const ArrayFacts *facts = &array->facts;
+    guint row = facts->rank > 1 ? facts->extent[facts->rank - 1] : 1;
+    FOR_EACH_LANE (lane, access->at.active) {
+        guint last = (access_offset(access, lane) + access->size - 1) / facts->element_size;
+        array->used = MAX(array->used, MIN((last / row + 1) * row, facts->length));
+    }
+}
+
+static void note_writer(GArray *lone_warps, int warp) {
+    gint8 *lone = &g_array_index(lone_warps, gint8, lone_warps->len - 1);
+    *lone = (gint8)(*lone == NO_WARP || *lone == warp ? warp : SEVERAL_WARPS);
+}
+
+static void on_access(void *state, const AccessEvent *access) {
+    Surveyor *surveyor = state;
+    if (access->region->space != PTX_SHARED)
+        return;
+    note_use(find_array(surveyor, access), access);
+    if (access->kind != ACCESS_LOAD)
+        note_writer(surveyor->survey->lone_warps, (int)access->at.warp);
+    if (access->kind != ACCESS_STORE || access->region->kind != REGION_DYNAMIC)
+        return;
+    if (!surveyor->dynamic)
+        surveyor->dynamic = dynamic_use_new(access->region->size);
+    surveyor->dynamic_offset = access->region->offset;
+    dynamic_use_add(surveyor->dynamic, access);
+}
+
+static void start_stretch(Survey *survey) {
+    g_array_append_vals(survey->lone_warps, &(gint8){NO_WARP}, 1);
+}
+
+static void on_barrier(void *state, G_GNUC_UNUSED const BarrierEvent *event) {
+    start_stretch(((Surveyor *)state)->survey);
+}
+
+static void on_pass_begin(Observer *self, const LaunchInfo *launch) {
+    Surveyor *surveyor = (Surveyor *)self;
+    Survey *survey = surveyor->survey;
+    surveyor->module = launch->module;
+    survey->threads = launch->threads;
+    survey->declared = launch->shared_count > 0;
+    survey->has_shuffles = launch_info_has_shuffles(launch);
+    if (!survey->declared)
+        g_atomic_int_set(&self->enough, TRUE);
+}
+
+static void give_declared_types(SurveyedArray *surveyed) {
+    SharedArray *array = &surveyed->array;
+    array->used = MAX(array->used, 1);
+    surveyed->types = g_new(PtxType, array->used);
+    for (guint element = 0; element < array->used; element++)
+        surveyed->types[element] = array_type_at(&array->facts, array->declared, element);
+}
+
+static void give_types(const Surveyor *surveyor) {
+    GArray *arrays = surveyor->survey->arrays;
+    for (guint at = arrays->len; at-- > 0;) {
+        SurveyedArray *surveyed = &g_array_index(arrays, SurveyedArray, at);
+        g_autoptr(GArray) parts = NULL;
+        if (surveyor->dynamic && surveyed->array.offset == surveyor->dynamic_offset)
+            parts = dynamic_use_parts(surveyor->dynamic, &surveyed->array);
+        if (parts) {
+            g_array_remove_index(arrays, at);
+            g_array_insert_vals(arrays, at, parts->data, parts->len);
+        } else {
+            give_declared_types(surveyed);
+        }
+    }
+}
+
+static void surveyed_array_clear(gpointer data) {
+    g_free(((SurveyedArray *)data)->types);
+}
+
+Survey *survey_take(const Subject *subject, guint64 block, GError **error) {
+    g_autoptr(Survey) survey = g_new0(Survey, 1);
+    survey->arrays = g_array_new(FALSE, FALSE, sizeof(SurveyedArray));
+    g_array_set_clear_func(survey->arrays, surveyed_array_clear);
+    survey->lone_warps = g_array_new(FALSE, FALSE, sizeof(gint8));
+    start_stretch(survey);
+    Surveyor surveyor = {
+        .observer = {.pass_begin = on_pass_begin, .access = on_access, .barrier = on_barrier},
+        .survey = survey,
+    };
+    Rerun rerun = {REPLAY_FAITHFUL, &surveyor.observer, &block, 1};
+    gboolean ran = subject->replay(subject, &rerun, error);
+    give_types(&surveyor);
+    g_free(surveyor.dynamic);
+    return ran ? g_steal_pointer(&survey) : NULL;
+}
+
+void survey_free(Survey *survey) {
+    g_array_unref(survey->arrays);
+    g_array_unref(survey->lone_warps);
+    g_free(survey);
+}
+
+gboolean survey_writes_alone(const Survey *survey, guint64 barriers, guint warp) {
+    return barriers < survey->lone_warps->len &&
+           g_array_index(survey->lone_warps, gint8, barriers) == (int)warp;
+}
