@@ -50,6 +50,7 @@ build() {
 }
 
 # Memory beyond the limit is refused, which cutor must survive as it would a full machine.
+# Quick inputs are mutated more often, or launches of a million elements would take all the time.
 fuzz() {
     local name=$1 seconds=$2 status=0
     shift 2
@@ -57,7 +58,7 @@ fuzz() {
     FUZZ_TARGET=$name CUTOR=$PWD/bin/cutor G_SLICE=always-malloc G_DEBUG=fatal-criticals \
         ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=128:quarantine_size_mb=64 \
         ./fuzzer -max_total_time="$seconds" -timeout=20 -max_len=40000 -len_control=20 -print_final_stats=1 \
-        -artifact_prefix="found/$name/" "$@" "corpus/$name" >"found/$name.log" 2>&1 || status=$?
+        -entropic_scale_per_exec_time=1 -artifact_prefix="found/$name/" "$@" "corpus/$name" >"found/$name.log" 2>&1 || status=$?
     echo "$name: $(sed -n 's/^stat::number_of_executed_units: *//p' "found/$name.log") inputs," \
         "$(find "found/$name" -type f ! -name 'slow-*' | wc -l) failed; see $PWD/found/$name.log"
     return "$status"

@@ -120,6 +120,13 @@ out=$(ulimit -f 1 && cutor -c 'alloc a int[1M] = i; save "w.workspace"' 2>&1)
 same "a save that finds no room fails" 2 "$?"
 same "and keeps the older file" 36 "$(cutor -c 'open w.workspace; print sum(a)' | tail -1)"
 
+echo 1 >kept.csv && chmod 600 kept.csv && ln -s kept.csv link.csv
+cutor -c 'alloc a int[1] = 2; save a link.csv' >/dev/null
+same "a save follows a link, and keeps the permissions" "2 600" "$(cat kept.csv) $(stat -c %a kept.csv)"
+chmod 400 kept.csv
+ends 2 "saving over a read-only file" -c 'alloc a int[1] = 3; save a kept.csv'
+same "leaves it as it was" 2 "$(cat kept.csv)"
+
 if [ -w /dev/full ]; then
     out=$(cutor -c 'print 1' 2>&1 >/dev/full)
     same "output to a full disk" "2 error: cannot write the output: No space left on device" "$? $out"
