@@ -26,13 +26,20 @@ gboolean text_is_count(Text text, size_t count) {
     return text_starts_with(text, digits.text) && text.start + strlen(digits.text) == text.end;
 }
 
-/* A spreadsheet's #N/A or #DIV/0! is no comment: it stands for a lost value. */
+/* A spreadsheet writes a lost value as #N/A, #DIV/0! or #NAME?, in its user's language: #NV,
+ * #WERT!, #¡VALOR!. Taken for a comment, it would make its row vanish. */
+static gboolean starts_with_lost_value(Text line) {
+    const char *end = line.start + 1;
+    while (end < line.end &&
+           (g_ascii_isupper(*end) || g_ascii_isdigit(*end) || *end == '/' || *end & 0x80))
+        end++;
+    return text_starts_with(line, "#N/") ||
+           (text_starts_with(line, "#NV") && end == line.start + 3) ||
+           (end > line.start + 1 && end < line.end && (*end == '!' || *end == '?'));
+}
+
 static gboolean is_comment(Text line) {
-    static const char *const lost[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-    for (size_t k = 0; *line.start == '#' && k < G_N_ELEMENTS(lost); k++)
-        if (text_starts_with(line, lost[k]))
-            return FALSE;
-    return *line.start == '#' || text_starts_with(line, "```");
+    return *line.start == '#' ? !starts_with_lost_value(line) : text_starts_with(line, "```");
 }
 
 gboolean lines_next(Lines *lines) {

@@ -79,9 +79,10 @@ static gboolean check_cell(Table *table, Example cell) {
 }
 
 static gboolean measure_cell(Table *table, Example cell) {
-    gboolean fits_float;
-    Number number = field_number(cell.text, table->decimal, &fits_float);
     Needs *needs = &table->needs;
+    gboolean fits_float = TRUE; /* costly to tell, so not asked once a double is needed anyway */
+    Number number =
+        field_number(cell.text, table->decimal, needs->beyond_float ? NULL : &fits_float);
     needs->real |= number.kind == NUMBER_REAL;
     needs->negative |= number_real(number) < 0;
     needs->beyond_float |= !fits_float;
