@@ -18,7 +18,9 @@ static char *new_name(const Call *call, const char **rest, GError **error) {
     g_autofree char *name = g_strndup(call->text, name_length(call->text));
     *rest = skip_spaces(call->text + strlen(name));
     ElementType type;
-    if (!*name)
+    if (call->text[strlen(name)] & 0x80)
+        fail(error, CUTOR_ERROR_INPUT, "a name is made of a to z, A to Z, digits and _, as in C");
+    else if (!*name)
         call_usage_error(call, error, "%s needs a name first", call->command->name);
     else if (strlen(name) > LONGEST_NAME)
         fail(error, CUTOR_ERROR_INPUT, "a name has at most %d letters", LONGEST_NAME);

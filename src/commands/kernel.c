@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/replace.h"
+#include "expr/datafile.h"
 #include "view/finding/finding.h"
 #include "view/prose.h"
 #include "workspace/launch.h"
@@ -87,11 +88,11 @@ static gboolean load_file(Call *call, const char *path, char **flags, GError **e
     return TRUE;
 }
 
+/* Code that came by mail is often named .cu.txt. */
 static gboolean refuse_other_file(const char *path, GError **error) {
     if (g_str_has_suffix(path, ".workspace"))
         return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: open \"%s\"", path);
-    if (g_regex_match_simple("\\.(csv|tsv|npy|raw|pgm|ppm|png)$", path,
-                             G_REGEX_RAW | G_REGEX_CASELESS, 0))
+    if (datafile_knows_ending(path) && !g_str_has_suffix(path, ".txt"))
         return fail(error, CUTOR_ERROR_INPUT, "load takes CUDA source\ntry: alloc a = \"%s\"",
                     path);
     return TRUE;

@@ -129,6 +129,7 @@ static gboolean save_workspace(Call *call, const char *path, GError **error) {
 }
 
 static gboolean cmd_save(Call *call, GError **error) {
+    /* [ARRAY [, | to | as | in | >]] FILE, where FILE is quoted or has no spaces */
     g_autoptr(GRegex) form = g_regex_new("^(?:(.*?)(?:\\s*,|\\s+(?:to|as|in|>)(?=\\s))?\\s+)??"
                                          "(\"[^\"]*\"|'[^']*'|[^\\s\"']+)$",
                                          G_REGEX_RAW, 0, NULL);
@@ -136,7 +137,13 @@ static gboolean cmd_save(Call *call, GError **error) {
     if (!g_regex_match(form, call->text, 0, &match))
         return call_usage_error(call, error, "save what, and where?");
     g_autofree char *what = g_match_info_fetch(match, 1), *word = g_match_info_fetch(match, 2);
+    if (*what == '"')
+        return call_usage_error(call, error, "the array comes first, and then its file");
     g_autofree char *file = unquoted(word);
+    g_autoptr(Expr) expr = expr_parse(what, NULL);
+    if (!expr && strchr(what, ' ') && g_str_equal(file, word))
+        return call_usage_error(
+            call, error, "`%.64s` is no array. A file's name with spaces goes in quotes", what);
     g_autofree char *path = session_output_path(call->session, file, error);
     if (!path)
         return FALSE;

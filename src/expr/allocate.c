@@ -53,12 +53,17 @@ static gboolean parse_value(Parser *parser, Allocation *allocation) {
         token_skip(parser, close - open + strlen(quotes[k][1]));
         return TRUE;
     }
+    if (datafile_knows_ending(parser->text + parser->at))
+        return PARSE_FAIL(parser, "a file's name goes in quotes: \"%.200s\"",
+                          parser->text + parser->at);
     return (VALUE(allocation) = parse_expression(parser)) != NULL;
 }
 
 static gboolean unknown_type(Parser *parser) {
     static const char *const common[] = {"float", "double", "int",   "unsigned", "long",
                                          "short", "char",   "uchar", NULL};
+    if (token_at(parser, "\""))
+        return PARSE_FAIL(parser, "write = before the file's name");
     Parser ahead = *parser;
     g_autofree char *name = token_name(&ahead);
     const char *nearest = name ? word_nearest(name, common) : NULL;

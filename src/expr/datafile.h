@@ -9,6 +9,9 @@ typedef struct {
     const char *warning;     /* set if the file could mean something else too: a sentence to show */
 } DataRequest;
 
+/* Whether the name has the ending of one of these formats. */
+gboolean datafile_knows_ending(const char *name);
+
 Array *datafile_read(const char *path, DataRequest *request, GError **error);
 
 /* The same from memory; `name` stands in messages, and its ending tells text formats apart. */

@@ -156,25 +156,33 @@ static const char *parse_arguments(Request *request, const char *at, GError **er
     return end;
 }
 
-Request *request_parse(const char *text, GError **error) {
-    g_autoptr(Request) request = request_new();
-    const char *at = text = skip_spaces(text);
+/* name (:: name)* */
+static const char *parse_name(Request *request, const char *start, GError **error) {
+    const char *at = start;
     while (name_length(at) > 0 || g_str_has_prefix(at, "::"))
         at += *at == ':' ? 2 : name_length(at);
-    request->kernel = g_strndup(text, at - text);
-    if (at == text || *skip_spaces(at) == '=') {
+    request->kernel = g_strndup(start, at - start);
+    const char *next = skip_spaces(at);
+    if (at == start || *next == '=')
         fail(error, CUTOR_ERROR_INPUT,
              "a launch starts with a kernel's name\n"
              "try: launch blocksum grid=64 block=256 · kernels");
-        return NULL;
-    }
-    if (g_str_has_prefix(at, ".cu")) {
+    else if (g_str_has_prefix(at, ".cu"))
         fail(error, CUTOR_ERROR_INPUT, "a launch names a kernel, not its file\ntry: load %s.cu",
              request->kernel);
-        return NULL;
-    }
-    at = skip_spaces(at);
-    if (*at == '<' && !g_str_has_prefix(at, "<<<"))
+    else if (g_str_has_prefix(next, "<<") && next[2] != '<')
+        fail(error, CUTOR_ERROR_INPUT,
+             "a launch's shape has three brackets on each side\ntry: %s<<<64, 256>>>(...)",
+             request->kernel);
+    else
+        return next;
+    return NULL;
+}
+
+Request *request_parse(const char *text, GError **error) {
+    g_autoptr(Request) request = request_new();
+    const char *at = parse_name(request, skip_spaces(text), error);
+    if (at && *at == '<' && !g_str_has_prefix(at, "<<<"))
         at = parse_template(request, at, error);
     if (at && g_str_has_prefix(skip_spaces(at), "<<<"))
         at = parse_shape(request, skip_spaces(at), error);

@@ -45,6 +45,10 @@ static gboolean is_table_name(const char *path) {
            ends_in(path, ".dat") || ends_in(path, ".raw");
 }
 
+gboolean datafile_knows_ending(const char *name) {
+    return ends_in(name, ".npy") || is_table_name(name) || is_image_name(name);
+}
+
 gboolean text_starts_with(Text text, const char *prefix) {
     return (size_t)(text.end - text.start) >= strlen(prefix) &&
            memcmp(text.start, prefix, strlen(prefix)) == 0;
