@@ -1,4 +1,4 @@
-/* choose.c - see choose.h. */
+/* choose.c - a choice that is out of range is answered with the range, and a command that works. */
 #include "commands/choose.h"
 
 #include "base/error.h"

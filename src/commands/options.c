@@ -1,3 +1,5 @@
+/* options.c - a command's row lists its options, so one parser checks them for every command.
+ * Values stay text until the handler asks for one as a number, a switch or a string. */
 #include "commands/options.h"
 
 #include "base/error.h"

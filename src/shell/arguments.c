@@ -1,3 +1,6 @@
+/* arguments.c - options are read in two passes. The first stops at the subcommand, which decides
+ * how the second treats what cutor does not know: as nvcc's flags, a command's words, or an error.
+ */
 #include "shell/arguments.h"
 
 #include "base/error.h"

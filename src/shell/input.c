@@ -1,3 +1,5 @@
+/* input.c - the loop that reads a line and runs it. On a terminal, bad input and Ctrl-C end only
+ * their line; from a pipe they end the run, as in a script. */
 #include "shell/input.h"
 
 #include "base/error.h"

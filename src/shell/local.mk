@@ -19,7 +19,7 @@ $(bashcompletion_DATA): src/shell/completion.bash
 check_PROGRAMS += tests/shell/commands
 tests_shell_commands_SOURCES = tests/shell/commands.c tests/shell/manual.c \
 	tests/shell/rig.c tests/shell/rig.h
-TESTS += tests/shell/commands tests/shell/cli.sh tests/shell/terminal.exp
+TESTS += tests/shell/commands tests/shell/cli.sh tests/shell/faults.sh tests/shell/terminal.exp
 BENCHES += bench/start.sh
 
 docs: tests/shell/commands$(EXEEXT)

@@ -1,3 +1,5 @@
+/* programs.c - src/program builds, runs and examines, and prints nothing. Its results become text,
+ * JSON and an exit status here. With --inspect, the launch that it hands over opens the shell. */
 #include "shell/programs.h"
 
 #include "base/error.h"

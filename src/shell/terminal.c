@@ -1,3 +1,5 @@
+/* terminal.c - all that touches Readline. It is started at the first prompt, so a script pays
+ * nothing for it, and it reads keys through a function that gives up at Ctrl-C. */
 #include "shell/terminal.h"
 
 #include "base/error.h"

@@ -1,14 +1,7 @@
 #!/bin/bash
-# The command line: scripts, JSON, exit statuses, confinement, and output that cannot be written.
-# shellcheck source=tests/lib.sh
-. "$SRCDIR/tests/lib.sh"
-
-cutor() { "$CUTOR" --device sim "$@"; }
-# ends STATUS NAME ARGUMENT...: leaves both streams in $out.
-ends() {
-    out=$(cutor "${@:3}" 2>&1 </dev/null)
-    same "$2" "$1" "$?" || echo "$out"
-}
+# The command line: scripts, JSON, exit statuses and completion.
+# shellcheck source=tests/shell/lib.sh
+. "$SRCDIR/tests/shell/lib.sh"
 
 ends 0 "the tour" "$SRCDIR/lessons/tour.cutor"
 same "verifies seven kernels" 7 "$(grep -c PASSED <<<"$out")"
@@ -63,7 +56,7 @@ same "command is the first word, whatever that stands for" \
         PRINT 1; indexing<<<1, 1>>> n=1; exit' | cut -d '"' -f 4 | xargs)"
 has "bad usage is JSON too" '"ok": false, "error": ' "$(cutor --bogus --json 2>/dev/null)"
 
-mkdir 'my café' work
+mkdir 'my café'
 printf '1\n2\n' >'my café/data.csv'
 printf '\xef\xbb\xbf# sums\r\ncutor> alloc a = \xe2\x80\x9cdata.csv\xe2\x80\x9d\r\n\r\nprint sum(a);\r\nprnt\r\n' \
     >'my café/windows.cutor'
@@ -72,21 +65,6 @@ has "reads the file beside it" $'\n3\n' "$out"
 has "and an error names its line" "windows.cutor:5: error" "$out"
 printf 'print 12\r\n' | iconv -t UTF-16 >wide.cutor
 same "UTF-16" 12 "$(cutor wide.cutor)"
-
-cd work || exit
-ln -s .. up
-for path in ../out.csv "$scratch/out.csv" up/out.csv new/../../out.csv .hidden.csv; do
-    echo "alloc a int[1] = 0; save a \"$path\"" >stranger.cutor
-    ends 2 "a script cannot write $path" stranger.cutor
-done
-check "and wrote nothing" test ! -e ../out.csv -a ! -e .hidden.csv
-echo 'alloc a int[1] = 0; save a "here.csv"; save a "../out.csv"' >own.cutor
-ends 0 "unless it is trusted" --trust own.cutor
-check "and then it does" test -s here.csv -a -s ../out.csv
-echo 'edit strided' >editor.cutor
-EDITOR='touch started' ends 0 "a script's edit" editor.cutor
-check "makes the copy and starts no editor" test -s strided.cu -a ! -e started
-lacks "control codes stay text" $'\e' "$(cutor -c $'print "\e[2J"; x\e]0;title\a' 2>&1)"
 
 cat >file.cu <<'EOF'
 __global__ void put(int *out) { *out = VALUE; }
@@ -101,41 +79,6 @@ out=$(cat <&"$replies")
 has "a changed file is reloaded" "reloaded file.cu" "$out"
 same "with its flags" 42 "${out##*$'\n'}"
 
-cutor -c 'alloc a int[9] = i; save "w.workspace"' >/dev/null
-cp w.workspace later.workspace && sed -i '1s/workspace 1/workspace 2/' later.workspace
-head -c -1 w.workspace >cut.workspace
-ends 2 "a later version's workspace" -c 'open later.workspace'
-has "is named as that" "later cutor" "$out"
-ends 2 "a workspace cut short" -c 'open cut.workspace'
-has "is damaged" "damaged" "$out"
-same "the first version's stays readable" $'1 2 3\n? ?\n2.5' \
-    "$(cutor -c "open \"$SRCDIR/tests/shell/version1.workspace\"; print a; print u; print x" | grep -v '^  ')"
-for file in a.npy a.csv; do
-    ends 2 "saving too much as $file" -c "alloc a char[1G + 1]; save a $file"
-    has "names the limit" "at most 1 GiB" "$out"
-done
-ends 2 "and as a workspace" -c 'alloc a char[64M] = 0'"$(printf '; alloc a%d = a' {1..16})"'; save a.workspace'
-has "names its limit" "at most 1 GiB" "$out"
-out=$(ulimit -f 1 && cutor -c 'alloc a int[1M] = i; save "w.workspace"' 2>&1)
-same "a save that finds no room fails" 2 "$?"
-same "and keeps the older file" 36 "$(cutor -c 'open w.workspace; print sum(a)' | tail -1)"
-
-echo 1 >kept.csv && chmod 600 kept.csv && ln -s kept.csv link.csv
-cutor -c 'alloc a int[1] = 2; save a link.csv' >/dev/null
-same "a save follows a link, and keeps the permissions" "2 600" "$(cat kept.csv) $(stat -c %a kept.csv)"
-chmod 400 kept.csv
-ends 2 "saving over a read-only file" -c 'alloc a int[1] = 3; save a kept.csv'
-same "leaves it as it was" 2 "$(cat kept.csv)"
-
-if [ -w /dev/full ]; then
-    out=$(cutor -c 'print 1' 2>&1 >/dev/full)
-    same "output to a full disk" "2 error: cannot write the output: No space left on device" "$? $out"
-fi
-yes 'print 1' | cutor 2>errors | head -1 >/dev/null
-same "a closed pipe ends a script in silence" "2 " "${PIPESTATUS[1]} $(cat errors)"
-out=$(HOME=/dev/null XDG_CACHE_HOME=/dev/null/x XDG_STATE_HOME=/dev/null/x \
-    cutor -c '__global__ void k() { printf("hello\n"); }; launch k grid=1 block=1')
-has "a home that cannot be written is no obstacle" hello "$out"
 same "views fit 50 columns" "" \
     "$(COLUMNS=50 cutor -c 'launch vecadd; print c; arrays; kernels; source; help; help launch' | grep '.\{51\}')"
 
