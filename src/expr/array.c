@@ -67,8 +67,12 @@ Array *array_new(ElementType type, Shape shape, gboolean defined, GError **error
     gboolean has_bitmap = !defined && size > 0;
     g_autofree guint8 *bytes = g_try_malloc0(MAX(size, 1));
     g_autofree guint8 *bitmap = has_bitmap ? g_try_malloc0((size + 7) / 8) : NULL;
-    if (!bytes || (has_bitmap && !bitmap))
-        return refuse(type, shape, error);
+    if (!bytes || (has_bitmap && !bitmap)) {
+        fail(error, CUTOR_ERROR_MEMORY,
+             "there is not enough memory left for %s%s. Try a smaller size", element_name(type),
+             shape_text(shape).text);
+        return NULL;
+    }
     return assemble(type, shape, g_steal_pointer(&bytes), g_steal_pointer(&bitmap));
 }
 

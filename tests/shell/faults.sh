@@ -66,6 +66,11 @@ chmod 400 kept.csv
 ends 2 "saving over a read-only file" -c 'alloc a int[1] = 3; save a kept.csv'
 same "leaves it as it was" 2 "$(cat kept.csv)"
 
+if ! sanitized; then
+    out=$(ulimit -d 500000 && cutor -c 'alloc a float[200M] = 0' 2>&1)
+    has "an array that finds no memory" "not enough memory left" "$out"
+fi
+
 if [ -w /dev/full ]; then
     out=$(cutor -c 'print 1' 2>&1 >/dev/full)
     same "output to a full disk" "2 error: cannot write the output: No space left on device" "$? $out"
