@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "commands/complete.h"
 #include "commands/replay.h"
+#include "commands/script.h"
 
 /* Every move replays the block, so one that is known to hang is not followed to its full budget. */
 #define BUDGET_AFTER_HANG G_GUINT64_CONSTANT(2000000)
@@ -32,9 +33,13 @@ static Debugger *debug_launch(Launch *launch, const Subject *subject, GError **e
     return debugger_new((Debuggee){module, subject, replay_literally, .data = launch}, error);
 }
 
+static void display_clear(gpointer display) {
+    g_free(((Display *)display)->text);
+}
+
 static void prompt_clear(Prompt *prompt) {
     g_clear_pointer(&prompt->debugger, debugger_free);
-    g_ptr_array_unref(prompt->displays);
+    g_array_unref(prompt->displays);
     launch_unref(prompt->launch);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prompt, prompt_clear)
@@ -91,12 +96,12 @@ static gboolean is_move(const char *line) {
     return word && word->direction;
 }
 
-/* Runs what was typed, which may be several commands. Bad input ends a script, as it does outside.
- */
+/* What was typed may be several commands. Bad input ends a script, as it does outside. */
 static void run_lines(Prompt *prompt, Session *session, const char *text) {
-    g_auto(GStrv) lines = g_strsplit_set(text, ";\n", -1);
-    for (char **line = lines; *line && !prompt->done && !session->quit; line++) {
-        if (*g_strstrip(*line) && run_line(prompt, session, *line) == STATUS_BAD_INPUT) {
+    g_autoptr(Script) script = script_new(text, NULL, NULL);
+    for (Statement statement; !prompt->done && !session->quit && script_next(script, &statement);) {
+        g_autofree char *line = statement.text;
+        if (run_line(prompt, session, line) == STATUS_BAD_INPUT) {
             session->quit = !session->interactive;
             return;
         }
@@ -111,7 +116,6 @@ static void converse(Prompt *prompt, Session *session) {
             return;
         if (!line)
             continue;
-        line[strcspn(line, "#")] = '\0';
         g_strstrip(line);
         run_lines(prompt, session, *line || !session->interactive ? line : last_move);
         if (is_move(line)) {
@@ -135,7 +139,7 @@ static void complete_word(gpointer data, const char *before, GPtrArray *words) {
         g_ptr_array_add(words, g_strdup(((const SourceVariable *)variables->pdata[k])->name));
 }
 
-static gboolean command_debug(Call *call, GError **error) {
+static gboolean cmd_debug(Call *call, GError **error) {
     Launch *launch = call_started_launch(call, error);
     if (!launch)
         return FALSE;
@@ -143,8 +147,9 @@ static gboolean command_debug(Call *call, GError **error) {
                              call->screen,
                              launch_ref(launch),
                              launch_subject(launch),
-                             .displays = g_ptr_array_new_with_free_func(g_free),
+                             .displays = g_array_new(FALSE, FALSE, sizeof(Display)),
                              .json = call->json};
+    g_array_set_clear_func(prompt.displays, display_clear);
     if (!start(&prompt, call, error))
         return FALSE;
     session_emit(call->session, "debug", TRUE, call->json);
@@ -166,7 +171,7 @@ const Command debug_commands[] = {
          "`block`, `warp` and `thread` switch, and `finding` goes to a mistake. `help` there "
          "lists them all, and `quit` leaves.",
      .example = "launch warpsum grid=2 block=64\ndebug\nshuffle\nprint sum\nback\nquit",
-     .handler = command_debug,
+     .handler = cmd_debug,
      .options = "finding block= warp= thread="},
     {0},
 };

@@ -23,7 +23,8 @@ typedef enum {
 } Quoting;
 
 static const char *skip_prompt(const char *line) {
-    static const char *const prompts[] = {"cutor>", "...>", "answer>", "▸", ">>> ", "> ", "$ "};
+    static const char *const prompts[] = {"cutor>", "...>", "answer>", "(debug)",
+                                          "▸",      ">>> ", "> ",      "$ "};
     if (g_str_has_prefix(line, "\uFEFF"))
         line += strlen("\uFEFF");
     for (gsize i = 0; i < G_N_ELEMENTS(prompts); i++) {

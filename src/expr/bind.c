@@ -189,6 +189,7 @@ Node *bind_syntax(Binder *binder, const Syntax *syntax) {
     if (binder->scope->follow && syntax_is_path(syntax))
         return bind_path(binder, syntax);
     switch (syntax->kind) {
+    case SYNTAX_ADDRESS:
     case SYNTAX_MEMBER:
         return BIND_FAIL(binder, syntax,
                          syntax->name ? "arrays here hold plain numbers, with no members"

@@ -26,8 +26,9 @@ typedef struct {
 typedef struct {
     const char *name; /* of a member; NULL for a subscript */
     gint64 index;
-    gboolean is_slice; /* [index:stop] */
-    gint64 stop;       /* -1 if left out */
+    gboolean is_slice;   /* [index:stop] */
+    gint64 stop;         /* -1 if left out */
+    gboolean is_address; /* & of the path so far */
 } ExprStep;
 
 /* What names mean. Both callbacks are optional, give a value that the evaluator then owns, and

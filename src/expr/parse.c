@@ -204,6 +204,8 @@ static Syntax *parse_prefixed(Parser *parser) {
         syntax->op = OP_COMPLEMENT;
     else if (token_take(parser, "*"))
         syntax->kind = SYNTAX_MEMBER;
+    else if (token_take(parser, "&"))
+        syntax->kind = SYNTAX_ADDRESS;
     else if (take_bracketed_type(parser, &syntax->type))
         syntax->kind = SYNTAX_CAST;
     else
@@ -222,7 +224,7 @@ static Syntax *descend(Parser *parser, Syntax *(*rule)(Parser *)) {
     return syntax;
 }
 
-/* unary = ("+" | "-" | "!" | "~" | "*" | bracketed-type) unary | postfix */
+/* unary = ("+" | "-" | "!" | "~" | "*" | "&" | bracketed-type) unary | postfix */
 static Syntax *parse_unary(Parser *parser) {
     return descend(parser, parse_prefixed);
 }

@@ -8,7 +8,8 @@ typedef struct {
 } Path;
 
 gboolean syntax_is_path(const Syntax *syntax) {
-    while (syntax->kind == SYNTAX_SUBSCRIPT || syntax->kind == SYNTAX_MEMBER)
+    while (syntax->kind == SYNTAX_SUBSCRIPT || syntax->kind == SYNTAX_MEMBER ||
+           syntax->kind == SYNTAX_ADDRESS)
         syntax = syntax_part(syntax, 0);
     return syntax->kind == SYNTAX_NAME;
 }
@@ -49,8 +50,9 @@ static gboolean add_steps(Binder *binder, Path *path, const Syntax *syntax) {
         return FALSE;
     if (syntax->name)
         add_names(path, syntax->name);
-    else if (syntax->kind == SYNTAX_MEMBER)
-        g_array_append_vals(path->steps, &(ExprStep){0}, 1);
+    else if (syntax->kind != SYNTAX_SUBSCRIPT)
+        g_array_append_vals(path->steps, &(ExprStep){.is_address = syntax->kind == SYNTAX_ADDRESS},
+                            1);
     for (int k = 1; k < syntax_count(syntax); k++)
         if (!add_subscript(binder, path, syntax_part(syntax, k)))
             return FALSE;

@@ -55,6 +55,7 @@ typedef enum {
     SYNTAX_SLICE,     /* start, stop, step, each NULL if left out */
     SYNTAX_LIST,      /* items */
     SYNTAX_MEMBER,    /* structure; without a name, it is *pointer */
+    SYNTAX_ADDRESS,   /* &operand */
 } SyntaxKind;
 
 typedef struct {

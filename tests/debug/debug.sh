@@ -72,6 +72,22 @@ holds "recursion has every caller" 'of("backtrace")[0].frames | map(.function) =
 holds "each with its own variables" 'of("print") | map(.value[0]) == [2, 1]'
 holds "next steps over it" '.[-1].function == "recurse"'
 
+result=$(debug "uneven<<<1, 2>>>(out)" "thread=1; until $(at BOTTOM); up; p n; p here[0]; up; p n; p here[0]; p above")
+holds "a recursive caller's variables, with what its callee stored in them" \
+    'of("p") | map(.value[1]) == [1, 11, 2, 21, "&out[1]"]'
+
+result=$(debug "$tour" "warp=1; until $(at EVEN); info threads; p &out[id]; p &tile[1][t - 32]; whatis &out[0]; info args")
+holds "where every thread stands" "of(\"info\")[0].threads | map([.warp, .lanes, .state, .line]) |
+    .[:2] == [[0, 4294967295, \"barrier\", $(at BARRIER)], [1, 1431655765, \"here\", $(at EVEN)]] and
+    .[2:] == [[1, 2863311530, \"waiting\", .[2][3]]] and .[2][3] > $(at EVEN)"
+holds "addresses" '[of("p")[].value[2], of("whatis")[0].type] == ["&out[34]", "&tile[1][2]", "int *"]'
+holds "only the parameters" 'of("info")[1].variables | map(.expression) == ["out"]'
+
+result=$(debug "$tour" "; tbreak $(at CALL); break $(at SQUARE); disable 2; c; breakpoints; enable; condition 2 x == 33; c; clear")
+holds "a breakpoint for once" "of(\"c\")[0].line == $(at CALL) and (of(\"breakpoints\")[0].breakpoints | map([.number, .enabled]) == [[2, false]])"
+holds "a condition that is added later" 'of("c")[1] | .number == 2 and .warp == 0 and .lanes == pow(2; 31)'
+holds "clear removes the line's breakpoint" '.[-1].breakpoints == []'
+
 result=$(debug "$tour" "thread=33; until $(at BRANCH); next; next; warp 0")
 holds "one thread takes only its own side" "of(\"next\") | map([.line, .thread]) == [[$(at ODD), 33], [$(at JOIN), 33]]"
 holds "a switch keeps the line" ".[-1] | [.line, .warp, .thread] == [$(at JOIN), 0, null]"
@@ -98,6 +114,7 @@ result=$(debug "endless<<<1, 32>>>(out)" "; continue")
 holds "a hang" ".[1] | .reason == \"hang\" and (.line - $(at SPIN) | . == 0 or . == 1)"
 
 screen=$(text "$tour" "; until $(at EVEN); print sum; locals; list; help; quit; print len(out)")
+has "a mask in binary" "is 00000000000000000000000000000101 in every lane" "$(text "$tour" "; print/t 5")"
 has "inactive lanes are marked" "· inactive" "$screen"
 has "the shell goes on after quit" 256 "$(tail -1 <<<"$screen")"
 check "it fits 80 columns" test "$(wc -L <<<"$screen")" -le 80
@@ -115,6 +132,9 @@ block 4|from 0 to 3
 thread 64|from 0 to 63
 finding|no findings
 nxet|Did you mean next
+print &blockIdx.x|has no address
+stepi|steps by source line
+disable 3|no breakpoint
 set t = 1|can change no variable
 END
 has "before any launch" launch "$("$CUTOR" --device sim -c debug 2>&1)"

@@ -60,6 +60,19 @@ __global__ void recurse(int *out) {
     out[0] = product;
 }
 
+__device__ void descend(int n, int *above) {
+    int here[1] = {10 * n};
+    *above += 1;
+    if (n > 0)
+        descend(n - 1, here);
+    else
+        *above += 2; // BOTTOM
+}
+
+__global__ void uneven(int *out) {
+    descend(threadIdx.x + 1, out + threadIdx.x);
+}
+
 __global__ void forgetful(int *out) {
     int x = threadIdx.x;
     bool small = x > 1 && x < 4;

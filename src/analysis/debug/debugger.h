@@ -11,6 +11,8 @@ typedef struct {
     int line;
     Expr *expr;           /* the condition, or NULL; or what is watched */
     const char *function; /* in which a watch's names are looked up */
+    gboolean temporary;   /* to be deleted once it has been met */
+    gboolean disabled;
 } Breakpoint;
 
 typedef enum {
@@ -50,16 +52,27 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Debugger, debugger_free)
 const Frame *debugger_frame(const Debugger *debugger);
 LaneMask debugger_focus(const Debugger *debugger); /* the lanes that are followed */
 
-/* `where` is LINE, FILE:LINE, a function's name, or "" for here. `condition` may be NULL. */
-const Breakpoint *debugger_break(Debugger *debugger, const char *where, const char *condition,
-                                 GError **error);
-const Breakpoint *debugger_watch(Debugger *debugger, const char *text, GError **error);
-const Breakpoint *debugger_breakpoint(const Debugger *debugger, int number); /* or NULL */
-void debugger_delete(Debugger *debugger, int number);                        /* with 0, all */
+/* breakpoints.c */
+/* Sets the file and line. `where` is LINE, FILE:LINE, a function's name, or "" for here. */
+gboolean debugger_locate(const Debugger *debugger, const char *where, Breakpoint *breakpoint,
+                         GError **error);
+/* `condition` may be NULL. What these give lasts until the next is added or deleted. */
+Breakpoint *debugger_break(Debugger *debugger, const char *where, const char *condition,
+                           GError **error);
+Breakpoint *debugger_watch(Debugger *debugger, const char *text, GError **error);
+Breakpoint *debugger_breakpoint(const Debugger *debugger, int number); /* or NULL */
+gboolean debugger_set_condition(const Debugger *debugger, Breakpoint *breakpoint,
+                                const char *condition, GError **error);
+void debugger_delete(Debugger *debugger, int number);
 
-/* Readings of `text`, or with NULL of every variable in scope. */
+static inline Breakpoint *debugger_breakpoint_at(const Debugger *debugger, guint index) {
+    return &g_array_index(debugger->breakpoints, Breakpoint, index);
+}
+
+/* read.c: Readings of `text`, or with NULL of every variable in scope. */
 GPtrArray *debugger_read(const Debugger *debugger, const char *text, GError **error);
 
+/* motion.c */
 typedef enum {
     GOAL_STEP,
     GOAL_NEXT,
@@ -77,6 +90,7 @@ gboolean debugger_move_to(Debugger *debugger, const char *where, GError **error)
 /* Continues from before the warp's first line. */
 gboolean debugger_run(Debugger *debugger, GError **error);
 
+/* jump.c */
 /* To another warp or thread, at this line, and in the same pass of its loop if there is one. */
 gboolean debugger_switch(Debugger *debugger, guint64 block, guint warp, int lane, GError **error);
 gboolean debugger_restart(Debugger *debugger, GError **error);

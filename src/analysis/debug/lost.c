@@ -51,10 +51,26 @@ static GRegex *assignment_pattern(const char *name) {
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autofree char *pattern = g_strdup_printf(
         "(?:\"(?:\\\\.|[^\"\\\\])*\"|//.*|/\\*.*?(?:\\*/|$)|^\\s*\\*\\s.*)(*SKIP)(*FAIL)|"
-        "(?<![\\w.>*])%s\\s*(?:(?:[-+*/"
-        "%%&|^]|<<|>>)?=(?!=)|\\+\\+|--)|(?:\\+\\+|--)%s\\b(?![\\[.-])",
+        "(?<![\\w.>*])%s\\s*(?:(?:[-+*/%%&|^]|<<|>>)?=(?!=)|\\+\\+|--)|" /* x = y, x += y, x++ */
+        "(?:\\+\\+|--)%s\\b(?![\\[.-])",                                 /* ++x, but not ++x[0] */
         escaped, escaped);
     return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+}
+
+static gboolean line_matches(const Subject *subject, const Frame *frame, int line,
+                             const GRegex *pattern) {
+    g_autofree char *text =
+        subject->source_line(subject, (CodePlace){g_intern_string(frame->file), line});
+    return text && g_regex_match(pattern, text, 0, NULL);
+}
+
+int lost_variable(const Subject *subject, const Frame *frame, const char *name) {
+    g_autoptr(GRegex) assignment = frame->inlined ? NULL : assignment_pattern(name);
+    int first = frame->function->instructions[0].location->line;
+    for (int line = first; assignment && line < frame->line; line++)
+        if (line_matches(subject, frame, line, assignment))
+            return line;
+    return 0;
 }
 
 int lost_assignment(const Subject *subject, const PtxModule *module, const Frame *frame,
@@ -63,9 +79,7 @@ int lost_assignment(const Subject *subject, const PtxModule *module, const Frame
         lives_in_memory(variable) ? NULL : assignment_pattern(variable->name);
     for (int line = last_line_run(frame);
          assignment && line >= variable->line + variable->is_parameter; line--) {
-        g_autofree char *text =
-            subject->source_line(subject, (CodePlace){g_intern_string(frame->file), line});
-        if (text && g_regex_match(assignment, text, 0, NULL) &&
+        if (line_matches(subject, frame, line, assignment) &&
             !is_recorded(module, frame->function, variable->name, line))
             return line;
     }

@@ -17,7 +17,7 @@ typedef struct {
     Goal goal;
     int count;        /* forwards: goals still to pass */
     Watched *watched; /* by breakpoint */
-    GArray *goals;    /* backwards: the latest instants that fit, as a ring */
+    GArray *goals;    /* backwards: the latest instants that fit, as a ring. Forwards: NULL */
     guint64 goal_count;
     Instant edge; /* the last instant of all, or backwards the first line */
     Stop stop;    /* at.time is 0 until there is one */
@@ -47,7 +47,8 @@ static gboolean fits(const Motion *motion, const Instant *instant) {
 static LaneMask lanes_stopped(Motion *motion, const Scene *scene, const Breakpoint *breakpoint) {
     const Frame *frame = &scene->instant->stack->frames[0];
     LaneMask lanes = scene->instant->arriving & motion->walk.focus;
-    if (breakpoint->line != frame->line || g_strcmp0(breakpoint->file, frame->file) != 0)
+    if (breakpoint->disabled || breakpoint->line != frame->line ||
+        g_strcmp0(breakpoint->file, frame->file) != 0)
         return 0;
     FOR_EACH_LANE (lane, breakpoint->expr ? lanes : 0) {
         LaneResult result;
@@ -65,9 +66,9 @@ static LaneMask lanes_stopped(Motion *motion, const Scene *scene, const Breakpoi
 }
 
 static gboolean meet_breakpoint(Motion *motion, const Scene *scene) {
-    const GArray *breakpoints = motion->debugger->breakpoints;
-    for (guint k = 0; k < breakpoints->len && !motion->walk.error; k++) {
-        const Breakpoint *breakpoint = &g_array_index(breakpoints, Breakpoint, k);
+    const Debugger *debugger = motion->debugger;
+    for (guint k = 0; k < debugger->breakpoints->len && !motion->walk.error; k++) {
+        const Breakpoint *breakpoint = debugger_breakpoint_at(debugger, k);
         LaneMask lanes = lanes_stopped(motion, scene, breakpoint);
         if (lanes) {
             motion->stop =
@@ -83,19 +84,18 @@ static gboolean watch_changed(const Motion *motion, const Scene *scene, const Br
                               Watched *watched, Stop *change) {
     const Frame *frame = &scene->instant->stack->frames[0];
     LaneRow row;
-    if (watch->file || !g_str_equal(watch->function, frame_name(frame)))
+    if (watch->file || watch->disabled || !g_str_equal(watch->function, frame_name(frame)))
         return FALSE;
     Instant before = watched->at;
     watched->at = *scene->instant;
     if (!row_take(scene, frame, watch->expr, &row, NULL))
         return FALSE;
-    *change = (Stop){motion->goals ? before : watched->at,
-                     STOP_WATCH,
-                     watch->number,
-                     0,
-                     watched->row,
-                     row,
-                     motion->goals != NULL};
+    *change = (Stop){.at = motion->goals ? before : watched->at,
+                     .reason = STOP_WATCH,
+                     .number = watch->number,
+                     .before = watched->row,
+                     .after = row,
+                     .backwards = motion->goals != NULL};
     FOR_EACH_LANE (lane, scene->instant->active) {
         LaneCell *old = &watched->row.cells[lane], *now = &row.cells[lane];
         if (old->state == LANE_INACTIVE)
@@ -110,12 +110,12 @@ static gboolean watch_changed(const Motion *motion, const Scene *scene, const Br
 
 /* Every watch is read even where a change does not count, to know the values at the start. */
 static gboolean meet_watch(Motion *motion, const Scene *scene, gboolean counts) {
-    const GArray *breakpoints = motion->debugger->breakpoints;
+    const Debugger *debugger = motion->debugger;
     gboolean met = FALSE;
     Stop change;
-    for (guint k = 0; k < breakpoints->len; k++)
-        if (watch_changed(motion, scene, &g_array_index(breakpoints, Breakpoint, k),
-                          &motion->watched[k], &change) &&
+    for (guint k = 0; k < debugger->breakpoints->len; k++)
+        if (watch_changed(motion, scene, debugger_breakpoint_at(debugger, k), &motion->watched[k],
+                          &change) &&
             counts && !met && change.at.time >= motion->stop.at.time) {
             motion->stop = change;
             met = TRUE;
@@ -178,7 +178,7 @@ static void visit_other_warps(Walk *walk, const Scene *scene) {
 
 static gboolean has_expressions(const Debugger *debugger) {
     for (guint k = 0; k < debugger->breakpoints->len; k++)
-        if (g_array_index(debugger->breakpoints, Breakpoint, k).expr)
+        if (debugger_breakpoint_at(debugger, k)->expr)
             return TRUE;
     return FALSE;
 }
@@ -187,7 +187,7 @@ static gboolean search_other_warps(Motion *motion, GError **error) {
     const Debugger *debugger = motion->debugger;
     gboolean any = FALSE;
     for (guint k = 0; k < debugger->breakpoints->len; k++)
-        any |= g_array_index(debugger->breakpoints, Breakpoint, k).file != NULL;
+        any |= debugger_breakpoint_at(debugger, k)->file != NULL;
     if (!any || motion->goal != GOAL_CONTINUE || debugger->lane >= 0)
         return TRUE;
     guint64 here = motion->from->block, last = dim3_volume(debugger->debuggee.subject->grid) - 1;
@@ -206,17 +206,17 @@ static gboolean move_from(Debugger *debugger, const Instant *from, Goal goal, in
     g_autofree Watched *watched = g_new0(Watched, debugger->breakpoints->len);
     g_autoptr(GArray) goals =
         count < 0 ? g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Instant)), -count) : NULL;
-    Motion motion = {{.debuggee = &debugger->debuggee,
-                      .block = from->block,
-                      .warp = (int)from->warp,
-                      .focus = debugger_focus(debugger),
-                      .visit = goals ? visit_backwards : visit_forwards,
-                      .reads_values = has_expressions(debugger)},
-                     debugger,
-                     from,
-                     goal,
-                     count,
-                     watched,
+    Motion motion = {.walk = {.debuggee = &debugger->debuggee,
+                              .block = from->block,
+                              .warp = (int)from->warp,
+                              .focus = debugger_focus(debugger),
+                              .visit = goals ? visit_backwards : visit_forwards,
+                              .reads_values = has_expressions(debugger)},
+                     .debugger = debugger,
+                     .from = from,
+                     .goal = goal,
+                     .count = count,
+                     .watched = watched,
                      .goals = goals};
     if (!walk_run(&motion.walk, error))
         return FALSE;
@@ -243,6 +243,17 @@ gboolean debugger_move(Debugger *debugger, Goal goal, int count, GError **error)
     } while (--left > 0 && moving.stop.number);
     *debugger = moving;
     return TRUE;
+}
+
+gboolean debugger_move_to(Debugger *debugger, const char *where, GError **error) {
+    Breakpoint goal = {0};
+    if (!debugger_locate(debugger, where, &goal, error))
+        return FALSE;
+    goal.number = -1; /* which none of the student's has */
+    g_array_append_val(debugger->breakpoints, goal);
+    gboolean moved = debugger_move(debugger, GOAL_CONTINUE, 1, error);
+    debugger_delete(debugger, goal.number);
+    return moved;
 }
 
 gboolean debugger_run(Debugger *debugger, GError **error) {

@@ -1,4 +1,4 @@
-/* object.h - a kernel's variables as one lane sees them, and expressions over them. */
+/* object.h - expressions over a kernel's variables, as one lane sees them. */
 #pragma once
 #include "analysis/debug/walk.h"
 #include "expr/expr.h"
@@ -22,9 +22,3 @@ typedef struct {
  * type. Fails for what is wrong in every lane, such as an unknown name. */
 gboolean scene_evaluate(const Scene *scene, const Frame *frame, guint lane, const Expr *expr,
                         LaneResult *result, GError **error);
-
-/* "&in[5]" if the address lies in an array of the launch; else in hexadecimal. */
-Word scene_address_text(const Scene *scene, guint64 address, const CType *target);
-
-/* Fails if the expression has a name that no part of the module knows. */
-gboolean check_variable_names(const PtxModule *module, const Expr *expr, GError **error);

@@ -2,6 +2,7 @@
  * the expressions for its parts, so that there is only one way to read a value. */
 #include "analysis/debug/reading.h"
 
+#include "analysis/debug/pointers.h"
 #include "base/error.h"
 
 static gboolean is_compound(const CType *type) {
@@ -26,7 +27,7 @@ gboolean row_take(const Scene *scene, const Frame *frame, const Expr *expr, Lane
         }
         row->cells[lane] = (LaneCell){
             result.state, value.number,
-            type && row->is_pointer ? scene_address_text(scene, value.number.bits, type->target)
+            type && row->is_pointer ? pointer_text(scene->launch, value.number.bits, type->target)
                                     : number_text(value.number, value.type)};
     }
     return TRUE;
@@ -37,33 +38,33 @@ typedef struct {
     const Frame *frame;
     Reading *reading;
     GError **error;
-} Speller;
+} RowMaker;
 
-static gboolean add_row(const Speller *speller, const char *text) {
-    g_autoptr(Expr) expr = expr_parse(text, speller->error);
+static gboolean add_row(const RowMaker *maker, const char *text) {
+    g_autoptr(Expr) expr = expr_parse(text, maker->error);
     LaneRow row;
-    if (!expr || !row_take(speller->scene, speller->frame, expr, &row, speller->error))
+    if (!expr || !row_take(maker->scene, maker->frame, expr, &row, maker->error))
         return FALSE;
     row.label = g_strdup(text);
-    g_array_append_val(speller->reading->rows, row);
+    g_array_append_val(maker->reading->rows, row);
     return TRUE;
 }
 
-static gboolean add_parts(const Speller *speller, const char *text, const CType *type) {
-    Reading *reading = speller->reading;
+static gboolean add_parts(const RowMaker *maker, const char *text, const CType *type) {
+    Reading *reading = maker->reading;
     reading->cut_short = reading->rows->len == READING_MOST_ROWS;
     if (reading->cut_short || !is_compound(type))
-        return reading->cut_short || add_row(speller, text);
+        return reading->cut_short || add_row(maker, text);
     gsize count =
         type->kind == CTYPE_ARRAY ? MIN(type->length, READING_MOST_ROWS + 1) : type->member_count;
     for (gsize k = 0; k < count && !reading->cut_short; k++) {
         const CMember *member = type->kind == CTYPE_STRUCT ? &type->members[k] : NULL;
         if (member && *member->name && !g_ascii_isalpha(*member->name) && *member->name != '_')
-            continue;
+            continue; /* the compiler's own, which no expression can name */
         g_autofree char *part =
             member ? g_strconcat(text, *member->name ? "." : "", member->name, NULL)
                    : g_strdup_printf("%s[%zu]", text, k);
-        if (!add_parts(speller, part, member ? member->type : type->target))
+        if (!add_parts(maker, part, member ? member->type : type->target))
             return FALSE;
     }
     return TRUE;
@@ -75,6 +76,7 @@ static gboolean same_contents(const Array *a, const Array *b) {
 
 static gboolean lanes_differ(const Scene *scene, const Frame *frame, const Expr *expr,
                              const Array *array) {
+    /* Only a subscript can make lanes see different arrays. */
     FOR_EACH_LANE (lane, strchr(expr_text(expr), '[') ? scene->instant->active : 0) {
         LaneResult result;
         if (!scene_evaluate(scene, frame, lane, expr, &result, NULL))
@@ -108,7 +110,7 @@ Reading *reading_take(const Scene *scene, const Frame *frame, guint lane, const 
     }
     gboolean needs_brackets = is_compound(result.type) && reading->label[0] == '*';
     g_autofree char *whole = g_strdup_printf(needs_brackets ? "(%s)" : "%s", reading->label);
-    return add_parts(&(Speller){scene, frame, reading, error}, whole, result.type)
+    return add_parts(&(RowMaker){scene, frame, reading, error}, whole, result.type)
                ? g_steal_pointer(&reading)
                : NULL;
 }

@@ -188,15 +188,9 @@ const Instant *trail_now(const WarpTrail *trail) {
     return &trail->now;
 }
 
-const Frame *instant_frame(const Instant *instant, guint number) {
-    const Stack *stack = instant->stack;
-    for (const Caller *caller = instant->caller; number >= stack->count; caller = caller->outer) {
-        if (!caller)
-            return NULL;
-        number -= stack->count;
-        stack = caller->stack;
-    }
-    return &stack->frames[number];
+const Caller *scene_caller(const Scene *scene, guint lane) {
+    const Saved *saved = scene->trail->saved[lane];
+    return saved ? saved->caller : NULL;
 }
 
 const VariableHome *scene_home(const Scene *scene, const Frame *frame,

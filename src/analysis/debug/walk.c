@@ -49,7 +49,8 @@ static void on_before_step(void *state, const StepEvent *step) {
         block->warps[warp] = trail_new(walk, block->index, warp);
     WarpTrail *trail = block->warps[warp];
     trail_advance(trail, stack_at(walk->debuggee, step->at.site), step);
-    walk->visit(walk, &(Scene){trail_now(trail), step, walk->launch, trail});
+    walk->visit(walk,
+                &(Scene){trail_now(trail), step, walk->launch, walk->debuggee, .trail = trail});
 }
 
 static void report(const BlockTrail *block, const WarpEvent *at, LaneMask lanes) {
@@ -76,6 +77,30 @@ static void on_assertion(void *state, const AssertEvent *event) {
 
 static void on_hang(void *state, const HangEvent *event G_GNUC_UNUSED) {
     ((BlockTrail *)state)->walk->hung = TRUE;
+}
+
+/* Leaves in *number the frame's place in the stack that has it. */
+static const Caller *find_frame(const Instant *instant, guint *number, const Stack **stack) {
+    const Caller *holder = NULL;
+    *stack = instant->stack;
+    for (const Caller *caller = instant->caller; caller && *number >= (*stack)->count;
+         caller = caller->outer) {
+        *number -= (*stack)->count;
+        *stack = caller->stack;
+        holder = caller;
+    }
+    return holder;
+}
+
+const Frame *instant_frame(const Instant *instant, guint number) {
+    const Stack *stack;
+    find_frame(instant, &number, &stack);
+    return number < stack->count ? &stack->frames[number] : NULL;
+}
+
+const Caller *instant_caller(const Instant *instant, guint number) {
+    const Stack *stack;
+    return find_frame(instant, &number, &stack);
 }
 
 void walk_end(Walk *walk) {

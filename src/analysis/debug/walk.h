@@ -12,8 +12,9 @@ typedef struct {
     /* A literal replay, in which the observer sees `block`, or every block if that is NULL. */
     gboolean (*replay)(void *data, Observer *observer, const guint64 *block, GError **error);
     void *data;
-    GPtrArray *stacks;   /* by site, made as they are met; the debugger's own */
-    GHashTable *callers; /* the set of Callers, likewise */
+    GPtrArray *stacks;         /* by site, made as they are met; the debugger's own */
+    GHashTable *callers;       /* the set of Callers, likewise */
+    GHashTable *pointer_types; /* what & gives, by the CType that it points to; likewise */
 } Debuggee;
 
 /* Where a function was called by recursion or through a pointer. */
@@ -42,13 +43,17 @@ static inline guint instant_level(const Instant *instant) {
 
 /* Frame `number` from the innermost, callers included; NULL after the last. */
 const Frame *instant_frame(const Instant *instant, guint number);
+/* The Caller that has that frame; NULL if the instant's own stack has it. */
+const Caller *instant_caller(const Instant *instant, guint number);
 
 /* An instant as it passes, when its variables can be read. */
 typedef struct {
     const Instant *instant;
     const StepEvent *step;
     const LaunchInfo *launch;
+    const Debuggee *debuggee;
     const struct WarpTrail *trail;
+    const struct KeptFrame *kept; /* if the frame that is read is a Caller's: see variables.h */
 } Scene;
 
 /* Embed one first in a struct of your own. */
@@ -75,6 +80,9 @@ struct Walk {
 
 gboolean walk_run(Walk *walk, GError **error);
 void walk_end(Walk *walk);
+
+/* The latest of a lane's calls by recursion or through a pointer; or NULL. */
+const Caller *scene_caller(const Scene *scene, guint lane);
 
 /* Where a lane keeps a variable now; NULL if nowhere yet. */
 const VariableHome *scene_home(const Scene *scene, const Frame *frame,

@@ -1,4 +1,5 @@
 libcutor_a_SOURCES += \
+	src/commands/debug/breakpoints.c \
 	src/commands/debug/look.c \
 	src/commands/debug/move.c \
 	src/commands/debug/prompt.h \

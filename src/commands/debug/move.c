@@ -10,13 +10,14 @@ enum {
 /* A display that names a variable out of scope is passed over, as in gdb. */
 void prompt_show_stop(Prompt *prompt) {
     prompt->listed = 0;
-    view_stop(prompt->screen, prompt->debugger, &prompt->subject);
+    view_stop(prompt->screen, prompt->debugger);
     stop_add_json(prompt->json, prompt->debugger);
     g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func((GDestroyNotify)reading_free);
     for (guint k = 0; k < prompt->displays->len; k++) {
-        GPtrArray *readings = debugger_read(prompt->debugger, prompt->displays->pdata[k], NULL);
+        const Display *display = &g_array_index(prompt->displays, Display, k);
+        GPtrArray *readings = debugger_read(prompt->debugger, display->text, NULL);
         if (readings) {
-            view_reading(prompt->screen, prompt->debugger, readings->pdata[0], FALSE);
+            view_reading(prompt->screen, prompt->debugger, readings->pdata[0], display->radix);
             g_ptr_array_extend_and_steal(shown, readings);
         }
     }
@@ -25,13 +26,16 @@ void prompt_show_stop(Prompt *prompt) {
 }
 
 static gboolean arrive(Prompt *prompt, gboolean moved) {
-    if (moved)
-        prompt_show_stop(prompt);
-    return moved;
+    if (!moved)
+        return FALSE;
+    prompt_show_stop(prompt);
+    const Breakpoint *met = debugger_breakpoint(prompt->debugger, prompt->debugger->stop.number);
+    if (met && met->temporary)
+        debugger_delete(prompt->debugger, met->number);
+    return TRUE;
 }
 
-/* Takes a word that moves forwards off the front of the text, as in `back step` or `next barrier`.
- */
+/* Takes a word that moves forwards off the front of the text: `back step`, `next barrier`. */
 static Goal take_goal(Prompt *prompt) {
     g_autofree char *name = line_first_word(prompt->text);
     const DebugWord *word = debug_word_find(name);
@@ -107,7 +111,7 @@ static gboolean parse_focus(const Prompt *prompt, const char *text, Focus *focus
         gint64 *index;
     } parts[] = {
         {"block", launch->grid, &focus->block},
-        {"warp", {(dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE, 1, 1}, &focus->warp},
+        {"warp", {subject_warps(&prompt->subject), 1, 1}, &focus->warp},
         {"thread", launch->block, &focus->thread},
         {"lane", {WARP_SIZE, 1, 1}, &focus->lane},
     };
@@ -176,16 +180,12 @@ gboolean word_frame(Prompt *prompt, GError **error) {
     Debugger *debugger = prompt->debugger;
     int direction = g_str_equal(prompt->name, "up") - g_str_equal(prompt->name, "down");
     int number = direction ? 1 : (int)debugger->frame;
-    if (!prompt_number(prompt, 0, STACK_LEVELS, &number, error))
+    if (!prompt_number(prompt, 0, MOST_REPEATS, &number, error))
         return FALSE;
     int frame = direction ? (int)debugger->frame + direction * number : number;
     if (frame < 0 || !instant_frame(&debugger->stop.at, frame))
         return fail(error, CUTOR_ERROR_INPUT, "there is no frame #%d. `backtrace` lists them",
                     frame);
-    if (frame >= (int)debugger->stop.at.stack->count)
-        return fail(error, CUTOR_ERROR_INPUT,
-                    "the variables behind a call by recursion or through a pointer are put away. "
-                    "`back finish` goes to just before the call");
     debugger->frame = frame;
     debugger->stop = (Stop){.at = debugger->stop.at};
     return arrive(prompt, TRUE);

@@ -30,14 +30,23 @@ static const DebugWord words[] = {
     {"thread lane", .handler = word_switch, "thread T", "follow one thread; also lane L"},
     {"break b br", .handler = word_break, "break LINE [if X]",
      "stop at a line or function, where X holds"},
+    {"tbreak tb", .handler = word_break, "tbreak LINE", "the same, but only once"},
     {"watch", .handler = word_watch, "watch X", "stop when X changes"},
     {"delete d", .handler = word_delete, "delete [N]", "remove a breakpoint or watch, or all"},
-    {"breakpoints", .handler = word_breakpoints, "breakpoints", "list them"},
-    {"print p", .handler = word_print, "print X", "X in all 32 lanes; print/x in hexadecimal"},
+    {"breakpoints", .handler = word_breakpoints, "breakpoints",
+     "list them; also disable, enable, condition, clear"},
+    {"enable", .handler = word_enable},
+    {"disable", .handler = word_enable},
+    {"condition", .handler = word_condition},
+    {"clear", .handler = word_clear},
+    {"print p", .handler = word_print, "print X",
+     "X in all 32 lanes; print/x in hex, print/t in binary"},
+    {"whatis ptype", .handler = word_whatis, "whatis X", "its type"},
     {"display", .handler = word_display, "display X", "print X at every stop, until `undisplay`"},
     {"undisplay", .handler = word_undisplay},
     {"locals", .handler = word_locals, "locals", "every variable in scope"},
-    {"info i", .handler = word_info},
+    {"info i", .handler = word_info, "info threads",
+     "where each warp and lane of the block stands"},
     {"backtrace bt where", .handler = word_backtrace, "backtrace",
      "the calls that lead here; also up, down, frame N"},
     {"frame f up down", .handler = word_frame},
@@ -46,12 +55,30 @@ static const DebugWord words[] = {
     {"quit q exit", .handler = word_quit, "quit", "leave the debugger"},
 };
 
+/* What someone who knows gdb may try. */
+static const struct {
+    const char *names, *reason;
+} refusals[] = {
+    {"debug", "this is the debugger already. `help` lists its commands"},
+    {"set call jump return", "the debugger replays a launch that has happened, so it can change no "
+                             "variable and take no other path"},
+    {"stepi si nexti ni disassemble",
+     "the debugger steps by source line. `ptx` lists the instructions"},
+    {"x", "`print` shows a variable, and memory as a slice: print x, print in[0:8]"},
+    {"rwatch awatch", "a watch sees only changes. `threads in[5]` lists who reads an element"},
+    {"ignore", "`continue N` goes to the Nth stop, and `break LINE if X` stops only where X holds"},
+    {"commands", "`display X` prints X at every stop"},
+};
+
+static gboolean is_among(const char *name, const char *names) {
+    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+    return g_strv_contains((const char *const *)list, name);
+}
+
 const DebugWord *debug_word_find(const char *name) {
-    for (const DebugWord *word = words; word < words + G_N_ELEMENTS(words); word++) {
-        g_auto(GStrv) names = g_strsplit(word->names, " ", -1);
-        if (g_strv_contains((const char *const *)names, name))
+    for (const DebugWord *word = words; word < words + G_N_ELEMENTS(words); word++)
+        if (is_among(name, word->names))
             return word;
-    }
     return NULL;
 }
 
@@ -63,13 +90,9 @@ GStrv debug_word_names(void) {
 }
 
 gboolean debug_word_unknown(const char *name, GError **error) {
-    if (g_str_equal(name, "debug"))
-        return fail(error, CUTOR_ERROR_INPUT,
-                    "this is the debugger already. `help` lists its commands");
-    if (g_str_equal(name, "set"))
-        return fail(
-            error, CUTOR_ERROR_INPUT,
-            "the debugger replays a launch that has happened, so it can change no variable");
+    for (size_t k = 0; k < G_N_ELEMENTS(refusals); k++)
+        if (is_among(name, refusals[k].names))
+            return fail(error, CUTOR_ERROR_INPUT, "%s", refusals[k].reason);
     g_auto(GStrv) names = debug_word_names();
     const char *nearest = word_nearest(name, (const char *const *)names);
     if (nearest)
@@ -91,10 +114,15 @@ gboolean prompt_run(Prompt *prompt, const DebugWord *word, const char *line, GEr
     const char *rest = line + strlen(name);
     prompt->word = word;
     prompt->name = name;
-    prompt->hexadecimal = g_str_has_prefix(rest += strspn(rest, " \t"), "/x");
-    if (*rest == '/' && !prompt->hexadecimal)
-        return fail(error, CUTOR_ERROR_INPUT, "the only format is /x, for hexadecimal");
-    rest += prompt->hexadecimal ? strlen("/x") : 0;
+    rest += strspn(rest, " \t");
+    prompt->radix = g_str_has_prefix(rest, "/x")   ? RADIX_HEXADECIMAL
+                    : g_str_has_prefix(rest, "/t") ? RADIX_BINARY
+                                                   : RADIX_DECIMAL;
+    if (prompt->radix != RADIX_DECIMAL || g_str_has_prefix(rest, "/d"))
+        rest += strlen("/x");
+    else if (*rest == '/')
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the formats are /x, /t and /d: hexadecimal, binary and decimal");
     prompt->text = rest + strspn(rest, " \t=");
     return word->handler(prompt, error);
 }
@@ -106,6 +134,12 @@ gboolean prompt_number(const Prompt *prompt, int least, int most, int *number, G
                     prompt->name, least, COUNT(most), prompt->text);
     *number = (int)given;
     return TRUE;
+}
+
+gboolean prompt_needs_text(const Prompt *prompt, GError **error) {
+    return *prompt->text || fail(error, CUTOR_ERROR_INPUT,
+                                 "%s what? Try `%s threadIdx.x`. `locals` lists the variables",
+                                 prompt->name, prompt->name);
 }
 
 static gboolean word_help(Prompt *prompt, GError **error G_GNUC_UNUSED) {

@@ -97,10 +97,31 @@ json_t *backtrace_to_json(const Debugger *debugger) {
     return list;
 }
 
+json_t *thread_groups_to_json(const GArray *groups) {
+    static const char *const states[] = {
+        [THREAD_HERE] = "here",          [THREAD_ELSEWHERE] = "waiting",
+        [THREAD_AT_BARRIER] = "barrier", [THREAD_UNSTARTED] = "not-started",
+        [THREAD_EXITED] = "exited",
+    };
+    json_t *list = json_array();
+    for (guint k = 0; k < groups->len; k++) {
+        const ThreadGroup *group = &g_array_index(groups, ThreadGroup, k);
+        json_t *object = json_pack("{si sI ss}", "warp", group->warp, "lanes",
+                                   (json_int_t)group->lanes, "state", states[group->state]);
+        if (group->frame)
+            json_object_update_new(object, frame_to_json(group->frame));
+        json_array_append_new(list, object);
+    }
+    return list;
+}
+
 json_t *breakpoint_to_json(const Breakpoint *breakpoint) {
     json_t *text = json_from_text(breakpoint->expr ? expr_text(breakpoint->expr) : NULL);
-    if (!breakpoint->file)
-        return json_pack("{si so}", "number", breakpoint->number, "expression", text);
-    return json_pack("{si so si so}", "number", breakpoint->number, "file",
-                     json_from_text(breakpoint->file), "line", breakpoint->line, "condition", text);
+    json_t *object = json_pack("{si sb sb}", "number", breakpoint->number, "enabled",
+                               !breakpoint->disabled, "temporary", breakpoint->temporary);
+    json_object_update_new(
+        object, breakpoint->file ? json_pack("{so si so}", "file", json_from_text(breakpoint->file),
+                                             "line", breakpoint->line, "condition", text)
+                                 : json_pack("{so}", "expression", text));
+    return object;
 }

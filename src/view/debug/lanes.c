@@ -7,6 +7,8 @@
 enum {
     INDENT = 2,
     LONGEST_LABEL = 18,
+    FEW_LANES = 4,     /* to a line: with values so wide, lines that say nothing are left out */
+    MOST_BRIEF = 100,  /* elements of an array on one line of `locals` */
     LONGEST_REAL = 12, /* characters; a longer one is rounded in a row of lanes */
 };
 
@@ -21,15 +23,24 @@ static const struct {
     [LANE_KNOWN] = {.role = ROLE_PLAIN},
 };
 
-static Word exact_text(const LaneCell *cell, gboolean hexadecimal) {
-    Word word = cell->text;
-    gint64 integer = cell->number.integer;
-    if (cell->state != LANE_KNOWN)
-        g_strlcpy(word.text, states[cell->state].mark, sizeof word.text);
-    else if (hexadecimal && cell->number.kind != NUMBER_REAL)
-        g_snprintf(word.text, sizeof word.text, "0x%" G_GINT64_MODIFIER "x",
-                   integer >= G_MININT32 && integer < 0 ? (guint32)integer : (guint64)integer);
+/* A mask keeps its leading zeros, so that each lane's bit is where the eye expects it. */
+static Word binary_text(guint32 bits) {
+    Word word = {""};
+    for (int place = 0; place < WARP_SIZE; place++)
+        word.text[place] = bits >> (WARP_SIZE - 1 - place) & 1 ? '1' : '0';
     return word;
+}
+
+static Word exact_text(const LaneCell *cell, Radix radix) {
+    if (cell->state != LANE_KNOWN)
+        return word_printf("%s", states[cell->state].mark);
+    if (radix == RADIX_DECIMAL || cell->number.kind == NUMBER_REAL)
+        return cell->text;
+    gint64 integer = cell->number.integer;
+    guint64 bits = integer >= G_MININT32 && integer < 0 ? (guint32)integer : (guint64)integer;
+    return radix == RADIX_BINARY && bits <= G_MAXUINT32
+               ? binary_text(bits)
+               : word_printf("0x%" G_GINT64_MODIFIER "x", bits);
 }
 
 static gboolean is_rounded(const LaneCell *cell) {
@@ -37,8 +48,8 @@ static gboolean is_rounded(const LaneCell *cell) {
            strlen(cell->text.text) > LONGEST_REAL;
 }
 
-static Word cell_text(const LaneCell *cell, gboolean hexadecimal) {
-    return is_rounded(cell) ? number_plain(cell->number.real) : exact_text(cell, hexadecimal);
+static Word cell_text(const LaneCell *cell, Radix radix) {
+    return is_rounded(cell) ? number_plain(cell->number.real) : exact_text(cell, radix);
 }
 
 typedef struct {
@@ -51,7 +62,7 @@ static Layout lay_out(const Screen *screen, const LaneRow *rows, guint count, La
         layout.label = MAX(layout.label, MIN(text_width(row->label), LONGEST_LABEL));
         for (int lane = 0; lane < WARP_SIZE; lane++)
             layout.cell =
-                MAX(layout.cell, text_width(cell_text(&row->cells[lane], style.hexadecimal).text));
+                MAX(layout.cell, text_width(cell_text(&row->cells[lane], style.radix).text));
     }
     int room = screen_width(screen) - INDENT - layout.label - 1;
     layout.cell += style.marked ? 2 : 1;
@@ -79,7 +90,7 @@ static void put_ruler(Screen *screen, const Layout *layout, int first, LaneStyle
 static void put_lane(Screen *screen, const Layout *layout, const LaneCell *cell, int lane,
                      LaneStyle style) {
     gboolean marked = (style.marked & LANE_BIT(lane)) != 0;
-    g_autofree char *text = g_strconcat(marked ? "[" : "", cell_text(cell, style.hexadecimal).text,
+    g_autofree char *text = g_strconcat(marked ? "[" : "", cell_text(cell, style.radix).text,
                                         marked         ? "]"
                                         : style.marked ? " "
                                                        : "",
@@ -115,7 +126,7 @@ static gboolean is_idle(const LaneRow *row, int first, int count) {
 void view_lane_rows(Screen *screen, const LaneRow *rows, guint count, LaneStyle style) {
     Layout layout = lay_out(screen, rows, count, style);
     for (int first = 0; first < WARP_SIZE; first += layout.lanes) {
-        if (count > 2 && is_idle(rows, first, layout.lanes))
+        if ((count > 2 || layout.lanes <= FEW_LANES) && is_idle(rows, first, layout.lanes))
             continue;
         put_ruler(screen, &layout, first, style);
         for (const LaneRow *row = rows; row < rows + count; row++) {
@@ -130,16 +141,16 @@ void view_lane_rows(Screen *screen, const LaneRow *rows, guint count, LaneStyle 
 
 /* Whether the lanes, of which there is at least one, all show the same. */
 static gboolean is_uniform(const LaneRow *row, LaneMask lanes) {
-    Word first = exact_text(&row->cells[FIRST_LANE(lanes)], FALSE);
+    Word first = exact_text(&row->cells[FIRST_LANE(lanes)], RADIX_DECIMAL);
     FOR_EACH_LANE (lane, lanes)
-        if (!g_str_equal(first.text, exact_text(&row->cells[lane], FALSE).text))
+        if (!g_str_equal(first.text, exact_text(&row->cells[lane], RADIX_DECIMAL).text))
             return FALSE;
     return TRUE;
 }
 
-static void put_one_value(Screen *screen, const LaneCell *cell, gboolean hexadecimal) {
+static void put_one_value(Screen *screen, const LaneCell *cell, Radix radix) {
     if (cell->state == LANE_KNOWN)
-        screen_put(screen, ROLE_STRONG, "%s", exact_text(cell, hexadecimal).text);
+        screen_put(screen, ROLE_STRONG, "%s", exact_text(cell, radix).text);
     else
         screen_put(screen, states[cell->state].role, "%s", states[cell->state].meaning);
 }
@@ -149,7 +160,7 @@ static LaneMask lanes_followed(const Debugger *debugger) {
 }
 
 static void put_heading(Screen *screen, const Debugger *debugger, const Reading *reading,
-                        gboolean hexadecimal) {
+                        Radix radix) {
     const LaneRow *row = (const LaneRow *)reading->rows->data;
     LaneMask lanes = lanes_followed(debugger);
     screen_pad_to(screen, INDENT);
@@ -160,7 +171,7 @@ static void put_heading(Screen *screen, const Debugger *debugger, const Reading 
     if (reading->rows->len == 1 && is_uniform(row, lanes)) {
         g_autofree char *which = lanes_text(lanes);
         screen_put(screen, ROLE_PLAIN, " is ");
-        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], hexadecimal);
+        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], radix);
         screen_put(screen, ROLE_PLAIN, " in %s", lanes == ALL_LANES ? "every lane" : which);
     }
     screen_end(screen);
@@ -174,18 +185,21 @@ static void put_lost_note(Screen *screen, const Reading *reading) {
                          reading->lost_name, reading->lost_line);
 }
 
-void view_reading(Screen *screen, const Debugger *debugger, const Reading *reading,
-                  gboolean hexadecimal) {
-    put_heading(screen, debugger, reading, hexadecimal);
+void view_reading(Screen *screen, const Debugger *debugger, const Reading *reading, Radix radix) {
+    put_heading(screen, debugger, reading, radix);
     if (reading->array) {
         view_array(screen, reading->array, FALSE);
         if (reading->lanes_differ)
             screen_paragraph(screen, ROLE_DIM, INDENT,
                              "As lane %u sees it. Other lanes see other values.", reading->lane);
     }
-    if (reading->rows->len > 0)
-        view_lane_rows(screen, (const LaneRow *)reading->rows->data, reading->rows->len,
-                       (LaneStyle){debugger->lane < 0 ? 0 : LANE_BIT(debugger->lane), hexadecimal});
+    const LaneRow *rows = (const LaneRow *)reading->rows->data;
+    LaneStyle style = {debugger->lane < 0 ? 0 : LANE_BIT(debugger->lane), radix};
+    gboolean heading_suffices = reading->rows->len == 1 &&
+                                is_uniform(rows, debugger->stop.at.active) &&
+                                lay_out(screen, rows, 1, style).lanes <= FEW_LANES;
+    if (reading->rows->len > 0 && !heading_suffices)
+        view_lane_rows(screen, rows, reading->rows->len, style);
     if (reading->cut_short)
         screen_paragraph(screen, ROLE_DIM, INDENT,
                          "These are its first %d parts. Print any other by its index or name.",
@@ -198,19 +212,20 @@ static char *brief_values(const Reading *reading, LaneMask lanes) {
     GString *text = g_string_new(NULL);
     const LaneRow *rows = (const LaneRow *)reading->rows->data;
     const Array *array = reading->array;
-    for (size_t k = 0; array && k < MIN(array->length, 100); k++)
+    for (size_t k = 0; array && k < MIN(array->length, MOST_BRIEF); k++)
         g_string_append_printf(
             text, "%s ",
             array_is_defined(array, k) ? number_text(array_get(array, k), array->type).text : "?");
     if (reading->rows->len == 1)
         for (int lane = 0; lane < WARP_SIZE && lanes >> lane; lane++)
-            g_string_append_printf(text, "%s ", cell_text(&rows->cells[lane], FALSE).text);
+            g_string_append_printf(text, "%s ", cell_text(&rows->cells[lane], RADIX_DECIMAL).text);
     else
         for (const LaneRow *row = rows; row < rows + reading->rows->len; row++)
-            g_string_append_printf(text, "%s ",
-                                   is_uniform(row, lanes)
-                                       ? cell_text(&row->cells[FIRST_LANE(lanes)], FALSE).text
-                                       : "varies");
+            g_string_append_printf(
+                text, "%s ",
+                is_uniform(row, lanes)
+                    ? cell_text(&row->cells[FIRST_LANE(lanes)], RADIX_DECIMAL).text
+                    : "varies");
     g_strchomp(text->str);
     return g_string_free(text, FALSE);
 }
@@ -219,7 +234,7 @@ static void put_briefly(Screen *screen, const Reading *reading, LaneMask lanes) 
     const LaneRow *row = (const LaneRow *)reading->rows->data;
     gboolean single = reading->rows->len == 1;
     if (single && is_uniform(row, lanes)) {
-        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], FALSE);
+        put_one_value(screen, &row->cells[FIRST_LANE(lanes)], RADIX_DECIMAL);
         return;
     }
     g_autofree char *values = brief_values(reading, lanes);

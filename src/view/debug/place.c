@@ -1,5 +1,4 @@
-/* place.c - where the debugger stands: why it stopped, the warp, its lanes, the source, the calls.
- */
+/* place.c - where the debugger stands: why it stopped, the warp, lanes, source and calls. */
 #include "view/debug/debug.h"
 
 #include "view/lanes.h"
@@ -58,23 +57,23 @@ static void put_lanes(Screen *screen, const Debugger *debugger) {
 
 static gboolean has_breakpoint(const Debugger *debugger, const char *file, int line) {
     for (guint k = 0; k < debugger->breakpoints->len; k++) {
-        const Breakpoint *each = &g_array_index(debugger->breakpoints, Breakpoint, k);
-        if (each->line == line && g_strcmp0(each->file, file) == 0)
+        const Breakpoint *each = debugger_breakpoint_at(debugger, k);
+        if (!each->disabled && each->line == line && g_strcmp0(each->file, file) == 0)
             return TRUE;
     }
     return FALSE;
 }
 
-static char *source_line(const Subject *subject, const char *file, int line) {
+static char *source_line(const Debugger *debugger, const char *file, int line) {
+    const Subject *subject = debugger->debuggee.subject;
     return subject->source_line(subject, (CodePlace){g_intern_string(file), line});
 }
 
-int view_listing(Screen *screen, const Debugger *debugger, const Subject *subject, int first,
-                 int last) {
+int view_listing(Screen *screen, const Debugger *debugger, int first, int last) {
     const Frame *frame = debugger_frame(debugger);
     int shown = 0;
     for (int line = MAX(first, 1); line <= last; line++, shown++) {
-        g_autofree char *text = source_line(subject, frame->file, line);
+        g_autofree char *text = source_line(debugger, frame->file, line);
         if (!text)
             break;
         gboolean here = line == frame->line;
@@ -151,18 +150,18 @@ static void view_reason(Screen *screen, const Debugger *debugger) {
     }
 }
 
-void view_stop(Screen *screen, const Debugger *debugger, const Subject *subject) {
+void view_stop(Screen *screen, const Debugger *debugger) {
     int line = debugger_frame(debugger)->line;
     view_reason(screen, debugger);
     put_whereabouts(screen, debugger);
     put_lanes(screen, debugger);
-    view_listing(screen, debugger, subject, line - 1, line + 1);
+    view_listing(screen, debugger, line - 1, line + 1);
 }
 
-void view_backtrace(Screen *screen, const Debugger *debugger, const Subject *subject) {
+void view_backtrace(Screen *screen, const Debugger *debugger) {
     const Frame *frame;
     for (guint k = 0; (frame = instant_frame(&debugger->stop.at, k)); k++) {
-        g_autofree char *text = source_line(subject, frame->file, frame->line);
+        g_autofree char *text = source_line(debugger, frame->file, frame->line);
         screen_put(screen, ROLE_ACCENT, " %s", k == debugger->frame ? "▶" : " ");
         screen_put(screen, ROLE_DIM, "#%u  ", k);
         screen_put_clipped(screen, ROLE_STRONG, screen_width(screen) / 2, frame_name(frame));
@@ -175,11 +174,14 @@ void view_backtrace(Screen *screen, const Debugger *debugger, const Subject *sub
 
 void view_breakpoint(Screen *screen, const Breakpoint *breakpoint) {
     const char *text = breakpoint->expr ? expr_text(breakpoint->expr) : "";
+    const char *state = breakpoint->disabled    ? " (disabled)"
+                        : breakpoint->temporary ? " (once)"
+                                                : "";
     if (breakpoint->file)
-        screen_paragraph(screen, ROLE_PLAIN, INDENT, "Breakpoint %d at %s:%d%s%s",
+        screen_paragraph(screen, ROLE_PLAIN, INDENT, "Breakpoint %d at %s:%d%s%s%s",
                          breakpoint->number, base_name(breakpoint->file), breakpoint->line,
-                         *text ? " if " : "", text);
+                         *text ? " if " : "", text, state);
     else
-        screen_paragraph(screen, ROLE_PLAIN, INDENT, "Watch %d on %s, in %s", breakpoint->number,
-                         text, breakpoint->function);
+        screen_paragraph(screen, ROLE_PLAIN, INDENT, "Watch %d on %s, in %s%s", breakpoint->number,
+                         text, breakpoint->function, state);
 }
