@@ -20,7 +20,9 @@ __global__ void loops(int *out, int *together) {
     out[t] = sum;
 }
 
-__device__ __noinline__ int triangle(int n) { return n == 0 ? 0 : n + triangle(n - 1); }
+__device__ __noinline__ int triangle(int n) {
+    return n == 0 ? 0 : n + triangle(n - 1);
+}
 
 // Each call has an array of its own, which the deeper calls write through a pointer.
 __device__ __noinline__ void chain(int depth, int *above) {
@@ -41,10 +43,14 @@ struct Shape {
     __device__ virtual int area(int side) const = 0;
 };
 struct Square : Shape {
-    __device__ int area(int side) const override { return side * side; }
+    __device__ int area(int side) const override {
+        return side * side;
+    }
 };
 struct Strip : Shape {
-    __device__ int area(int side) const override { return 2 * side; }
+    __device__ int area(int side) const override {
+        return 2 * side;
+    }
 };
 
 __global__ void virtuals(int *out) {
@@ -178,7 +184,9 @@ __global__ void backwards(int *turn, int *order) {
 
 // Order and rolling back
 
-__global__ void float_total(const float *in, float *total) { atomicAdd(total, in[INDEX]); }
+__global__ void float_total(const float *in, float *total) {
+    atomicAdd(total, in[INDEX]);
+}
 
 __global__ void say(int rounds) {
     float x = 1;
@@ -222,9 +230,27 @@ __global__ void far_too_long(int *out) {
         out[0] = i;
 }
 
-__global__ void bottomless(int *out) { *out = triangle(-1); }
+#define TEN_TIMES(code) code code code code code code code code code code
+#define HUNDRED_TIMES(code) TEN_TIMES(TEN_TIMES(code))
 
-__global__ void insists(int n) { assert(blockIdx.x < n); }
+// The long stretches run once and never, however often the loop goes round.
+__global__ void long_way_in(unsigned *out, int rounds) {
+    unsigned x = out[0];
+    HUNDRED_TIMES(x = x * x + 1;)
+    for (int k = 0; k < rounds; k++)
+        if (k < 0) {
+            HUNDRED_TIMES(x = x * x + 1;)
+        }
+    out[0] = x;
+}
+
+__global__ void bottomless(int *out) {
+    *out = triangle(-1);
+}
+
+__global__ void insists(int n) {
+    assert(blockIdx.x < n);
+}
 
 #ifndef __clang__
 __global__ void textured(cudaTextureObject_t texture, float *out) {

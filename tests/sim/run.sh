@@ -43,6 +43,8 @@ lacks "and is certain" "may be" "$endless"
 has "a growing sum does not hide it" "$endless" "$(ending 'stuck_summing<<<2, 64>>>(out, 64)')"
 has "a loop past the budget may be endless" "may be endless" \
     "$(ending 'launch far_too_long grid=1 block=1 budget=1000000')"
+same "steps that a loop does not run are not counted" '[]' \
+    "$(last .findings 'alloc out unsigned[1] = 1; launch long_way_in grid=1 block=1 rounds=10000 budget=300000')"
 has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1, 1>>>(out)')"
 has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
 with_clang || has "textures are refused by name" "does not support textures" \

@@ -96,8 +96,22 @@ static void fill_places(const Code *code, Step *step) {
     step->width = code_value(code, data)->width;
 }
 
+static gboolean begins_loop(const Basic *block) {
+    for (guint i = 0; i < block->previous->len; i++)
+        if (((const Basic *)block->previous->pdata[i])->number >= block->number)
+            return TRUE;
+    return FALSE;
+}
+
+/* A jump to the next block can go, but the steps before it are then counted at the next jump, also
+ * for lanes that come there another way. So it stays before a loop, and after many steps. */
 static gboolean falls_through(const Basic *block) {
-    return block->next[0] && !block->next[1] && block->next[0]->number == block->number + 1;
+    enum {
+        MAX_MISCOUNTED_STEPS = 16
+    };
+    const Basic *next = block->next[0];
+    return next && !block->next[1] && next->number == block->number + 1 &&
+           block->steps->len <= MAX_MISCOUNTED_STEPS && !begins_loop(next);
 }
 
 /* Basic.first becomes the index of the block's first step. */
