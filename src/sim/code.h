@@ -68,12 +68,14 @@ typedef struct {
     AluOperand place;
 } ValueInfo;
 
+/* The commonest come first, so that execute.c tells them by few comparisons. */
 typedef enum {
     STEP_ALU,    /* result = handler(sources) */
     STEP_MOVE,   /* result = source */
     STEP_LOAD,   /* results = memory; sources are the address (see Access) */
     STEP_STORE,  /* memory = the sources after the address */
     STEP_ATOMIC, /* result = memory, and memory = function(memory, the sources after the address) */
+    STEP_SCALAR, /* as STEP_ALU, with a handler that goes lane by lane; only emit.c makes it */
     STEP_JUMP,   /* go to branch.to[0] */
     STEP_BRANCH, /* go to branch.to[1] where the source is true, else to branch.to[0] */
     STEP_EXIT,   /* the lanes end */
@@ -174,6 +176,10 @@ typedef struct Step {
     Value sources[MAX_SOURCES], results[MAX_RESULTS];
     const Site *site;
 } Step;
+
+static inline gboolean step_computes(const Step *step) {
+    return step->kind <= STEP_MOVE || step->kind == STEP_SCALAR;
+}
 
 static inline gboolean step_is_access(const Step *step) {
     return step->kind >= STEP_LOAD && step->kind <= STEP_ATOMIC;

@@ -8,7 +8,7 @@ libcutor_a_SOURCES += \
 	src/sim/decode/promote.c src/sim/decode/targets.c src/sim/decode/steering.c \
 	src/sim/decode/emit.c \
 	src/sim/run/machine.h src/sim/run/meeting.h src/sim/run/reach.h src/sim/run/lanes.h src/sim/run/pattern.h \
-	src/sim/run/access.h \
+	src/sim/run/access.h src/sim/run/budget.h \
 	src/sim/run/launch.c src/sim/run/inputs.c src/sim/run/trial.c src/sim/run/journal.c \
 	src/sim/run/schedule.c src/sim/run/hang.c src/sim/run/block.c src/sim/run/barrier.c \
 	src/sim/run/groups.c src/sim/run/sync.c src/sim/run/split.c src/sim/run/local.c \

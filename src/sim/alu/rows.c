@@ -10,9 +10,10 @@
     }
 
 const Row alu_rows[ROW_COUNT] = {
-#define VECTOR(id, spelling, kinds, expression, meaning)                                           \
-    {spelling, meaning, APPLY(KINDS, ALL_KINDS kinds)},
-#define SCALAR VECTOR
+#define ROW(is_scalar, id, spelling, kinds, expression, meaning)                                   \
+    {spelling, meaning, APPLY(KINDS, ALL_KINDS kinds), is_scalar},
+#define VECTOR(...) ROW(FALSE, __VA_ARGS__)
+#define SCALAR(...) ROW(TRUE, __VA_ARGS__)
 #define MASK VECTOR
 #include "sim/alu/rows.def"
 };

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     const char *spelling, *meaning;
     guint8 result, sources[ALU_MAX_SOURCES]; /* Kind */
+    gboolean is_scalar;
 } Row;
 
 extern const Row alu_rows[ROW_COUNT];

@@ -141,6 +141,27 @@ static gboolean counts_steps(const Step *step) {
            step->kind == STEP_CALL || step->kind == STEP_RETURN;
 }
 
+/* Arithmetic without a row is a function of the math library. */
+static gboolean goes_lane_by_lane(const Step *step) {
+    return step->kind == STEP_ALU && (step->row == NO_ROW || alu_rows[step->row].is_scalar);
+}
+
+static void finish_steps(Code *code) {
+    guint cost = 0;
+    for (Step *step = (Step *)code->steps->data; step < code->end; step++) {
+        fill_places(code, step);
+        if (goes_lane_by_lane(step))
+            step->kind = STEP_SCALAR;
+        if (step_is_access(step)) {
+            step->access.number = code->access_count++;
+            step->access.total = step->access.size * step->access.count;
+        }
+        step->cost = cost += step->kind != STEP_RUN && step->kind != STEP_INSTRUCTION;
+        if (counts_steps(step))
+            cost = 0;
+    }
+}
+
 void emit(Decoder *decoder) {
     Code *code = decoder->code;
     place_invariants(code);
@@ -152,17 +173,7 @@ void emit(Decoder *decoder) {
     for (guint i = 0; i < code->routines->len; i++)
         link_routine(code, code->routines->pdata[i]);
     code->end = (const Step *)code->steps->data + code->steps->len;
-    guint cost = 0;
-    for (Step *step = (Step *)code->steps->data; step < code->end; step++) {
-        fill_places(code, step);
-        if (step_is_access(step)) {
-            step->access.number = code->access_count++;
-            step->access.total = step->access.size * step->access.count;
-        }
-        step->cost = cost += step->kind != STEP_RUN && step->kind != STEP_INSTRUCTION;
-        if (counts_steps(step))
-            cost = 0;
-    }
+    finish_steps(code);
     for (guint bank = 0; bank < BANK_FRAME; bank++)
         for (guint i = 0; i < code->prologues[bank]->len; i++)
             fill_places(code, &g_array_index(code->prologues[bank], Step, i));

@@ -207,24 +207,17 @@ static G_GNUC_NO_INLINE const Step *run_in_parts(Warp *warp, const Step *step) {
     for (guint i = 0; i < count; i++) {
         describe_reach(warp, step, &parts[i]);
         parts[i].event.continues = i > 0;
+        add_access_overhead(warp, step, parts[i].lanes, parts[i].announced);
         perform(warp, step, &parts[i]);
     }
     return step + 1;
-}
-
-/* In steps, so that a loop runs out of the default budget about as soon whatever it does. Atomics
- * go lane by lane, and so do observers outside a trial. */
-static inline guint access_cost(const Warp *warp, const Step *step, const Reach *reach) {
-    gboolean by_lane =
-        step->kind == STEP_ATOMIC || (reach->announced && !warp->block->pass->info.trial);
-    return by_lane ? 8 + LANE_COUNT(reach->lanes) * (warp->block->pass->slow_observer ? 8 : 1) : 4;
 }
 
 static G_GNUC_NO_INLINE const Step *run_for_warp(Warp *warp, const Step *step) {
     Reach *reach = reach_at_once(warp, step);
     if (G_UNLIKELY(!reach))
         return run_in_parts(warp, step);
-    warp->block->worker->surcharge += access_cost(warp, step, reach);
+    add_access_overhead(warp, step, reach->lanes, reach->announced);
     perform(warp, step, reach);
     return step + 1;
 }

@@ -1,7 +1,7 @@
 /* barrier.c - a block's sixteen barriers.
  * One opens when every thread that has not exited has come, by whichever instruction; whether they
  * all came by the same one is for an observer to judge. With a thread count, whole warps count. */
-#include "sim/run/machine.h"
+#include "sim/run/budget.h"
 
 const Step *barrier_arrive(Warp *warp, const Step *step) {
     Block *block = warp->block;
@@ -18,6 +18,7 @@ const Step *barrier_arrive(Warp *warp, const Step *step) {
     barrier->threads += lane_count(warp->active);
     barrier->expected = step->sources[1] ? warp_read(warp, step->sources[1], first) : 0;
     block->pending_barriers |= 1u << number;
+    add_overhead(warp, OVERHEAD_PER_MEETING);
     gboolean waits = step->barrier.kind != BARRIER_ARRIVE;
     warp_park(warp, waits ? step : step + 1, warp->active,
               waits ? GROUP_AT_BARRIER : GROUP_SPINNING);

@@ -36,8 +36,8 @@ static void print(Warp *warp, const Step *step) {
                                &(AluReader){read_argument, &reader});
         warp_write(warp, step->results[0], lane, count);
     }
-    /* Printing is slow, and a loop that prints should still run out of budget in seconds. */
-    warp->block->steps += 8 * text->len;
+    add_steps(warp, (guint64)lane_count(warp->active) * STEPS_PER_PRINTF +
+                        text->len * STEPS_PER_PRINTED_BYTE);
     pass_print(warp->block->worker, text);
 }
 
@@ -45,6 +45,7 @@ static guint64 allocate(Warp *warp, const Step *step, guint64 size) {
     const Pass *pass = warp->block->pass;
     SimMemory *memory = pass->module->memory;
     guint64 heap = pass->launch->heap_size ? pass->launch->heap_size : DEFAULT_HEAP;
+    add_steps(warp, STEPS_PER_HEAP_CALL);
     gboolean fits = size > 0 && size <= heap - MIN(memory->heap_used, heap);
     Region *region = fits ? sim_memory_allocate(memory, NULL, size, NULL) : NULL;
     if (!region)
@@ -61,6 +62,7 @@ static guint64 allocate(Warp *warp, const Step *step, guint64 size) {
 static void release(Warp *warp, const Step *step, guint lane) {
     SimMemory *memory = warp->block->pass->module->memory;
     guint64 addresses[WARP_SIZE] = {0}, offset;
+    add_steps(warp, STEPS_PER_HEAP_CALL);
     addresses[lane] = warp_read(warp, step->sources[0], lane);
     Region *region = locate(warp, addresses[lane], &offset);
     if (region && region->kind == REGION_HEAP && offset == 0 && !region->freed)

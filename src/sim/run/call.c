@@ -80,7 +80,7 @@ const Step *call_enter(Warp *warp, const Step *step) {
             depths[lane]++;
         }
     }
-    warp->block->steps += step->cost + routine->saved->len;
+    add_steps(warp, step->cost + routine->saved->len);
     return warp->block->steps < warp->block->turn_end ? routine->entry
                                                       : warp_loop_back(warp, routine->entry);
 }
@@ -98,7 +98,7 @@ const Step *call_return(Warp *warp, const Step *step) {
             depths[lane]--;
         }
     }
-    warp->block->steps += step->cost;
+    add_steps(warp, step->cost);
     return warp->end;
 }
 

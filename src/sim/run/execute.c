@@ -4,13 +4,30 @@
  */
 #include "sim/run/access.h"
 
-static void compute_masked(Warp *warp, const Step *step) {
-    _Alignas(32) guint64 result[WARP_SIZE];
-    if (step->kind == STEP_ALU)
+static ALWAYS_INLINE void compute_into(void *result, Warp *warp, const Step *step) {
+    if (G_LIKELY(step->kind != STEP_MOVE))
         step->alu.handler(result, step->from, warp->banks, warp->active, step->alu.mode);
     else
         copy_register(result, warp_register(warp, step->from[0]), step->width);
+}
+
+static void compute_masked(Warp *warp, const Step *step) {
+    _Alignas(32) guint64 result[WARP_SIZE];
+    compute_into(result, warp, step);
     blend_register(warp_register(warp, step->to[0]), result, step->width, warp->active);
+}
+
+static ALWAYS_INLINE const Step *compute(Warp *warp, const Step *step) {
+    if (G_LIKELY(may_overwrite(warp, step->to[0], warp->active)))
+        compute_into(warp_register(warp, step->to[0]), warp, step);
+    else
+        compute_masked(warp, step);
+    return step + 1;
+}
+
+static G_GNUC_NO_INLINE const Step *compute_scalar(Warp *warp, const Step *step) {
+    add_overhead(warp, (guint64)lane_count(warp->active) * OVERHEAD_PER_LANE);
+    return compute(warp, step);
 }
 
 static inline const Step *jump(Warp *warp, const Step *from, const Step *to) {
@@ -84,16 +101,8 @@ static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
 }
 
 static ALWAYS_INLINE const Step *execute(Warp *warp, const Step *step) {
-    if (G_LIKELY(step->kind <= STEP_MOVE)) {
-        void *result = warp_register(warp, step->to[0]);
-        if (G_UNLIKELY(!may_overwrite(warp, step->to[0], warp->active)))
-            compute_masked(warp, step);
-        else if (G_LIKELY(step->kind == STEP_ALU))
-            step->alu.handler(result, step->from, warp->banks, warp->active, step->alu.mode);
-        else
-            copy_register(result, warp_register(warp, step->from[0]), step->width);
-        return step + 1;
-    }
+    if (G_LIKELY(step->kind <= STEP_MOVE))
+        return compute(warp, step);
     if (step->kind <= STEP_ATOMIC)
         return run_access(warp, step);
     if (step->kind == STEP_BRANCH)
@@ -102,16 +111,18 @@ static ALWAYS_INLINE const Step *execute(Warp *warp, const Step *step) {
         return jump(warp, step, step->branch.to[0]);
     if (step->kind == STEP_BARRIER)
         return barrier_arrive(warp, step);
+    if (step->kind == STEP_SCALAR)
+        return compute_scalar(warp, step);
     if (step->kind != STEP_EXIT)
         return execute_rare(warp, step);
-    warp->block->steps += step->cost;
+    add_steps(warp, step->cost);
     warp_exit(warp, warp->active);
     return warp->end;
 }
 
 static inline gboolean touches_undefined(const Warp *warp, const Step *step) {
     LaneMask lanes = 0;
-    for (guint i = 0; i < (step->kind <= STEP_MOVE ? ALU_MAX_SOURCES : MAX_SOURCES); i++)
+    for (guint i = 0; i < (step_computes(step) ? ALU_MAX_SOURCES : MAX_SOURCES); i++)
         if (step->from[i].bank >= BANK_FRAME)
             lanes |= taint_at(warp, step->from[i])->lanes;
     for (guint i = 0; i < MAX_RESULTS && step->results[i]; i++)

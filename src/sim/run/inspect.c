@@ -48,7 +48,7 @@ static StepEvent step_event(const Warp *warp, const Step *step) {
 
 void inspect_before(Warp *warp, const Step *step, Inspection *inspection) {
     inspection->event = step_event(warp, step);
-    for (guint i = 0; step->kind <= STEP_MOVE && i < ALU_MAX_SOURCES && step->sources[i]; i++) {
+    for (guint i = 0; step_computes(step) && i < ALU_MAX_SOURCES && step->sources[i]; i++) {
         LaneValues *source = &inspection->event.sources[i];
         *source = warp_values(warp, step->sources[i]);
         source->lanes = memcpy(inspection->sources[i], source->lanes, register_size(source->width));

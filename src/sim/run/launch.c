@@ -115,7 +115,7 @@ static gboolean trial_succeeds(Pass *pass) {
         clean = !g_atomic_int_get(&launch->observers[i]->enough) &&
                 launch->observers[i]->clean(launch->observers[i]);
     journal_close(pass, !clean);
-    pass->doomed = pass->trouble_is_budget ? pass->first_trouble : G_MAXUINT64;
+    pass->over_budget = pass->trouble_is_budget ? pass->first_trouble : G_MAXUINT64;
     pass->redoing = !clean;
     pass->result->blocks_independent = clean && !launch->unchecked;
     return clean;
@@ -225,7 +225,7 @@ static void plan_pass(Pass *pass, Region *const *arguments) {
     pass->only_watched = launch->only_watched && launch->watched_count && !pass->code->waits;
     pass->blocks = pass->only_watched ? launch->watched_count : dim3_volume(launch->grid);
     pass->first_trouble = pass->blocks;
-    pass->doomed = G_MAXUINT64;
+    pass->over_budget = G_MAXUINT64;
     pass->budget = launch->budget ? launch->budget : SIM_DEFAULT_BUDGET;
     pass->run_warp = run_warp_portable;
     pass->exchange_values = exchange_values_portable;

@@ -18,8 +18,8 @@ static guint8 *local_byte(const Warp *warp, gsize place, guint lane) {
 }
 
 void local_forget(Warp *warp, const Step *step) {
-
     const Storage *storage = warp->storage;
+    add_overhead(warp, step->forget.size / LOCAL_BYTES_PER_OVERHEAD);
     for (LaneMask left = warp->active, lanes; left; left &= ~lanes) {
         guint depth = storage->depths[FIRST_LANE(left)];
         lanes = 0;
@@ -114,8 +114,11 @@ typedef void (*Transfer)(Warp *warp, const Step *step, const Reach *reach, guint
 
 static inline void for_each_place(Warp *warp, const Step *step, const Reach *reach,
                                   Transfer transfer) {
+    gboolean alike = !reach->scattered && reach->step == 0;
+    if (!alike)
+        add_overhead(warp, (guint64)lane_count(reach->lanes) * OVERHEAD_PER_LONE_LANE);
     for (guint i = 0, skip = 0; i < step->access.count; i++, skip += step->access.size)
-        if (!reach->scattered && reach->step == 0)
+        if (alike)
             transfer(warp, step, reach, i, reach->lanes, reach->start + skip);
         else
             FOR_EACH_LANE (lane, reach->lanes)

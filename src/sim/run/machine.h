@@ -66,7 +66,7 @@ typedef struct {
     gboolean trouble_is_budget;
     GArray *journal;
 
-    guint64 doomed; /* the block that ran out of budget in the trial, if any did */
+    guint64 over_budget; /* the block that ran out of budget in the trial, if any did */
 } Pass;
 
 struct Worker {
@@ -83,7 +83,7 @@ struct Worker {
     GArray *deferred;   /* atomics that wait for that */
     GString *output;    /* and printf's text */
     guint64 steps, blocks_run, next_tick;
-    guint64 surcharge; /* what accesses have cost beyond their steps, since a thread last ended */
+    guint64 steps_at_restart, overhead; /* see budget.h */
     gboolean stopped;
     gboolean careful; /* the state has repeated: take short turns, and watch every store */
     gboolean changed; /* memory is known to have changed */

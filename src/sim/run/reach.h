@@ -1,6 +1,6 @@
 /* reach.h - where the lanes of one access go, and the moving of their bytes. */
 #pragma once
-#include "sim/run/machine.h"
+#include "sim/run/budget.h"
 
 /* How eight neighbouring lanes' words lie. */
 enum {

@@ -7,15 +7,12 @@
 enum {
     TICK_STEPS = 1 << 15,
     PROGRESS_MICROSECONDS = 100000,
-    TURN_COST = 20,     /* in steps: what the budget is charged for a block's turn */
-    DOOMED_BUDGET = 64, /* the share of it that a block gets which is known to run out */
 };
 
 typedef struct {
     Worker *worker;
     guint64 next, end;
     guint resident;
-    guint64 steps_at_last_end; /* the budget counts from the last end of a thread */
     Watch watch;
 } Schedule;
 
@@ -125,13 +122,11 @@ static gboolean run_turns(Schedule *schedule) {
         guint live = block->live_threads;
         worker->changed = FALSE;
         BlockState state = worker->stopped ? BLOCK_BUSY : block_run(block);
-        worker->steps += block->steps - before + (state == BLOCK_DONE ? 0 : TURN_COST);
+        worker->steps += block->steps - before + (state == BLOCK_DONE ? 0 : STEPS_PER_TURN);
         changed |= worker->changed || state == BLOCK_DONE;
         all_wait &= state == BLOCK_WAITING;
-        if (block->live_threads < live) {
-            schedule->steps_at_last_end = worker->steps;
-            worker->surcharge = 0;
-        }
+        if (block->live_threads < live)
+            budget_restart(worker);
         if (state == BLOCK_DEADLOCKED)
             hang(schedule, block, HANG_DEADLOCK);
         if (state == BLOCK_DONE) {
@@ -153,10 +148,7 @@ static void watch_for_hang(Schedule *schedule, gboolean all_wait) {
     Worker *worker = schedule->worker;
     const Pass *pass = worker->pass;
     Block *first = worker->running->pdata[0];
-    guint64 budget =
-        first->event.index == pass->doomed ? pass->budget / DOOMED_BUDGET : pass->budget;
-    guint64 surcharge = pass->launch->budget ? 0 : worker->surcharge;
-    if (worker->steps - schedule->steps_at_last_end + surcharge > budget) {
+    if (budget_is_spent(worker, first)) {
         hang(schedule, first, HANG_BUDGET);
     } else if (state_repeats(&schedule->watch, worker, all_wait)) {
         if (worker->careful || pass->info.trial)
@@ -175,7 +167,6 @@ void run_blocks(Worker *worker, guint64 first, guint64 end) {
         .next = first,
         .end = end,
         .resident = info->trial ? 1 : MAX(sim_resident_blocks(info->threads, info->shared_size), 1),
-        .steps_at_last_end = worker->steps,
         .watch.sampled_at = worker->steps};
     gboolean all_wait = FALSE;
     while (!worker->stopped && (running->len > 0 || schedule.next < end)) {

@@ -4,8 +4,7 @@
 
 enum {
     VALID = -1,
-    FAULT_STEPS = 250, /* what a fault costs, so that a loop of them runs out of budget as soon */
-    NEAR = 1 << 29,    /* how far from a part's first lane the others may be */
+    NEAR = 1 << 29, /* how far from a part's first lane the others may be */
 };
 
 typedef struct {
@@ -19,7 +18,7 @@ void report_fault(Warp *warp, const FaultEvent *event) {
     Block *block = warp->block;
     if (block->worker->stopped || trial_gives_up(block))
         return;
-    block->steps += FAULT_STEPS;
+    add_steps(warp, STEPS_PER_FAULT);
     NOTIFY(block, fault, event);
     if (block->pass->launch->unchecked) {
         block->pass->result->fault = event->fault;
@@ -93,6 +92,7 @@ guint split_access(Warp *warp, const Step *step, Reach parts[WARP_SIZE]) {
         target->fault = fault_of(step, target, address);
         addresses[lane] = target->region ? target->region->address + target->offset : address;
     }
+    add_overhead(warp, (guint64)lane_count(warp->active) * OVERHEAD_PER_LONE_LANE);
     guint count = 0;
     for (LaneMask left = warp->active, lanes; left; left &= ~lanes) {
         const Target *own = &targets[FIRST_LANE(left)];

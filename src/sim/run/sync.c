@@ -1,6 +1,7 @@
 /* sync.c - the *_sync instructions: lanes wait for those in their mask.
  * Lanes may come by different instructions of one kind, as on GPUs since sm_70. Lanes that have
  * exited are not waited for. */
+#include "sim/run/budget.h"
 #include "sim/run/meeting.h"
 
 static const guint32 *masks_of(const Warp *warp, const Step *step) {
@@ -88,6 +89,7 @@ gboolean sync_force(Warp *warp) {
 
 const Step *sync_arrive(Warp *warp, const Step *step) {
     const guint32 *masks = masks_of(warp, step);
+    add_overhead(warp, OVERHEAD_PER_MEETING);
     LaneMask active = warp->active, mask = masks[FIRST_LANE(active)], differences = 0;
     for (guint lane = 0; lane < WARP_SIZE; lane++)
         differences |= masks[lane] ^ mask;

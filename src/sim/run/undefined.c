@@ -129,7 +129,7 @@ static int use_of(const Step *step, guint index) {
 }
 
 void follow_undefined(Warp *warp, const Step *step) {
-    if (step->kind <= STEP_MOVE) {
+    if (step_computes(step)) {
         taint_lanes(warp, step->results[0], warp->active, result_taint(warp, step));
         return;
     }

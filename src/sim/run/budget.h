@@ -1,0 +1,62 @@
+/* budget.h - what counts towards the limit past which a loop "may be endless".
+ * A hang is never a number of seconds, yet any endless loop should be named in a few. So work is
+ * counted from the last end of a thread, and weighed by about how long it takes here:
+ *
+ *     steps      One for each decoded instruction of a warp, and more for one that stands for many.
+ *                They depend on the kernel alone, so they also end turns and drive clock().
+ *     overhead   What is slow only in the simulator. It depends on who observes, so it changes
+ *                nothing else, and a budget that the user gives does not count it. */
+#pragma once
+#include "sim/run/machine.h"
+
+enum {
+    STEPS_PER_TURN = 20, /* of a block that does not end in it */
+    STEPS_PER_FAULT = 250,
+    STEPS_PER_PRINTF = 32, /* for each lane */
+    STEPS_PER_PRINTED_BYTE = 8,
+    STEPS_PER_HEAP_CALL = 128, /* for each lane */
+
+    OVERHEAD_PER_ACCESS = 4,
+    OVERHEAD_PER_MEETING = 8,     /* a warp at a *_sync instruction or a barrier */
+    OVERHEAD_PER_LANE = 1,        /* in a plain loop over the lanes */
+    OVERHEAD_PER_LONE_LANE = 4,   /* whose access is done apart from the others' */
+    OVERHEAD_PER_SLOW_LANE = 8,   /* whose access an observer is slow to watch */
+    LOCAL_BYTES_PER_OVERHEAD = 2, /* cleared on entering a function */
+};
+
+static inline void add_steps(Warp *warp, guint64 steps) {
+    warp->block->steps += steps;
+}
+
+static inline void add_overhead(Warp *warp, guint64 overhead) {
+    warp->block->worker->overhead += overhead;
+}
+
+/* Atomics go lane by lane, and so do observers outside a trial. */
+static inline void add_access_overhead(Warp *warp, const Step *step, LaneMask lanes,
+                                       gboolean observed) {
+    const Pass *pass = warp->block->pass;
+    if (step->kind != STEP_ATOMIC && (!observed || pass->info.trial)) {
+        add_overhead(warp, OVERHEAD_PER_ACCESS);
+        return;
+    }
+    guint per_lane = pass->slow_observer ? OVERHEAD_PER_SLOW_LANE : OVERHEAD_PER_LANE;
+    add_overhead(warp, 2 * OVERHEAD_PER_ACCESS + LANE_COUNT(lanes) * per_lane);
+}
+
+static inline void budget_restart(Worker *worker) {
+    worker->steps_at_restart = worker->steps;
+    worker->overhead = 0;
+}
+
+/* A block that has spent the whole budget in the trial is run again only to say where it stands. */
+static inline gboolean budget_is_spent(const Worker *worker, const Block *block) {
+    enum {
+        SECOND_RUN_SHARE = 64
+    };
+    const Pass *pass = worker->pass;
+    guint64 spent =
+        worker->steps - worker->steps_at_restart + (pass->launch->budget ? 0 : worker->overhead);
+    return spent > (block->event.index == pass->over_budget ? pass->budget / SECOND_RUN_SHARE
+                                                            : pass->budget);
+}
