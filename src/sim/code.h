@@ -31,6 +31,8 @@ static inline guint register_size(guint width) {
     return width ? width * WARP_SIZE : PREDICATE_SIZE;
 }
 
+#define MAX_LOCAL_SIZE (512u * 1024) /* per thread, as on a GPU */
+
 typedef enum {
     SPECIAL_THREAD,      /* + the dimension */
     SPECIAL_BLOCK = 3,   /* likewise */
@@ -197,7 +199,7 @@ struct Routine {
 /* A variable in local memory. */
 typedef struct {
     Region region;
-    guint place; /* of its first byte in the thread's memory, at call depth 0 */
+    guint place; /* of its first byte, from local_start */
     guint owner; /* the number of the Local that it is part of: its depot, or itself */
 } Local;
 
@@ -228,11 +230,11 @@ typedef struct {
     guint8 *launch_bank;
     GArray *steering; /* Value: one for each place in the frame whose values steer */
 
-    GPtrArray *shared;   /* Region, by its number in addresses; the dynamic one last */
-    Region *dynamic;     /* or NULL */
-    guint shared_size;   /* static */
-    GPtrArray *locals;   /* Local, by its number in addresses */
-    guint local_size;    /* per thread and call depth */
+    GPtrArray *shared; /* Region, by its number in addresses; the dynamic one last */
+    Region *dynamic;   /* or NULL */
+    guint shared_size; /* static */
+    GPtrArray *locals; /* Local, by its number in addresses */
+    guint kernel_local_size, call_local_size; /* per thread: the kernel's, and any one call's */
     Region **parameters; /* in memory, where the kernel takes one's address; else NULL */
 
     GArray *roots; /* Value: parameters and constants that may point into global memory */
@@ -240,6 +242,11 @@ typedef struct {
     gboolean waits; /* can wait on other blocks, or calls malloc */
     gboolean synchronises;
 } Code;
+
+/* Where the local memory of a call depth begins in a thread's. The kernel is at depth 0. */
+static inline gsize local_start(const Code *code, guint depth) {
+    return depth ? code->kernel_local_size + (gsize)(depth - 1) * code->call_local_size : 0;
+}
 
 static inline ValueInfo *code_value(const Code *code, Value value) {
     return &g_array_index(code->values, ValueInfo, value);

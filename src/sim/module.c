@@ -136,6 +136,7 @@ gboolean sim_kernel_info(SimModule *module, const PtxFunction *kernel, SimKernel
                          GError **error) {
     const Code *code = module_code(module, kernel, CODE_FAST, error);
     if (code)
-        *info = (SimKernelInfo){.shared_size = code->shared_size, .local_size = code->local_size};
+        *info =
+            (SimKernelInfo){.shared_size = code->shared_size, .local_size = local_start(code, 2)};
     return code != NULL;
 }

@@ -248,6 +248,20 @@ __global__ void bottomless(int *out) {
     *out = triangle(-1);
 }
 
+// Each call takes 40,000 bytes, and the kernel 100,000: ten calls fit 512 KiB, and eleven do not.
+__device__ __noinline__ int roomy(int calls) {
+    int own[10000];
+    own[calls] = calls;
+    return (calls > 1 ? roomy(calls - 1) : 0) + *(volatile int *)&own[calls];
+}
+
+__global__ void roomy_calls(int *out, int calls) {
+    int (*volatile first)(int) = roomy; // a pointer keeps the first call from being inlined
+    int own[25000];
+    own[calls] = 1000;
+    *out = first(calls) + own[calls];
+}
+
 __global__ void insists(int n) {
     assert(blockIdx.x < n);
 }

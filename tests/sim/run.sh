@@ -46,6 +46,8 @@ has "a loop past the budget may be endless" "may be endless" \
 same "steps that a loop does not run are not counted" '[]' \
     "$(last .findings 'alloc out unsigned[1] = 1; launch long_way_in grid=1 block=1 rounds=10000 budget=300000')"
 has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1, 1>>>(out)')"
+has "and so is recursion past the local memory" "nest too deeply" "$(ending 'roomy_calls<<<1, 1>>>(out, 11)')"
+same "but not within it" 1055 "$(last .value 'alloc out int[1]; roomy_calls<<<1, 1>>>(out, 10); print out[0]')"
 has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
 with_clang || has "textures are refused by name" "does not support textures" \
     "$(last .error 'alloc out float[1]; textured<<<1, 1>>>(0, out)')"

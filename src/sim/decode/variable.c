@@ -6,8 +6,7 @@
 #include "sim/decode/decoder.h"
 
 enum {
-    MAX_LOCAL_SIZE = 512 * 1024, /* per thread, as on a GPU */
-    LOCAL_ALIGNMENT = 16,
+    LOCAL_ALIGNMENT = 16
 };
 
 static guint64 round_up(guint64 size, guint64 alignment) {
@@ -98,7 +97,9 @@ static guint reserve_local(Decoder *decoder, gsize size) {
         return base;
     }
     decoder->local_top += round_up(size, LOCAL_ALIGNMENT);
-    decoder->code->local_size = MAX(decoder->code->local_size, decoder->local_top);
+    guint *needed = decoder->routine->function->is_kernel ? &decoder->code->kernel_local_size
+                                                          : &decoder->code->call_local_size;
+    *needed = MAX(*needed, decoder->local_top);
     Step *step = add_step(decoder, STEP_FORGET);
     step->forget.first = base;
     step->forget.local = decoder->code->locals->len;

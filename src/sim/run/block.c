@@ -18,9 +18,13 @@ void storage_deepen(Warp *warp, guint depths) {
     if (depths <= storage->local_depths)
         return;
     depths = MIN(MAX(depths, 2 * storage->local_depths), MAX_CALL_DEPTH);
-    gsize size = warp_code(warp)->local_size, old = size * storage->local_depths;
-    guint32 *local = registers_new(size * depths * WARP_SIZE);
-    ByteTaint *taints = g_new0(ByteTaint, size * depths + 1);
+    const Code *code = warp_code(warp);
+    gsize old = local_start(code, storage->local_depths);
+    /* A wild address can name any variable at any depth, so the last has room for the largest. */
+    gsize size =
+        local_start(code, depths - 1) + MAX(code->kernel_local_size, code->call_local_size);
+    guint32 *local = registers_new(size * WARP_SIZE);
+    ByteTaint *taints = g_new0(ByteTaint, size + 1);
     if (old) {
         memcpy(local, storage->local, old * WARP_SIZE);
         memcpy(taints, storage->local_taints, old * sizeof *taints);

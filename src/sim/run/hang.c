@@ -30,8 +30,7 @@ static guint64 hash_warp(guint64 hash, const Warp *warp) {
         FOR_EACH_LANE (lane, warp->live)
             hash = hash_mix(hash, lane_value(&values, lane));
     }
-    for (gsize word = 0; storage && word < (gsize)code->local_size / 4 * storage->local_depths;
-         word++)
+    for (gsize word = 0; storage && word < local_start(code, storage->local_depths) / 4; word++)
         FOR_EACH_LANE (lane, warp->live)
             hash = hash_mix(hash, storage->local[word * WARP_SIZE + lane]);
     return storage ? hash_mix(hash_words(hash, storage->depths, sizeof storage->depths),
@@ -53,8 +52,7 @@ static guint64 hash_state(const Worker *worker) {
 
 gboolean state_repeats(Watch *watch, const Worker *worker, gboolean all_wait) {
     const Pass *pass = worker->pass;
-    guint64 warp_size =
-        pass->code->bank_sizes[BANK_FRAME] + (guint64)pass->code->local_size * WARP_SIZE;
+    guint64 warp_size = pass->code->bank_sizes[BANK_FRAME] + local_start(pass->code, 2) * WARP_SIZE;
     guint64 words =
         worker->running->len * (pass->info.warps * warp_size + pass->info.shared_size) / 4;
     /* Waiting is slow for its few steps, so the first samples of it are taken at once. */

@@ -6,7 +6,7 @@
 #include "sim/run/reach.h"
 
 static gsize local_place(const Warp *warp, const Region *region, guint depth, guint64 offset) {
-    return ((const Local *)region)->place + (gsize)depth * warp_code(warp)->local_size + offset;
+    return local_start(warp_code(warp), depth) + ((const Local *)region)->place + offset;
 }
 
 static guint32 *local_words(const Warp *warp, gsize place) {
@@ -25,7 +25,7 @@ void local_forget(Warp *warp, const Step *step) {
         lanes = 0;
         EACH_LANE (lane)
             lanes |= storage->depths[lane] == depth ? left & lane_bits[lane] : 0;
-        gsize first = step->forget.first + (gsize)depth * warp_code(warp)->local_size;
+        gsize first = local_start(warp_code(warp), depth) + step->forget.first;
         gsize end = first + step->forget.size;
         if (lanes == warp->live)
             memset(local_words(warp, first), 0, (end - first) * WARP_SIZE);
