@@ -42,14 +42,19 @@ static void print(Warp *warp, const Step *step) {
 }
 
 static guint64 allocate(Warp *warp, const Step *step, guint64 size) {
-    const Pass *pass = warp->block->pass;
+    Pass *pass = warp->block->pass;
     SimMemory *memory = pass->module->memory;
     guint64 heap = pass->launch->heap_size ? pass->launch->heap_size : DEFAULT_HEAP;
     add_steps(warp, STEPS_PER_HEAP_CALL);
-    gboolean fits = size > 0 && size <= heap - MIN(memory->heap_used, heap);
-    Region *region = fits ? sim_memory_allocate(memory, NULL, size, NULL) : NULL;
-    if (!region)
+    if (size == 0 || size > heap - MIN(memory->heap_used, heap))
         return 0;
+    GError *error = NULL;
+    Region *region = sim_memory_allocate(memory, NULL, size, &error);
+    if (!region) {
+        pass_fail(warp->block->worker, error);
+        return 0;
+    }
+    g_ptr_array_add(pass->changeable, region);
     region->kind = REGION_HEAP;
     region->may_change = TRUE;
     region->file = step->site->file;
