@@ -15,5 +15,7 @@ libcutor_a_SOURCES += \
 	src/sim/run/atomic.c src/sim/run/call.c src/sim/run/builtin.c src/sim/run/undefined.c \
 	src/sim/run/shadow.c src/sim/run/inspect.c
 
-TESTS += tests/sim/run.sh
+check_PROGRAMS += tests/sim/memory
+tests_sim_memory_SOURCES = tests/sim/memory.c
+TESTS += tests/sim/memory tests/sim/run.sh
 BENCHES += bench/peers.sh bench/shapes.sh bench/cores.sh

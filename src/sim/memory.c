@@ -172,22 +172,25 @@ static guint host_rank(const SimMemory *memory, guint64 address) {
     return low;
 }
 
+static gboolean is_freed_under(const Region *old, const Region *region) {
+    return old->freed && old->address < region->address + region->size &&
+           region->address < old->address + old->size;
+}
+
 Region *sim_memory_map_host(SimMemory *memory, const char *name, void *bytes, guint64 size) {
     Region *region = &add_allocation(memory, name, size)->region;
     region->kind = REGION_HOST;
     region->address = (guintptr)bytes;
     region->bytes = bytes;
-    guint rank = host_rank(memory, region->address);
-    /* The host may use the address of a freed array again. */
-    for (guint i = memory->host->len; i-- > 0;) {
-        const Region *old = memory->host->pdata[i];
-        if (old->freed && old->address < region->address + size &&
-            region->address < old->address + old->size) {
-            g_ptr_array_remove_index(memory->host, i);
-            rank -= i < rank;
-        }
-    }
-    g_ptr_array_insert(memory->host, (gint)rank, region);
+    /* The host may use the addresses of freed arrays again. */
+    GPtrArray *host = memory->host;
+    guint first = host_rank(memory, region->address), end = first;
+    while (first > 0 && is_freed_under(host->pdata[first - 1], region))
+        first--;
+    while (end < host->len && is_freed_under(host->pdata[end], region))
+        end++;
+    g_ptr_array_remove_range(host, first, end - first);
+    g_ptr_array_insert(host, (gint)first, region);
     return region;
 }
 
