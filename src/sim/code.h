@@ -230,10 +230,11 @@ typedef struct {
     guint8 *launch_bank;
     GArray *steering; /* Value: one for each place in the frame whose values steer */
 
-    GPtrArray *shared; /* Region, by its number in addresses; the dynamic one last */
-    Region *dynamic;   /* or NULL */
-    guint shared_size; /* static */
-    GPtrArray *locals; /* Local, by its number in addresses */
+    GPtrArray *shared;   /* Region, by its number in addresses; the dynamic one last */
+    Region *dynamic;     /* or NULL */
+    guint reserved_size; /* of the first, if that is the GPU's own; see reserved_shared */
+    guint shared_size;   /* of the other static ones */
+    GPtrArray *locals;   /* Local, by its number in addresses */
     guint kernel_local_size, call_local_size; /* per thread: the kernel's, and any one call's */
     Region **parameters; /* in memory, where the kernel takes one's address; else NULL */
 

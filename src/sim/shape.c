@@ -2,7 +2,6 @@
 #include "sim/sim.h"
 
 enum {
-    SHARED_RESERVED_PER_BLOCK = 1024,
     SHARED_GRANULE = 128,
     MAX_BLOCK_Z = 64,
     MAX_GRID_Y_Z = 65535,
@@ -11,7 +10,7 @@ enum {
 guint sim_resident_blocks(guint threads, guint shared_size) {
     guint warps = MAX((threads + WARP_SIZE - 1) / WARP_SIZE, 1);
     guint64 shared = (shared_size + (guint64)SHARED_GRANULE - 1) / SHARED_GRANULE * SHARED_GRANULE +
-                     SHARED_RESERVED_PER_BLOCK;
+                     SIM_SHARED_RESERVED;
     guint blocks = MIN(SIM_BLOCKS_PER_SM, SIM_THREADS_PER_SM / WARP_SIZE / warps);
     return SIM_SM_COUNT * MIN(blocks, SIM_SHARED_PER_SM / shared);
 }

@@ -12,6 +12,7 @@ enum {
     SIM_THREADS_PER_BLOCK = 1024,
     SIM_SHARED_PER_BLOCK = 48 * 1024,
     SIM_SHARED_PER_BLOCK_OPT_IN = 227 * 1024,
+    SIM_SHARED_RESERVED = 1024, /* in each block, beyond what its kernel asks for */
     SIM_SHARED_PER_SM = 228 * 1024,
     SIM_OUTPUT_LIMIT = 16 << 20, /* bytes of device printf per launch */
 };

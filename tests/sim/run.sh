@@ -49,6 +49,9 @@ has "recursion without end is named" "nest too deeply" "$(ending 'bottomless<<<1
 has "and so is recursion past the local memory" "nest too deeply" "$(ending 'roomy_calls<<<1, 1>>>(out, 11)')"
 same "but not within it" 1055 "$(last .value 'alloc out int[1]; roomy_calls<<<1, 1>>>(out, 10); print out[0]')"
 has "a failed assert gives its condition" "blockIdx.x < n" "$(ending 'insists<<<900, 32>>>(800)')"
+with_clang || same "tiles of two warps reduce and order accesses on sm_80" '[true,true,true,true]' \
+    "$(sim --json -c "load \"$SRCDIR/tests/sim/tiles.cu\" -arch=sm_80; alloc out int[256]; wide_tiles<<<1, 256>>>(out)
+        expect out == 1000 * (i / 64 * 4096 + 2016) + (i ^ 32)" | jq -sc 'map(.ok)')"
 with_clang || has "textures are refused by name" "does not support textures" \
     "$(last .error 'alloc out float[1]; textured<<<1, 1>>>(0, out)')"
 finish

@@ -211,10 +211,10 @@ void lower_store(Decoder *decoder) {
                  value_resize(decoder, values[0], type, value_width(decoder, parameter)));
 }
 
-/* Whether this is the barrier of a tile of several warps, in shared memory that a GPU reserves. */
-static gboolean uses_reserved_shared(const Decoder *decoder, const char *operation) {
-    const PtxFile *file = decoder->instruction->location->file;
-    return decoder->module->ptx->target >= 80 && g_str_equal(operation, "or") && file &&
+/* Whether this is the barrier of a tile of several warps in cooperative groups. */
+static gboolean is_tile_barrier(const PtxInstruction *instruction, const char *operation) {
+    const PtxFile *file = instruction->location->file;
+    return g_str_equal(operation, "or") && file &&
            g_str_has_suffix(file->path, "cooperative_groups/details/sync.h");
 }
 
@@ -230,9 +230,7 @@ void lower_atomic(Decoder *decoder) {
         decoder_adopt_error(decoder, error);
         return;
     }
-    if (uses_reserved_shared(decoder, operation))
-        decoder_refuse(decoder, "from sm_80 on, the simulator does not support tiles of more than "
-                                "32 threads; use -arch=sm_75 and a block_tile_memory");
+    decoder->has_tile_barrier |= is_tile_barrier(instruction, operation);
     const PtxOperand *operands = components(decoder, operand_at(decoder, address + 1), &count);
     const PtxOperand *results = components(decoder, operand_at(decoder, 0), &result_count);
     for (guint i = 0; i < count; i++) {

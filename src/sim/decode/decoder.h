@@ -69,10 +69,11 @@ typedef struct {
     SimModule *module;
     Code *code;
     GError *error;
-    GHashTable *facts;  /* PtxFunction to Facts */
-    GHashTable *inputs; /* ValueInfo to Value, for all that are not registers */
-    GHashTable *shared; /* PtxVariable to Region */
-    guint local_top;    /* the local memory in use at this point of the inlined code */
+    GHashTable *facts;         /* PtxFunction to Facts */
+    GHashTable *inputs;        /* ValueInfo to Value, for all that are not registers */
+    GHashTable *shared;        /* PtxVariable to Region */
+    guint local_top;           /* the local memory in use at this point of the inlined code */
+    gboolean has_tile_barrier; /* so it needs reserved_shared */
     Routine *routine;
     Basic *block;
     Instance *instance;
@@ -121,6 +122,9 @@ Value place_local(Decoder *decoder, const PtxVariable *variable, gsize size);
 /* Without __cluster_dims__, each block is a cluster of its own. A plain thread_group has code for
  * clusters from sm_90 on, so that much must work. */
 gboolean is_own_cluster(const Decoder *decoder);
+/* The shared memory that a GPU keeps in each block from sm_80 on. Every thread_block holds its
+ * address, but only a tile of several warps goes there, so only then does a kernel get it. */
+extern const PtxVariable reserved_shared;
 void place_shared(Decoder *decoder);
 /* The generic address `offset` bytes in, at which `size` bytes will be accessed (0: unknown). */
 Value variable_address(Decoder *decoder, const PtxVariable *variable, gint64 offset, gsize size);

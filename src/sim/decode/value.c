@@ -96,6 +96,14 @@ const PtxOperand *operand_at(Decoder *decoder, guint index) {
     return index < instruction->operand_count ? &instruction->operands[index] : &missing;
 }
 
+/* A symbol stands for its address in its own space. */
+static Value symbol(Decoder *decoder, const PtxVariable *variable, gint64 offset) {
+    Value address = variable_address(decoder, variable, offset, 0);
+    if (variable->space != PTX_SHARED)
+        return address;
+    return add_row(decoder, ROW_sub64, address, value_constant(decoder, 8, SHARED_WINDOW));
+}
+
 static Value special(Decoder *decoder, Special which, Bank bank) {
     return value_input(
         decoder, (ValueInfo){.kind = VALUE_SPECIAL, .width = 4, .bits = which, .place.bank = bank});
@@ -155,10 +163,8 @@ static Value special_register(Decoder *decoder, const char *name) {
         return value_constant(decoder, 4, 0);
     if (g_str_equal(name, "%cluster_nctarank") && is_own_cluster(decoder))
         return value_constant(decoder, 4, 1);
-    /* From sm_80 on, every thread_block holds this address. Only a tile of several warps follows
-     * it, and lower_atomic refuses that. */
     if (g_str_equal(name, "%reserved_smem_offset_1"))
-        return value_constant(decoder, 4, 0);
+        return symbol(decoder, &reserved_shared, 0);
     Value result = value_new(decoder, 8);
     if (g_strv_contains(
             (const char *const[]){"%clock", "%clock64", "%globaltimer", "%globaltimer_lo", NULL},
@@ -189,14 +195,6 @@ static guint64 literal_bits(const PtxOperand *operand, PtxType type) {
     return out.bits;
 }
 
-/* A symbol stands for its address in its own space. */
-static Value symbol(Decoder *decoder, const PtxOperand *operand) {
-    Value address = variable_address(decoder, operand->variable, operand->value, 0);
-    if (operand->variable->space != PTX_SHARED)
-        return address;
-    return add_row(decoder, ROW_sub64, address, value_constant(decoder, 8, SHARED_WINDOW));
-}
-
 static Value any_source(Decoder *decoder, const PtxOperand *operand, PtxType type) {
     switch (operand->kind) {
     case PTX_OPERAND_REGISTER:
@@ -208,7 +206,7 @@ static Value any_source(Decoder *decoder, const PtxOperand *operand, PtxType typ
     case PTX_OPERAND_SPECIAL:
         return special_register(decoder, operand->name);
     case PTX_OPERAND_VARIABLE:
-        return symbol(decoder, operand);
+        return symbol(decoder, operand->variable, operand->value);
     case PTX_OPERAND_FUNCTION:
         return value_constant(decoder, 8,
                               module_function_address(decoder->module, operand->function));

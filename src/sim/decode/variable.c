@@ -163,9 +163,20 @@ static Region *add_shared(Decoder *decoder, const PtxVariable *variable) {
     return region;
 }
 
-static gint dynamic_last(const void *left, const void *right) {
-    const Region *a = *(Region *const *)left, *b = *(Region *const *)right;
-    return (a->kind == REGION_DYNAMIC) - (b->kind == REGION_DYNAMIC);
+const PtxVariable reserved_shared = {.name = "reserved_by_cuda",
+                                     .source_name = "reserved_by_cuda",
+                                     .space = PTX_SHARED,
+                                     .type = PTX_B8,
+                                     .size = SIM_SHARED_RESERVED,
+                                     .align = 16,
+                                     .is_array = TRUE};
+
+static int rank_of(const Region *region) {
+    return region->variable == &reserved_shared ? 0 : region->kind == REGION_DYNAMIC ? 2 : 1;
+}
+
+static gint by_rank(const void *left, const void *right) {
+    return rank_of(*(Region *const *)left) - rank_of(*(Region *const *)right);
 }
 
 /* Until all are known, a shared variable's address is a constant that holds only its number. */
@@ -187,7 +198,13 @@ void place_shared(Decoder *decoder) {
     Code *code = decoder->code;
     if (code->shared->len > MAX_SHARED_VARIABLES)
         decoder_refuse(decoder, "the simulator allows %d shared variables", MAX_SHARED_VARIABLES);
-    g_ptr_array_sort(code->shared, dynamic_last);
+    g_ptr_array_sort(code->shared, by_rank);
+    if (g_hash_table_contains(decoder->shared, &reserved_shared)) {
+        if (decoder->has_tile_barrier)
+            code->reserved_size = reserved_shared.size;
+        else
+            g_ptr_array_remove_index(code->shared, 0);
+    }
     guint64 top = 0;
     for (guint i = 0; i < code->shared->len && !decoder->error; i++) {
         Region *region = code->shared->pdata[i];
@@ -200,7 +217,7 @@ void place_shared(Decoder *decoder) {
             decoder_refuse(decoder, "%s needs far more than a block's %d bytes of shared memory",
                            region->name, SIM_SHARED_PER_BLOCK);
     }
-    code->shared_size = top;
+    code->shared_size = top - code->reserved_size;
 }
 
 static Value parameter_address(Decoder *decoder, const PtxVariable *variable) {

@@ -124,6 +124,17 @@ static void begin_observing(Block *block) {
     }
 }
 
+/* Cooperative groups read the reserved part before they write it, and ignore what they find. */
+static void clear_shared(Block *block) {
+    const Pass *pass = block->pass;
+    memset(block->shared, 0, pass->info.shared_size);
+    if (!block->shared_defined)
+        return;
+    memset(block->shared_defined, 0, bitmap_size(pass->info.shared_size));
+    if (pass->code->reserved_size)
+        bitmap_set(block->shared_defined, 0, pass->code->reserved_size, FALSE);
+}
+
 Block *block_start(Worker *worker, guint64 index) {
     const Pass *pass = worker->pass;
     Block *block = worker->spare_blocks ? worker->spare_blocks : block_new(worker);
@@ -135,9 +146,7 @@ Block *block_start(Worker *worker, guint64 index) {
     block->spinning = block->opened = FALSE;
     block->live_threads = pass->info.threads;
     if (pass->info.shared_size)
-        memset(block->shared, 0, pass->info.shared_size);
-    if (pass->info.shared_size && block->shared_defined)
-        memset(block->shared_defined, 0, bitmap_size(pass->info.shared_size));
+        clear_shared(block);
     fill_block_bank(block);
     const Step *entry = ((const Routine *)pass->code->routines->pdata[0])->entry;
     for (guint i = 0; i < pass->info.warps; i++) {

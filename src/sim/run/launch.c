@@ -208,7 +208,8 @@ static LaunchInfo describe(const Pass *pass, Region *const *arguments) {
                         .block = launch->block,
                         .threads = threads,
                         .warps = (threads + WARP_SIZE - 1) / WARP_SIZE,
-                        .shared_size = code->shared_size + launch->dynamic_shared_size,
+                        .shared_size =
+                            code->reserved_size + code->shared_size + launch->dynamic_shared_size,
                         .dynamic_shared_size = launch->dynamic_shared_size,
                         .shared = (Region *const *)code->shared->pdata,
                         .shared_count = code->shared->len,

@@ -166,7 +166,12 @@ void run_blocks(Worker *worker, guint64 first, guint64 end) {
         .worker = worker,
         .next = first,
         .end = end,
-        .resident = info->trial ? 1 : MAX(sim_resident_blocks(info->threads, info->shared_size), 1),
+        .resident =
+            info->trial
+                ? 1
+                : MAX(sim_resident_blocks(info->threads,
+                                          info->shared_size - worker->pass->code->reserved_size),
+                      1),
         .watch.sampled_at = worker->steps};
     gboolean all_wait = FALSE;
     while (!worker->stopped && (running->len > 0 || schedule.next < end)) {
