@@ -237,12 +237,13 @@ static G_GNUC_NO_INLINE void store_word(Pass *pass, Region *region, guint64 offs
 }
 
 /* A thread that works through an array alone, as first kernels do, needs little of the above. */
-static ALWAYS_INLINE gboolean run_for_lane(Warp *warp, const Step *step, const Pattern *pattern) {
+static ALWAYS_INLINE gboolean run_for_lane(Warp *warp, const Step *step, Pattern *pattern) {
     guint lane = pattern->first_lane;
     guint64 address = lane_address(warp, step, lane), offset = address + pattern->first;
     Region *region = pattern->reach.region;
     if (address - pattern->lowest > pattern->range || address % 4)
         return FALSE;
+    pattern->reach.first = offset;
     if (step->kind == STEP_STORE) {
         if (warp->tainted)
             return FALSE;
@@ -259,7 +260,7 @@ static ALWAYS_INLINE gboolean run_for_lane(Warp *warp, const Step *step, const P
 }
 
 static ALWAYS_INLINE const Step *run_access(Warp *warp, const Step *step) {
-    const Pattern *pattern = warp->patterns[step->access.number];
+    Pattern *pattern = warp->patterns[step->access.number];
     if (pattern && pattern->lone == warp->active && run_for_lane(warp, step, pattern))
         return step + 1;
     return run_for_warp(warp, step);

@@ -5,7 +5,9 @@
  *     steps      One for each decoded instruction of a warp, and more for one that stands for many.
  *                They depend on the kernel alone, so they also end turns and drive clock().
  *     overhead   What is slow only in the simulator. It depends on who observes, so it changes
- *                nothing else, and a budget that the user gives does not count it. */
+ *                nothing else, and a budget that the user gives does not count it.
+ *
+ * The default budget is also renewed for a loop that is still working its way through an array. */
 #pragma once
 #include "sim/run/machine.h"
 
@@ -29,7 +31,7 @@ static inline void add_steps(Warp *warp, guint64 steps) {
 }
 
 static inline void add_overhead(Warp *warp, guint64 overhead) {
-    warp->block->worker->overhead += overhead;
+    warp->block->worker->budget.overhead += overhead;
 }
 
 /* Atomics go lane by lane, and so do observers outside a trial. */
@@ -45,18 +47,10 @@ static inline void add_access_overhead(Warp *warp, const Step *step, LaneMask la
 }
 
 static inline void budget_restart(Worker *worker) {
-    worker->steps_at_restart = worker->steps;
-    worker->overhead = 0;
+    if (worker->budget.walks)
+        g_free(worker->budget.walks);
+    worker->budget = (Budget){.start = worker->steps};
 }
 
-/* A block that has spent the whole budget in the trial is run again only to say where it stands. */
-static inline gboolean budget_is_spent(const Worker *worker, const Block *block) {
-    enum {
-        SECOND_RUN_SHARE = 64
-    };
-    const Pass *pass = worker->pass;
-    guint64 spent =
-        worker->steps - worker->steps_at_restart + (pass->launch->budget ? 0 : worker->overhead);
-    return spent > (block->event.index == pass->over_budget ? pass->budget / SECOND_RUN_SHARE
-                                                            : pass->budget);
-}
+/* To be asked between turns. `block` is the first of those that run. */
+gboolean budget_is_spent(Worker *worker, const Block *block);

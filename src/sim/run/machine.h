@@ -69,6 +69,14 @@ typedef struct {
     guint64 over_budget; /* the block that ran out of budget in the trial, if any did */
 } Pass;
 
+/* What has been spent since a thread last ended; see budget.h. */
+typedef struct {
+    guint64 start; /* Worker.steps then */
+    guint64 overhead;
+    guint samples;
+    struct Walk *walks; /* per access, from the first sample on */
+} Budget;
+
 struct Worker {
     _Alignas(CACHE_LINES) Pass *pass;
     guint index;
@@ -83,7 +91,7 @@ struct Worker {
     GArray *deferred;   /* atomics that wait for that */
     GString *output;    /* and printf's text */
     guint64 steps, blocks_run, next_tick;
-    guint64 steps_at_restart, overhead; /* see budget.h */
+    Budget budget;
     gboolean stopped;
     gboolean careful; /* the state has repeated: take short turns, and watch every store */
     gboolean changed; /* memory is known to have changed */

@@ -11,19 +11,6 @@ enum {
     NEAR_BITS = 28
 };
 
-typedef struct Pattern {
-    Reach reach;
-    guint first_lane;
-    guint64 lowest, range;             /* of the first lane's addresses that keep all in bounds */
-    guint32 lowest_index, index_range; /* of its indices from which no other lane's wraps round */
-    gint64 start, first, end;          /* the Reach's, less the first lane's address */
-    gboolean bases_vary, indices_vary;
-    LaneMask lone; /* its one lane, if that moves a plain global word and nobody is told */
-    /* Each lane's, less the first lane's. */
-    _Alignas(32) guint64 bases[WARP_SIZE];
-    _Alignas(32) guint32 indices[WARP_SIZE];
-} Pattern;
-
 static inline const guint64 *bases_of(const Warp *warp, const Step *step) {
     return warp_register(warp, step->from[ADDRESS_BASE]);
 }

@@ -24,6 +24,20 @@ typedef struct {
     AccessEvent event;
 } Reach;
 
+/* What an access remembers of its last Reach; see pattern.h. */
+typedef struct Pattern {
+    Reach reach;
+    guint first_lane;
+    guint64 lowest, range;             /* of the first lane's addresses that keep all in bounds */
+    guint32 lowest_index, index_range; /* of its indices from which no other lane's wraps round */
+    gint64 start, first, end;          /* the Reach's, less the first lane's address */
+    gboolean bases_vary, indices_vary;
+    LaneMask lone; /* its one lane, if that moves a plain global word and nobody is told */
+    /* Each lane's, less the first lane's. */
+    _Alignas(32) guint64 bases[WARP_SIZE];
+    _Alignas(32) guint32 indices[WARP_SIZE];
+} Pattern;
+
 static inline gint64 reach_delta(const Reach *reach, guint lane) {
     return reach->scattered ? reach->deltas[lane] : (gint64)reach->step * lane;
 }

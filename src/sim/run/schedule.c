@@ -41,6 +41,7 @@ void worker_clear(Worker *worker) {
         worker->spare_storage = storage->next_spare;
     worker_forget_patterns(worker);
     g_free(worker->patterns);
+    g_free(worker->budget.walks);
     g_aligned_free(worker->scratch);
     g_ptr_array_unref(worker->running);
     g_array_unref(worker->deferred);
