@@ -21,7 +21,14 @@ enum {
     PREDICATE_SIZE = 32, /* the room that one takes; every register's is a multiple of it */
     MAX_SOURCES = 6,
     MAX_RESULTS = 4,
+    CACHE_LINE_PAIR = 128, /* processors fetch lines in pairs */
 };
+
+/* Zeros for registers, or for anything else that one core keeps writing: aligned for vector code,
+ * and in cache lines that nothing else shares. Free it with g_aligned_free. */
+static inline void *registers_new(gsize size) {
+    return g_aligned_alloc0(size / CACHE_LINE_PAIR + 1, CACHE_LINE_PAIR, CACHE_LINE_PAIR);
+}
 
 static inline gboolean bank_is_uniform(Bank bank) {
     return bank == BANK_LAUNCH || bank == BANK_BLOCK;

@@ -81,7 +81,7 @@ static void place_invariants(Code *code) {
         if (info->kind == VALUE_SPECIAL || info->kind == VALUE_PARAMETER)
             g_array_append_val(code->inputs[bank], value);
     }
-    code->launch_bank = g_aligned_alloc0(code->bank_sizes[BANK_LAUNCH] + PREDICATE_SIZE, 1, 64);
+    code->launch_bank = registers_new(code->bank_sizes[BANK_LAUNCH]);
     for (Value value = 1; value < code->values->len; value++)
         if (code_value(code, value)->kind == VALUE_CONSTANT)
             fill_constant(code, code_value(code, value));

@@ -9,10 +9,6 @@ enum {
     BLOCK_TURN_STEPS = 1 << 16,
 };
 
-static void *registers_new(gsize size) {
-    return g_aligned_alloc0(size + PREDICATE_SIZE, 1, 64);
-}
-
 void storage_deepen(Warp *warp, guint depths) {
     Storage *storage = warp->storage;
     if (depths <= storage->local_depths)
@@ -69,13 +65,13 @@ static void warp_finish(Warp *warp) {
 static Block *block_new(Worker *worker) {
     Pass *pass = worker->pass;
     const Code *code = pass->code;
-    Block *block = g_malloc0(sizeof(Block) + pass->info.warps * sizeof(Warp));
+    Block *block = registers_new(sizeof(Block) + pass->info.warps * sizeof(Warp));
     block->pass = pass;
     block->worker = worker;
     block->bank = registers_new(code->bank_sizes[BANK_BLOCK]);
     block->shared = registers_new(pass->info.shared_size);
     block->shared_defined =
-        pass->launch->unchecked ? NULL : g_malloc(bitmap_size(pass->info.shared_size));
+        pass->launch->unchecked ? NULL : registers_new(bitmap_size(pass->info.shared_size));
     block->shared_regions = pass->info.shared;
     block->shared_count = pass->info.shared_count;
     block->event = (BlockEvent){
@@ -99,8 +95,8 @@ void block_free(Block *block) {
         g_free(block->barriers[i].arrivals);
     g_aligned_free(block->bank);
     g_aligned_free(block->shared);
-    g_free(block->shared_defined);
-    g_free(block);
+    g_aligned_free(block->shared_defined);
+    g_aligned_free(block);
 }
 
 static int compare_indices(const void *left, const void *right) {

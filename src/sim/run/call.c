@@ -15,10 +15,9 @@ static Activation *activation_at(Warp *warp, guint depth) {
     gsize size = warp_code(warp)->bank_sizes[BANK_FRAME];
     if (!storage->calls)
         storage->calls = g_ptr_array_new_with_free_func(g_aligned_free);
+    gsize taints_size = size / PREDICATE_SIZE * sizeof(Taint);
     while (storage->calls->len <= depth)
-        g_ptr_array_add(storage->calls, g_aligned_alloc0(sizeof(Activation) + size +
-                                                             size / PREDICATE_SIZE * sizeof(Taint),
-                                                         1, 32));
+        g_ptr_array_add(storage->calls, registers_new(sizeof(Activation) + size + taints_size));
     return storage->calls->pdata[depth];
 }
 

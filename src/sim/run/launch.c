@@ -254,8 +254,7 @@ gboolean sim_launch(SimModule *module, const SimLaunch *launch, SimResult *resul
     plan_pass(&pass, arguments);
     g_mutex_init(&pass.lock);
     g_cond_init(&pass.changed);
-    pass.thread_banks =
-        g_aligned_alloc(pass.info.warps, pass.code->bank_sizes[BANK_THREAD] + PREDICATE_SIZE, 32);
+    pass.thread_banks = registers_new((gsize)pass.info.warps * pass.code->bank_sizes[BANK_THREAD]);
     if (prepare_memory(&pass, arguments, &pass.error))
         run_passes(&pass);
     finish_memory(&pass);

@@ -22,7 +22,6 @@ typedef struct Worker Worker;
 enum {
     MAX_OBSERVERS = 8,
     BARRIERS = 16,
-    CACHE_LINES = 128,    /* processors fetch them in pairs */
     TURN_STEPS = 1 << 14, /* how long a warp runs before the scheduler looks at it */
 };
 
@@ -57,7 +56,7 @@ typedef struct {
     gboolean slow_observer; /* some observer is; see Observer.slow */
 
     /* A trial's workers share these, under `lock`. */
-    _Alignas(CACHE_LINES) GMutex lock;
+    _Alignas(CACHE_LINE_PAIR) GMutex lock;
     GCond changed;
     Worker *workers;
     guint started;
@@ -78,7 +77,7 @@ typedef struct {
 } Budget;
 
 struct Worker {
-    _Alignas(CACHE_LINES) Pass *pass;
+    _Alignas(CACHE_LINE_PAIR) Pass *pass;
     guint index;
     GThread *thread;
     guint8 *scratch;

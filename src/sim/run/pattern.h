@@ -143,12 +143,6 @@ static G_GNUC_NO_INLINE gboolean learn_pattern(const Warp *warp, const Step *ste
     return TRUE;
 }
 
-static G_GNUC_NO_INLINE Pattern *pattern_new(void) {
-    Pattern *pattern = g_aligned_alloc(1, sizeof(Pattern), _Alignof(Pattern));
-    pattern->reach.lanes = pattern->lone = 0;
-    return pattern;
-}
-
 static inline gboolean pattern_fits(const Step *step, const Pattern *pattern, guint64 address) {
     return address - pattern->lowest <= pattern->range && !(address & (access_size(step) - 1));
 }
@@ -156,7 +150,7 @@ static inline gboolean pattern_fits(const Step *step, const Pattern *pattern, gu
 /* NULL if the access must be taken lane by lane. */
 static inline Reach *reach_at_once(const Warp *warp, const Step *step) {
     Pattern **slot = &warp->patterns[step->access.number];
-    Pattern *pattern = G_LIKELY(*slot) ? *slot : (*slot = pattern_new());
+    Pattern *pattern = G_LIKELY(*slot) ? *slot : (*slot = registers_new(sizeof(Pattern)));
     guint64 address = lane_address(warp, step, FIRST_LANE(warp->active));
     gboolean known = pattern->reach.lanes == warp->active && pattern_fits(step, pattern, address) &&
                      pattern_holds(warp, step, pattern);

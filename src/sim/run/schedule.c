@@ -19,8 +19,7 @@ typedef struct {
 void worker_equip(Worker *worker) {
     const Pass *pass = worker->pass;
     worker->next_tick = TICK_STEPS;
-    worker->scratch =
-        g_aligned_alloc0(pass->code->bank_sizes[BANK_SCRATCH] + PREDICATE_SIZE, 1, 64);
+    worker->scratch = registers_new(pass->code->bank_sizes[BANK_SCRATCH]);
     worker->patterns = g_new0(struct Pattern *, pass->code->access_count);
     worker->running = g_ptr_array_new();
     worker->deferred = deferred_new();
