@@ -51,10 +51,6 @@ static int exponent_of(f32 a) {
     return (int)(bits32(a) >> FRACTION_BITS & 255) - F32_BIAS;
 }
 
-static f64 power_of_two(int exponent) {
-    return real64((u64)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
-}
-
 /* The unit knows no subnormals, so the compiler brings them into its range and back. */
 f32 approximate_ex2(f32 a) {
     if (!(fabsf(a) < 256) || a >= 128)

@@ -13,6 +13,9 @@ static const u32 lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS
                                          FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
                                          FOUR_BITS(24), FOUR_BITS(28)};
 
+/* For calling a handler on registers that lie anywhere: source k is all of bank k. */
+static const AluOperand alu_own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
+
 /* For each kind: what a register holds of it, and how to get and put one lane. */
 #define SLOT_none u32
 #define SLOT_pred u32
@@ -55,10 +58,13 @@ typedef u32 Chunk __attribute__((vector_size(32), may_alias));
 typedef u32 Chunk __attribute__((vector_size(16), may_alias));
 #endif
 
-static inline void store_lanes(void *result, const void *lanes, gsize size) {
+typedef Chunk LooseChunk __attribute__((aligned(1), may_alias));
+
+/* `size` is a multiple of 32. Either side may be a kernel's memory, at any alignment. */
+static inline void copy_lanes(void *to, const void *from, gsize size) {
 #pragma GCC unroll 16
     for (gsize i = 0; i < size / sizeof(Chunk); i++)
-        ((Chunk *)result)[i] = ((const Chunk *)lanes)[i];
+        ((LooseChunk *)to)[i] = ((const LooseChunk *)from)[i];
 }
 
 #define HANDLER(name)                                                                              \
@@ -90,7 +96,7 @@ static inline void store_lanes(void *result, const void *lanes, gsize size) {
         if (KIND_##D == KIND_pred)                                                                 \
             *(LaneMask *)result = mask;                                                            \
         else                                                                                       \
-            store_lanes(result, out, sizeof out);                                                  \
+            copy_lanes(result, out, sizeof out);                                                   \
     }
 
 #define ACTIVE_LANES                                                                               \

@@ -12,7 +12,7 @@ typedef struct {
 static const Format f16 = {5, 10, 0x7bff, TRUE};
 static const Format bf16 = {8, 7, 0x7f7f, TRUE};
 static const Format tf32 = {8, 10, 0x3fbff, TRUE};
-static const Format quarters[] = {[E4M3] = {4, 3, 0x7e, FALSE}, [E5M2] = {5, 2, 0x7b, TRUE}};
+static const Format fp8_formats[] = {[E4M3] = {4, 3, 0x7e, FALSE}, [E5M2] = {5, 2, 0x7b, TRUE}};
 
 enum {
     F64_FRACTION_BITS = 52,
@@ -26,10 +26,6 @@ static u32 sign_bit(const Format *format) {
 
 static int least_exponent(const Format *format) {
     return 2 - (1 << (format->exponent_bits - 1));
-}
-
-static f64 power_of_two(int exponent) {
-    return real64((u64)(exponent + F64_BIAS) << F64_FRACTION_BITS);
 }
 
 static inline f64 decode(u32 bits, const Format *format, gboolean flushes) {
@@ -132,11 +128,12 @@ u32 tf32_bits_ties_away(f32 value, Mode mode) {
     return mode.finite && !isfinite(real32(bits)) ? bits - (1u << TF32_PADDING) : bits;
 }
 
-u32 quarter_pair(f64 upper, f64 lower, Quarter quarter, Mode mode) {
-    return encode(upper, &quarters[quarter], mode) << 8 | encode(lower, &quarters[quarter], mode);
+u32 fp8_pair(f64 upper, f64 lower, Fp8Format format, Mode mode) {
+    return encode(upper, &fp8_formats[format], mode) << 8 |
+           encode(lower, &fp8_formats[format], mode);
 }
 
-u32 quarter_pair_to_halves(u32 pair, Quarter quarter, Mode mode) {
-    return pack16(encode(decode(pair, &quarters[quarter], FALSE), &f16, mode),
-                  encode(decode(pair >> 8, &quarters[quarter], FALSE), &f16, mode));
+u32 fp8_pair_to_halves(u32 pair, Fp8Format format, Mode mode) {
+    return pack16(encode(decode(pair, &fp8_formats[format], FALSE), &f16, mode),
+                  encode(decode(pair >> 8, &fp8_formats[format], FALSE), &f16, mode));
 }

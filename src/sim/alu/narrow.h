@@ -23,7 +23,7 @@ u32 tf32_bits_ties_away(f32 value, Mode mode);
 typedef enum {
     E4M3,
     E5M2,
-} Quarter;
+} Fp8Format;
 
-u32 quarter_pair(f64 upper, f64 lower, Quarter quarter, Mode mode);
-u32 quarter_pair_to_halves(u32 pair, Quarter quarter, Mode mode);
+u32 fp8_pair(f64 upper, f64 lower, Fp8Format format, Mode mode);
+u32 fp8_pair_to_halves(u32 pair, Fp8Format format, Mode mode);

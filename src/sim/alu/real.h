@@ -22,6 +22,10 @@ static inline f64 keep_nan(f64 result, f64 first, f64 second, f64 third) {
 #define NAN2(result, a, b) keep_nan(result, b, a, 0)
 #define NAN3(result, a, b, c) keep_nan(result, b, c, a)
 
+static inline f64 power_of_two(int exponent) {
+    return real64((u64)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
+}
+
 static inline f32 flush(f32 a) {
     return fabsf(a) < FLT_MIN ? real32(bits32(a) & F32_SIGN) : a;
 }

@@ -39,8 +39,6 @@ static void saturate_lanes(void *lanes, Kind kind) {
             doubles[lane] = SATURATE(doubles[lane]);
 }
 
-static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
-
 /* A GPU also flushes a result that reaches the least normal number only because subnormals are
  * spaced so widely. That is what the processor calls underflow, so one lane is done again. */
 static gboolean underflows(Mode mode, guint8 *const *inputs, int lane) {
@@ -53,7 +51,7 @@ static gboolean underflows(Mode mode, guint8 *const *inputs, int lane) {
             memcpy(copies[i] + to * size, inputs[i] + lane * size, size);
     }
     feclearexcept(FE_UNDERFLOW);
-    HANDLERS.rows[mode.row](copies[ALU_MAX_SOURCES], own_banks, banks, ALL_LANES, mode.bits);
+    HANDLERS.rows[mode.row](copies[ALU_MAX_SOURCES], alu_own_banks, banks, ALL_LANES, mode.bits);
     return fetestexcept(FE_UNDERFLOW);
 }
 
@@ -85,7 +83,8 @@ HANDLER(run_adjusted) {
     gboolean directed = plain && mode_is_directed(mode);
     if (directed)
         fesetround(roundings[mode.rounding]);
-    (plain ? plain : alu_scalar_handlers[mode.row])(result, own_banks, inputs, active, mode_bits);
+    (plain ? plain : alu_scalar_handlers[mode.row])(result, alu_own_banks, inputs, active,
+                                                    mode_bits);
     if (mode.flush && row->result == KIND_f32)
         flush_results(result, mode, inputs);
     if (directed)

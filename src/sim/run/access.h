@@ -5,7 +5,6 @@
 #include "sim/bitmap.h"
 #include "sim/run/pattern.h"
 
-typedef Chunk LooseChunk __attribute__((aligned(1), may_alias));
 typedef guint32 LooseWord __attribute__((aligned(1), may_alias));
 typedef guint64 LooseLong __attribute__((aligned(1), may_alias));
 
@@ -26,24 +25,12 @@ static inline void announce_access(Warp *warp, const Step *step, Reach *reach) {
     }
 }
 
-static inline void load_chunks(void *to, const guint8 *from, gsize size) {
-#pragma GCC unroll 16
-    for (gsize i = 0; i < size / sizeof(Chunk); i++)
-        ((Chunk *)to)[i] = ((const LooseChunk *)from)[i];
-}
-
-static inline void store_chunks(guint8 *to, const void *from, gsize size) {
-#pragma GCC unroll 16
-    for (gsize i = 0; i < size / sizeof(Chunk); i++)
-        ((LooseChunk *)to)[i] = ((const Chunk *)from)[i];
-}
-
 static inline void gather_words(guint32 *restrict to, const guint8 *start, const Reach *reach) {
 #pragma GCC unroll 4
     for (guint k = 0; k < WARP_SIZE / 8; k++) {
         const gint32 *deltas = reach->deltas + 8 * k;
         if (reach->eights[k] == EIGHT_IN_A_ROW)
-            load_chunks(to + 8 * k, start + deltas[0], 32);
+            copy_lanes(to + 8 * k, start + deltas[0], 32);
         else if (reach->eights[k] == EIGHT_AT_ONE_PLACE)
             fill_words(to + 8 * k, *(const LooseWord *)(start + deltas[0]), 8);
         else
@@ -59,14 +46,14 @@ static inline void load_component(void *to, const guint8 *start, const Access *a
     if (size == 4 && reach->scattered)
         gather_words(to, start, reach);
     else if (size == 4 && reach->step == 4 && reach->lanes == ALL_LANES)
-        load_chunks(to, start, 4 * WARP_SIZE);
+        copy_lanes(to, start, 4 * WARP_SIZE);
     else if (size == 4 && reach->step == 0)
         fill_words(to, *(const LooseWord *)start, WARP_SIZE);
     else if (size == 4)
         FOR_EACH_LANE (lane, reach->lanes)
             ((guint32 *)to)[lane] = *(const LooseWord *)(start + reach->step * lane);
     else if (size == 8 && reach->step == 8 && reach->lanes == ALL_LANES)
-        load_chunks(to, start, 8 * WARP_SIZE);
+        copy_lanes(to, start, 8 * WARP_SIZE);
     else if (size == 8)
         FOR_EACH_LANE (lane, reach->lanes)
             ((guint64 *)to)[lane] = *(const LooseLong *)(start + reach_delta(reach, lane));
@@ -89,13 +76,8 @@ static inline gboolean is_known_defined(Block *block, const Reach *reach) {
     return (block->shared_whole & bit) != 0;
 }
 
-/* Scattered lanes may span far more than they read; then each is looked at. */
-static inline gboolean surely_defined(Content content, const Reach *reach, guint size) {
-    enum {
-        SHORT_SPAN = 4096
-    };
-    guint64 span = reach->end - reach->first;
-    if (span <= SHORT_SPAN && bitmap_all(content.defined, content.shift + reach->first, span))
+static inline gboolean lanes_are_defined(Content content, const Reach *reach, guint size) {
+    if (span_is_defined(content, reach))
         return TRUE;
     FOR_EACH_LANE (lane, reach->lanes)
         if (!bitmap_all(content.defined, content.shift + reach_offset(reach, lane), size))
@@ -124,7 +106,7 @@ static ALWAYS_INLINE void load(Warp *warp, const Step *step, const Reach *reach)
     else
         load_masked(warp, step, reach, start);
     if (block->wanted.undefined && content.defined && !is_known_defined(block, reach) &&
-        !surely_defined(content, reach, access_size(step)))
+        !lanes_are_defined(content, reach, access_size(step)))
         load_undefined(warp, step, reach);
     if (G_UNLIKELY(step->access.polls || (block->careful && reach->region->may_change)))
         note_poll(warp, reach);
@@ -134,12 +116,12 @@ static inline void store_component(guint8 *start, const void *from, const Step *
                                    const Reach *reach) {
     guint size = step->access.size;
     if (size == 4 && reach->step == 4 && reach->lanes == ALL_LANES)
-        store_chunks(start, from, 4 * WARP_SIZE);
+        copy_lanes(start, from, 4 * WARP_SIZE);
     else if (size == 4)
         FOR_EACH_LANE (lane, reach->lanes)
             *(LooseWord *)(start + reach_delta(reach, lane)) = ((const guint32 *)from)[lane];
     else if (size == 8 && reach->step == 8 && reach->lanes == ALL_LANES)
-        store_chunks(start, from, 8 * WARP_SIZE);
+        copy_lanes(start, from, 8 * WARP_SIZE);
     else
         FOR_EACH_LANE (lane, reach->lanes)
             write_component(start + reach_delta(reach, lane), size,

@@ -94,9 +94,7 @@ void run_atomic(Warp *warp, const Step *step, const Reach *reach) {
     gboolean shared = reach->region->space == PTX_SHARED, changed = FALSE;
     if (!shared)
         prepare_change(block->pass, reach);
-    guint64 span = reach->end - reach->first;
-    if (content.defined &&
-        (span > 4096 || !bitmap_all(content.defined, content.shift + reach->first, span)))
+    if (content.defined && !span_is_defined(content, reach))
         define_target(warp, step, reach, content);
     if (!shared && !worker->leads) {
         if (worker->deferred->len < MAX_DEFERRED && !step->sources[FIRST_DATA + 1]) {

@@ -21,13 +21,6 @@ static Activation *activation_at(Warp *warp, guint depth) {
     return storage->calls->pdata[depth];
 }
 
-static LaneMask lanes_at_depth(const Warp *warp, LaneMask lanes, guint depth) {
-    LaneMask same = 0;
-    FOR_EACH_LANE (lane, lanes)
-        same |= (LaneMask)(warp->storage->depths[lane] == depth) << lane;
-    return same;
-}
-
 static void move_registers(Warp *warp, const Routine *routine, Activation *activation,
                            LaneMask lanes, gboolean aside) {
     const Code *code = warp_code(warp);

@@ -73,11 +73,19 @@ static inline LaneMask lanes_set_to_zero(const Warp *warp, Value value) {
     return zero ? zero & ~undefined_lanes(warp, value) : 0;
 }
 
+/* Those of `lanes` that are `depth` calls deep. */
+static inline LaneMask lanes_at_depth(const Warp *warp, LaneMask lanes, guint depth) {
+    LaneMask same = 0;
+    EACH_LANE (lane)
+        same |= warp->storage->depths[lane] == depth ? lane_bits[lane] : 0;
+    return same & lanes;
+}
+
 static inline void copy_register(void *to, const void *from, guint width) {
     if (width == 4)
-        store_lanes(to, from, 4 * WARP_SIZE);
+        copy_lanes(to, from, 4 * WARP_SIZE);
     else if (width == 8)
-        store_lanes(to, from, 8 * WARP_SIZE);
+        copy_lanes(to, from, 8 * WARP_SIZE);
     else
         *(LaneMask *)to = *(const LaneMask *)from;
 }

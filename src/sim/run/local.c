@@ -22,9 +22,7 @@ void local_forget(Warp *warp, const Step *step) {
     add_overhead(warp, step->forget.size / LOCAL_BYTES_PER_OVERHEAD);
     for (LaneMask left = warp->active, lanes; left; left &= ~lanes) {
         guint depth = storage->depths[FIRST_LANE(left)];
-        lanes = 0;
-        EACH_LANE (lane)
-            lanes |= storage->depths[lane] == depth ? left & lane_bits[lane] : 0;
+        lanes = lanes_at_depth(warp, left, depth);
         gsize first = local_start(warp_code(warp), depth) + step->forget.first;
         gsize end = first + step->forget.size;
         if (lanes == warp->live)

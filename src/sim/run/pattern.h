@@ -109,7 +109,7 @@ static inline gboolean learn_spread(const Warp *warp, const Step *step, Pattern 
         return TRUE;
     }
     if (!pattern->bases_vary)
-        store_lanes(pattern->reach.deltas, no_lanes, sizeof pattern->reach.deltas);
+        copy_lanes(pattern->reach.deltas, no_lanes, sizeof pattern->reach.deltas);
     return (!pattern->bases_vary || learn_bases(warp, step, pattern)) &&
            (!pattern->indices_vary || learn_indices(warp, step, pattern)) &&
            classify(pattern, warp->active, access_size(step));

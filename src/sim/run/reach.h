@@ -1,5 +1,6 @@
 /* reach.h - where the lanes of one access go, and the moving of their bytes. */
 #pragma once
+#include "sim/bitmap.h"
 #include "sim/run/budget.h"
 
 /* How eight neighbouring lanes' words lie. */
@@ -124,6 +125,15 @@ static inline Content content_of(const Block *block, const Region *region) {
     return region->space == PTX_SHARED
                ? (Content){block->shared, block->shared_defined, region->offset}
                : (Content){region->bytes, region->defined, 0};
+}
+
+/* Scattered lanes may span far more than they reach, so FALSE says only: look at each lane. */
+static inline gboolean span_is_defined(Content content, const Reach *reach) {
+    enum {
+        SHORT_SPAN = 4096
+    };
+    guint64 span = reach->end - reach->first;
+    return span <= SHORT_SPAN && bitmap_all(content.defined, content.shift + reach->first, span);
 }
 
 /* A component as its register holds it. */

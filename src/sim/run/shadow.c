@@ -90,7 +90,6 @@ static Taint taint_from(const guint64 *bits, LaneMask lanes, guint origin) {
 
 static Taint run_on_masks(const Warp *warp, const Step *step, const Taint *sources, guint moved,
                           Taint all) {
-    static const AluOperand own_banks[ALU_MAX_SOURCES] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
     _Alignas(32) guint64 masks[2][WARP_SIZE], result[WARP_SIZE], bits[WARP_SIZE];
     guint8 *inputs[ALU_MAX_SOURCES];
     for (guint i = 0; i < ALU_MAX_SOURCES; i++)
@@ -102,7 +101,7 @@ static Taint run_on_masks(const Warp *warp, const Step *step, const Taint *sourc
             memcpy(inputs[i] + lane * width, &mask, width == 8 ? 8 : 4);
         }
     }
-    step->alu.handler(result, own_banks, inputs, warp->active, step->alu.mode);
+    step->alu.handler(result, alu_own_banks, inputs, warp->active, step->alu.mode);
     FOR_EACH_LANE (lane, all.lanes)
         bits[lane] = lane_value(&(LaneValues){.lanes = result, .width = step->width}, lane);
     return taint_from(bits, all.lanes, all.origin);
