@@ -1,13 +1,16 @@
 /* decoder.h - what the stages of decoding share.
  *
- *     instruction.c, access.c, warp.c, call.c   PTX to steps in basic blocks, calls inlined
- *     layout.c                                  the blocks merged, and put in order
- *     promote.c                                 local variables made registers
- *     lifetime.c                                where each register is alive; unset variables
- *     tidy.c                                    moves, dead and invariant arithmetic removed
- *     targets.c                                 which arrays the kernel can change
- *     steering.c                                which registers can keep a loop going
- *     emit.c                                    registers placed, and the steps laid in one row
+ *     function.c   PTX to steps in basic blocks, calls inlined
+ *     layout.c     the blocks merged, and put in order
+ *     promote.c    local variables made registers
+ *     lifetime.c   where each register is alive; unset variables
+ *     tidy.c       moves, dead and invariant arithmetic removed
+ *     targets.c    which arrays the kernel can change
+ *     steering.c   which registers can keep a loop going
+ *     emit.c       registers placed, and the steps laid in one row
+ *
+ * In the first stage instruction.c, access.c, warp.c, call.c and builtin.c lower the instructions,
+ * and value.c, special.c, variable.c and shared.c their operands.
  *
  * The first refusal is kept in Decoder.error. Decoding then goes on with harmless stand-ins to the
  * end of the instruction, so that no caller has to check. */
@@ -81,6 +84,10 @@ typedef struct {
     const PtxInstruction *instruction;
 } Decoder;
 
+static inline guint64 round_up(guint64 size, guint64 alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
 /* decoder.c */
 void decoder_refuse(Decoder *decoder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void decoder_adopt_error(Decoder *decoder, GError *error);
@@ -107,6 +114,8 @@ Value value_register(Decoder *decoder, guint index);
 Value value_resize(Decoder *decoder, Value value, PtxType type, guint width);
 /* The same, with a type of 8 or 16 bits extended to 32. */
 Value value_extend(Decoder *decoder, Value value, PtxType type);
+/* What a variable's name stands for: its address in its own space. */
+Value symbol_address(Decoder *decoder, const PtxVariable *variable, gint64 offset);
 const PtxOperand *operand_at(Decoder *decoder, guint index);
 Value operand_source(Decoder *decoder, const PtxOperand *operand, PtxType type);
 /* The register, which must be `width` wide; a new one for a sink. */
@@ -114,18 +123,26 @@ Value operand_result(Decoder *decoder, const PtxOperand *operand, guint width);
 void operand_assign(Decoder *decoder, const PtxOperand *operand, Value value, PtxType type);
 GHashTable *inputs_new(void);
 
-/* variable.c */
-const Facts *function_facts(Decoder *decoder, const PtxFunction *function);
-void facts_free(Facts *facts);
-void place_depot(Decoder *decoder);
-Value place_local(Decoder *decoder, const PtxVariable *variable, gsize size);
+/* special.c */
+Value special_register(Decoder *decoder, const char *name);
 /* Without __cluster_dims__, each block is a cluster of its own. A plain thread_group has code for
  * clusters from sm_90 on, so that much must work. */
 gboolean is_own_cluster(const Decoder *decoder);
+
+/* facts.c */
+const Facts *function_facts(Decoder *decoder, const PtxFunction *function);
+void facts_free(Facts *facts);
+
+/* shared.c */
 /* The shared memory that a GPU keeps in each block from sm_80 on. Every thread_block holds its
  * address, but only a tile of several warps goes there, so only then does a kernel get it. */
 extern const PtxVariable reserved_shared;
+Value shared_placeholder(Decoder *decoder, const PtxVariable *variable);
 void place_shared(Decoder *decoder);
+
+/* variable.c */
+void place_depot(Decoder *decoder);
+Value place_local(Decoder *decoder, const PtxVariable *variable, gsize size);
 /* The generic address `offset` bytes in, at which `size` bytes will be accessed (0: unknown). */
 Value variable_address(Decoder *decoder, const PtxVariable *variable, gint64 offset, gsize size);
 gboolean operand_is_depot(const Decoder *decoder, const PtxOperand *operand);

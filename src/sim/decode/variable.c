@@ -1,4 +1,4 @@
-/* variable.c - shared, local and parameter variables get their places and addresses.
+/* variable.c - the addresses of variables, and the places of those in local memory.
  * A compiler keeps all of a function's arrays in one depot, and reaches each as %SP plus a
  * constant. That constant tells which array is meant, so each gets an address of its own, and an
  * index that runs from one into the next is out of bounds. */
@@ -8,58 +8,6 @@
 enum {
     LOCAL_ALIGNMENT = 16
 };
-
-static guint64 round_up(guint64 size, guint64 alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-static void find_runs(Facts *facts, const PtxFunction *function) {
-    static const char *const endings[] = {"bra", "brx", "call", "ret", "exit", NULL};
-    facts->starts_run[0] = facts->starts_run[function->instruction_count] = TRUE;
-    for (guint i = 0; i < function->instruction_count; i++) {
-        const PtxInstruction *instruction = &function->instructions[i];
-        if (!g_strv_contains(endings, instruction->opcode))
-            continue;
-        facts->starts_run[i + 1] = TRUE;
-        for (guint k = 0; k < instruction->operand_count; k++) {
-            const PtxOperand *operand = &instruction->operands[k];
-            gboolean is_list = operand->kind == PTX_OPERAND_LIST;
-            for (guint n = 0; n < (is_list ? operand->item_count : 1); n++) {
-                const PtxOperand *label = is_list ? &operand->items[n] : operand;
-                if (label->kind == PTX_OPERAND_LABEL)
-                    facts->starts_run[label->index] = TRUE;
-            }
-        }
-    }
-}
-
-const Facts *function_facts(Decoder *decoder, const PtxFunction *function) {
-    Facts *facts = g_hash_table_lookup(decoder->facts, function);
-    if (facts)
-        return facts;
-    facts = g_new0(Facts, 1);
-    facts->starts_run = g_new0(gboolean, function->instruction_count + 1);
-    facts->holds_depot = g_new0(gboolean, function->register_count + 1);
-    find_runs(facts, function);
-    for (guint i = 0; i < function->variable_count; i++)
-        if (function->variables[i]->space == PTX_LOCAL &&
-            g_str_has_prefix(function->variables[i]->name, "__local_depot"))
-            facts->depot = function->variables[i];
-    for (guint i = 0; facts->depot && i < function->register_count; i++)
-        facts->holds_depot[i] = g_str_equal(function->registers[i].name, "%SP") ||
-                                g_str_equal(function->registers[i].name, "%SPL");
-    facts->slots = facts->depot ? ptx_local_slots(decoder->module->ptx, function)
-                                : g_array_new(FALSE, FALSE, sizeof(PtxLocalSlot));
-    g_hash_table_insert(decoder->facts, (void *)function, facts);
-    return facts;
-}
-
-void facts_free(Facts *facts) {
-    g_free(facts->starts_run);
-    g_free(facts->holds_depot);
-    g_array_unref(facts->slots);
-    g_free(facts);
-}
 
 gboolean operand_is_depot(const Decoder *decoder, const PtxOperand *operand) {
     return operand->kind == PTX_OPERAND_REGISTER &&
@@ -143,81 +91,6 @@ static guint64 depot_address(const Instance *instance, guint64 offset, gsize siz
             variable = instance->first_local + 1 + i;
     }
     return local_address(variable, 0) + offset;
-}
-
-static Region *add_shared(Decoder *decoder, const PtxVariable *variable) {
-    Code *code = decoder->code;
-    gboolean dynamic = variable->size == 0;
-    if (dynamic && code->dynamic)
-        return code->dynamic;
-    Region *region = g_new(Region, 1);
-    *region = (Region){.name = variable->source_name,
-                       .space = PTX_SHARED,
-                       .kind = dynamic ? REGION_DYNAMIC : REGION_VARIABLE,
-                       .size = variable->size,
-                       .variable = variable,
-                       .may_change = TRUE};
-    g_ptr_array_add(code->shared, region);
-    if (dynamic)
-        code->dynamic = region;
-    return region;
-}
-
-const PtxVariable reserved_shared = {.name = "reserved_by_cuda",
-                                     .source_name = "reserved_by_cuda",
-                                     .space = PTX_SHARED,
-                                     .type = PTX_B8,
-                                     .size = SIM_SHARED_RESERVED,
-                                     .align = 16,
-                                     .is_array = TRUE};
-
-static int rank_of(const Region *region) {
-    return region->variable == &reserved_shared ? 0 : region->kind == REGION_DYNAMIC ? 2 : 1;
-}
-
-static gint by_rank(const void *left, const void *right) {
-    return rank_of(*(Region *const *)left) - rank_of(*(Region *const *)right);
-}
-
-/* Until all are known, a shared variable's address is a constant that holds only its number. */
-static Value shared_placeholder(Decoder *decoder, const PtxVariable *variable) {
-    Value value = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->shared, variable));
-    if (!value) {
-        Region *region = add_shared(decoder, variable);
-        if (!region->address) {
-            region->address = value_new(decoder, 8);
-            *code_value(decoder->code, region->address) = (ValueInfo){VALUE_CONSTANT, .width = 8};
-        }
-        value = region->address;
-        g_hash_table_insert(decoder->shared, (void *)variable, GUINT_TO_POINTER(value));
-    }
-    return value;
-}
-
-void place_shared(Decoder *decoder) {
-    Code *code = decoder->code;
-    if (code->shared->len > MAX_SHARED_VARIABLES)
-        decoder_refuse(decoder, "the simulator allows %d shared variables", MAX_SHARED_VARIABLES);
-    g_ptr_array_sort(code->shared, by_rank);
-    if (g_hash_table_contains(decoder->shared, &reserved_shared)) {
-        if (decoder->has_tile_barrier)
-            code->reserved_size = reserved_shared.size;
-        else
-            g_ptr_array_remove_index(code->shared, 0);
-    }
-    guint64 top = 0;
-    for (guint i = 0; i < code->shared->len && !decoder->error; i++) {
-        Region *region = code->shared->pdata[i];
-        gsize alignment = region == code->dynamic ? 16 : CLAMP(region->variable->align, 1, 1024);
-        region->offset = top = round_up(top, alignment);
-        ValueInfo *placeholder = code_value(code, region->address);
-        placeholder->bits = region->address = shared_address(i, region->offset);
-        top += MIN(region->size, G_MAXUINT32);
-        if (top > 1 << (SHARED_OFFSET_BITS - 2))
-            decoder_refuse(decoder, "%s needs far more than a block's %d bytes of shared memory",
-                           region->name, SIM_SHARED_PER_BLOCK);
-    }
-    code->shared_size = top - code->reserved_size;
 }
 
 static Value parameter_address(Decoder *decoder, const PtxVariable *variable) {

@@ -1,6 +1,6 @@
 /* block.c - a block's life, and its warps taking turns.
- * A warp holds its registers only from its first turn to its end, so where there is no barrier all
- * warps use the same ones, which stay in the cache. */
+ * Each warp in order runs until it ends, waits or spins; barriers open between turns. A block that
+ * has ended is kept for the next, since a launch may have millions. */
 #include "sim/bitmap.h"
 #include "sim/run/machine.h"
 
@@ -8,59 +8,6 @@ enum {
     CAREFUL_TURN_STEPS = 1 << 8,
     BLOCK_TURN_STEPS = 1 << 16,
 };
-
-void storage_deepen(Warp *warp, guint depths) {
-    Storage *storage = warp->storage;
-    if (depths <= storage->local_depths)
-        return;
-    depths = MIN(MAX(depths, 2 * storage->local_depths), MAX_CALL_DEPTH);
-    const Code *code = warp_code(warp);
-    gsize old = local_start(code, storage->local_depths);
-    /* A wild address can name any variable at any depth, so the last has room for the largest. */
-    gsize size =
-        local_start(code, depths - 1) + MAX(code->kernel_local_size, code->call_local_size);
-    guint32 *local = registers_new(size * WARP_SIZE);
-    ByteTaint *taints = g_new0(ByteTaint, size + 1);
-    if (old) {
-        memcpy(local, storage->local, old * WARP_SIZE);
-        memcpy(taints, storage->local_taints, old * sizeof *taints);
-    }
-    g_aligned_free(storage->local);
-    g_free(storage->local_taints);
-    storage->local = local;
-    storage->local_taints = taints;
-    storage->local_depths = depths;
-}
-
-void storage_free(Storage *storage) {
-    g_aligned_free(storage->frame);
-    g_aligned_free(storage->local);
-    g_free(storage->taints);
-    g_free(storage->local_taints);
-    g_clear_pointer(&storage->calls, g_ptr_array_unref);
-    g_free(storage);
-}
-
-static void warp_start(Warp *warp) {
-    Worker *worker = warp->block->worker;
-    const Code *code = warp_code(warp);
-    if ((warp->storage = worker->spare_storage)) {
-        worker->spare_storage = warp->storage->next_spare;
-    } else {
-        warp->storage = g_new0(Storage, 1);
-        warp->storage->frame = registers_new(code->bank_sizes[BANK_FRAME]);
-        storage_deepen(warp, 1);
-    }
-    if (warp->storage->calls)
-        memset(warp->storage->depths, 0, sizeof warp->storage->depths);
-    warp->banks[BANK_FRAME] = warp->storage->frame;
-}
-
-static void warp_finish(Warp *warp) {
-    Worker *worker = warp->block->worker;
-    warp->storage->next_spare = worker->spare_storage;
-    worker->spare_storage = g_steal_pointer(&warp->storage);
-}
 
 static Block *block_new(Worker *worker) {
     Pass *pass = worker->pass;
@@ -165,7 +112,7 @@ void block_finish(Block *block) {
             block->pass->launch->observers[i]->block_end(block->states[i]);
     for (guint i = 0; block->live_threads && i < block->pass->info.warps; i++)
         if (block->warps[i].storage)
-            warp_finish(&block->warps[i]);
+            storage_give_back(&block->warps[i]);
     FOR_EACH_LANE (number, block->pending_barriers)
         block->barriers[number].arrival_count = block->barriers[number].threads = 0;
     block->pending_barriers = 0;
@@ -191,11 +138,11 @@ static gboolean run_round(Block *block) {
         if (!warp->live)
             continue;
         if (!warp->storage)
-            warp_start(warp);
+            storage_take(warp);
         block->turn_end = block->steps + (block->careful ? CAREFUL_TURN_STEPS : TURN_STEPS);
         Turn turn = pass->run_warp(warp);
         if (!warp->live)
-            warp_finish(warp);
+            storage_give_back(warp);
         if (turn == TURN_PAUSED || block->worker->stopped)
             return FALSE;
         block->spinning |= turn == TURN_SPINS;

@@ -38,7 +38,7 @@ static void print(Warp *warp, const Step *step) {
     }
     add_steps(warp, (guint64)lane_count(warp->active) * STEPS_PER_PRINTF +
                         text->len * STEPS_PER_PRINTED_BYTE);
-    pass_print(warp->block->worker, text);
+    worker_print(warp->block->worker, text);
 }
 
 static guint64 allocate(Warp *warp, const Step *step, guint64 size) {
@@ -51,7 +51,7 @@ static guint64 allocate(Warp *warp, const Step *step, guint64 size) {
     GError *error = NULL;
     Region *region = sim_memory_allocate(memory, NULL, size, &error);
     if (!region) {
-        pass_fail(warp->block->worker, error);
+        worker_fail(warp->block->worker, error);
         return 0;
     }
     g_ptr_array_add(pass->changeable, region);

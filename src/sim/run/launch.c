@@ -4,76 +4,13 @@
 #include "sim/run/machine.h"
 
 enum {
-    GRID_STATE_SIZE = 64,
-    MAX_WORKERS = 256,
+    MAX_WORKERS = 256
 };
 
 void sim_result_clear(SimResult *result) {
     if (result->output)
         g_string_free(result->output, TRUE);
     *result = (SimResult){0};
-}
-
-void pass_fail(Worker *worker, GError *error) {
-    Pass *pass = worker->pass;
-    if (!g_atomic_pointer_compare_and_exchange(&pass->error, NULL, error))
-        g_error_free(error);
-    if (pass->info.trial)
-        trial_note_trouble(worker, 0, FALSE);
-    worker->stopped = TRUE;
-}
-
-void pass_print(Worker *worker, const GString *text) {
-    SimResult *result = worker->pass->result;
-    if (!worker->leads && worker->output->len > SIM_OUTPUT_LIMIT)
-        trial_take_lead(worker);
-    if (!worker->leads) {
-        g_string_append_len(worker->output, text->str, worker->stopped ? 0 : (gssize)text->len);
-        return;
-    }
-    gsize kept = MIN(text->len, SIM_OUTPUT_LIMIT - result->output->len);
-    g_string_append_len(result->output, text->str, (gssize)kept);
-    result->output_dropped += text->len - kept;
-}
-
-static Region *root_region(const Pass *pass, guint root) {
-    Value value = g_array_index(pass->code->roots, Value, root);
-    Region *region =
-        memory_find(pass->module->memory, input_bits(pass, code_value(pass->code, value)));
-    return region && !region->freed ? region : NULL;
-}
-
-static GPtrArray *regions_of(const Pass *pass, Targets targets) {
-    GPtrArray *regions = g_ptr_array_new();
-    if (targets & ANY_TARGET) {
-        GHashTableIter iterator;
-        g_hash_table_iter_init(&iterator, pass->module->memory->live);
-        for (void *region; g_hash_table_iter_next(&iterator, &region, NULL);)
-            if (((Region *)region)->space == PTX_GLOBAL)
-                g_ptr_array_add(regions, region);
-        return regions;
-    }
-    for (guint i = 0; i < pass->code->roots->len; i++) {
-        Region *region = targets >> i & 1 ? root_region(pass, i) : NULL;
-        if (region && region->space == PTX_GLOBAL && !g_ptr_array_find(regions, region, NULL))
-            g_ptr_array_add(regions, region);
-    }
-    return regions;
-}
-
-/* Whether an array gets both atomics and other accesses, which could then see them come late. */
-static gboolean mixes_atomics(const Pass *pass) {
-    const Code *code = pass->code;
-    if (!code->atomic || !code->plain)
-        return FALSE;
-    if ((code->atomic | code->plain) & ANY_TARGET)
-        return TRUE;
-    g_autoptr(GPtrArray) atomic = regions_of(pass, code->atomic),
-                         plain = regions_of(pass, code->plain);
-    for (guint i = 0; i < atomic->len; i++)
-        if (g_ptr_array_find(plain, atomic->pdata[i], NULL))
-            return TRUE;
-    return FALSE;
 }
 
 static guint worker_count(const Pass *pass) {
@@ -127,7 +64,7 @@ static void run_passes(Pass *pass) {
     if (!(allows_trial(pass) && trial_succeeds(pass)) && !pass->error) {
         Worker worker = {.pass = pass, .leads = TRUE};
         begin_pass(pass, FALSE);
-        worker_equip(&worker);
+        worker_init(&worker);
         run_blocks(&worker, 0, pass->blocks);
         worker_clear(&worker);
     }
@@ -135,49 +72,6 @@ static void run_passes(Pass *pass) {
         if (pass->launch->observers[i]->launch_end)
             pass->launch->observers[i]->launch_end(pass->launch->observers[i]);
     pass->result->ms = (double)(g_get_monotonic_time() - start) / 1000;
-}
-
-/* Cooperative groups keep the state's size and a barrier there. */
-static gboolean prepare_grid_state(SimModule *module, GError **error) {
-    if (!module->grid_state && !(module->grid_state = sim_memory_allocate(
-                                     module->memory, "the grid's barrier", GRID_STATE_SIZE, error)))
-        return FALSE;
-    const guint32 state[GRID_STATE_SIZE / 4] = {GRID_STATE_SIZE};
-    memcpy(module->grid_state->bytes, state, sizeof state);
-    region_define(module->grid_state, 0, sizeof state);
-    return TRUE;
-}
-
-static gboolean prepare_memory(Pass *pass, Region **arguments, GError **error) {
-    const SimLaunch *launch = pass->launch;
-    Code *code = pass->code;
-    if (launch->cooperative && !prepare_grid_state(pass->module, error))
-        return FALSE;
-    for (guint i = 0; i < code->kernel->parameter_count; i++) {
-        gsize size = code->kernel->parameters[i]->size;
-        guint64 address = 0;
-        memcpy(&address, launch->arguments[i], size == sizeof address ? size : 0);
-        arguments[i] = address ? memory_find(pass->module->memory, address) : NULL;
-        if (code->parameters[i])
-            memcpy(code->parameters[i]->bytes, launch->arguments[i], size);
-    }
-    if (code->dynamic)
-        code->dynamic->size = launch->dynamic_shared_size;
-    pass->changeable = regions_of(pass, code->stored);
-    for (guint i = 0; i < pass->changeable->len; i++)
-        if (!region_allow_change(pass->changeable->pdata[i], error))
-            return FALSE;
-    return TRUE;
-}
-
-static void finish_memory(Pass *pass) {
-    for (guint i = 0; pass->changeable && i < pass->changeable->len; i++) {
-        Allocation *allocation = pass->changeable->pdata[i];
-        allocation->region.may_change = FALSE;
-        if (allocation->owns_bytes)
-            allocation->lent_bytes = allocation->lent_defined = NULL;
-    }
-    g_clear_pointer(&pass->changeable, g_ptr_array_unref);
 }
 
 /* Sets what the observers want, and returns the style of code that gives it. */
@@ -255,9 +149,9 @@ gboolean sim_launch(SimModule *module, const SimLaunch *launch, SimResult *resul
     g_mutex_init(&pass.lock);
     g_cond_init(&pass.changed);
     pass.thread_banks = registers_new((gsize)pass.info.warps * pass.code->bank_sizes[BANK_THREAD]);
-    if (prepare_memory(&pass, arguments, &pass.error))
+    if (prepare_arrays(&pass, arguments, &pass.error))
         run_passes(&pass);
-    finish_memory(&pass);
+    finish_arrays(&pass);
     g_aligned_free(pass.thread_banks);
     g_mutex_clear(&pass.lock);
     g_cond_clear(&pass.changed);

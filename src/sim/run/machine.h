@@ -1,16 +1,20 @@
 /* machine.h - a launch while it runs: passes, workers, blocks and warps.
  *
- *     launch.c     the passes of a launch            execute.c   the loop over a warp's steps
- *     trial.c      blocks spread over threads        groups.c    lanes that part and meet
- *     schedule.c   blocks taking turns; hang.c       access.c    loads and stores; split.c, local.c
- *     block.c      warps taking turns; barrier.c     sync.c      *_sync instructions; exchange.c
- *     journal.c    taking a trial back               undefined.c definedness; shadow.c
+ *     a launch   launch.c, its passes; arrays.c and inputs.c, what it starts from
+ *     a trial    trial.c, blocks spread over threads; journal.c, taking it back
+ *     a worker   worker.c; schedule.c, blocks taking turns; hang.c and budget.c, when to give up
+ *     a block    block.c, warps taking turns; barrier.c
+ *     a warp     execute.c, the loop over its steps; groups.c, lanes that part and meet; storage.c
+ *     accesses   access.h and pattern.h, the whole warp at once; split.c; local.c; atomic.c
+ *     the rest   sync.c and exchange.c, the *_sync instructions; call.c; builtin.c
+ *     watching   undefined.c and propagate.c, values that nothing set; inspect.c, step events
  *
  * A function that does a step returns the next one, or Code.end once its lanes have been parked or
  * have ended. */
 #pragma once
 #include "sim/allocation.h"
 #include "sim/module.h"
+#include "sim/run/taint.h"
 
 #include <string.h>
 
@@ -22,6 +26,7 @@ typedef struct Worker Worker;
 enum {
     MAX_OBSERVERS = 8,
     BARRIERS = 16,
+    TICK_STEPS = 1 << 15, /* how often a worker looks for Ctrl-C and reports progress */
     TURN_STEPS = 1 << 14, /* how long a warp runs before the scheduler looks at it */
 };
 
@@ -109,21 +114,6 @@ typedef struct {
     LaneMask lanes;
     GroupState state;
 } Group;
-
-/* What is undefined in a register. */
-typedef struct {
-    LaneMask lanes;
-    guint origin; /* 1 + its index in Block.origins; 0 for memory that nothing wrote */
-    guint64 bits; /* those that are undefined in the lanes */
-} Taint;
-
-/* The same for a byte of local memory. */
-typedef struct {
-    LaneMask lanes;
-    guint origin : 24, bits : 8;
-} ByteTaint;
-
-#define ALL_BITS G_MAXUINT64
 
 /* What a warp needs only from its start to its end. */
 typedef struct Storage {
@@ -254,36 +244,17 @@ static inline Taint *taint_at(const Warp *warp, AluOperand place) {
     return &warp->taints[place.bank - BANK_FRAME][place.offset / PREDICATE_SIZE];
 }
 
-/* The origin is that of the first one with anything undefined. */
-static inline Taint taint_join(Taint first, Taint second) {
-    if (!first.lanes || !second.lanes)
-        return first.lanes ? first : second;
-    return (Taint){first.lanes | second.lanes, first.origin, first.bits | second.bits};
-}
-
-/* The same for different lanes. One mask of bits serves them all, so it keeps those that are
- * undefined in each: a bit too few may hide a mistake, but a bit too many is a false alarm. */
-static inline Taint taint_beside(Taint first, Taint second) {
-    Taint both = taint_join(first, second);
-    if (first.lanes && second.lanes && first.bits & second.bits)
-        both.bits = first.bits & second.bits;
-    return both;
-}
-
-/* `old` with `lanes` replaced by `new`. */
-static inline Taint taint_replace(Taint old, LaneMask lanes, Taint new) {
-    old.lanes &= ~lanes;
-    return taint_beside(new, old);
-}
-
 static inline guint64 hash_mix(guint64 hash, guint64 word) {
     hash = (hash ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     return hash ^ hash >> 32;
 }
 
-/* launch.c */
-void pass_fail(Worker *worker, GError *error);
-void pass_print(Worker *worker, const GString *text);
+/* arrays.c */
+/* `arguments` gets what LaunchInfo.arguments is to hold. */
+gboolean prepare_arrays(Pass *pass, Region **arguments, GError **error);
+void finish_arrays(Pass *pass);
+/* Whether an array gets both atomics and other accesses, which could then see them come late. */
+gboolean mixes_atomics(const Pass *pass);
 
 /* inputs.c */
 void fill_launch_banks(Pass *pass);
@@ -308,11 +279,16 @@ enum {
     JOURNAL_CHUNK = 1 << 14
 };
 
-/* schedule.c */
-void worker_equip(Worker *worker);
+/* worker.c */
+void worker_init(Worker *worker);
 void worker_clear(Worker *worker);
 /* Needed whenever an array goes away or moves, or the worker turns careful. */
 void worker_forget_patterns(Worker *worker);
+/* Ends the launch with an error, which it takes. */
+void worker_fail(Worker *worker, GError *error);
+void worker_print(Worker *worker, const GString *text);
+
+/* schedule.c */
 void run_blocks(Worker *worker, guint64 first, guint64 end);
 void report_progress(Pass *pass, guint64 blocks_done);
 
@@ -336,10 +312,15 @@ Block *block_start(Worker *worker, guint64 index);
 BlockState block_run(Block *block);
 void block_finish(Block *block);
 void block_free(Block *block);
-void storage_free(Storage *storage);
-void storage_deepen(Warp *warp, guint depths);
 /* Ends the launch, or the trial. */
 const Step *block_stop(Warp *warp, SimEnd end);
+
+/* storage.c */
+void storage_take(Warp *warp);
+void storage_give_back(Warp *warp);
+/* Makes room for the local memory of `depths` call depths. */
+void storage_deepen(Warp *warp, guint depths);
+void storage_free(Storage *storage);
 
 /* groups.c */
 void warp_park(Warp *warp, const Step *at, LaneMask lanes, GroupState state);
@@ -358,8 +339,7 @@ gboolean barriers_open(Block *block);
 /* sync.c */
 const Step *sync_arrive(Warp *warp, const Step *step);
 void sync_retry(Warp *warp);
-/* Reports a group that waits for lanes that cannot come, and lets it go on; FALSE if there is none.
- */
+/* Reports a group that waits for lanes that cannot come, and lets it go on; FALSE for none. */
 gboolean sync_force(Warp *warp);
 
 /* call.c */
@@ -371,7 +351,6 @@ guint64 call_stack_hash(const Warp *warp);
 const Step *run_builtin(Warp *warp, const Step *step);
 
 /* undefined.c */
-
 LaneMask undefined_lanes(const Warp *warp, Value value);
 /* Of `lanes` only. */
 Taint taint_in(const Warp *warp, Value value, LaneMask lanes);
@@ -383,7 +362,7 @@ void announce_undefined(Warp *warp, UndefinedEvent event, Taint taint);
 void follow_undefined(Warp *warp, const Step *step);
 void set_unset(Warp *warp, const Step *step);
 
-/* shadow.c: what is undefined in the result of a step that computes. */
+/* propagate.c: what is undefined in the result of a step that computes. */
 Taint result_taint(const Warp *warp, const Step *step);
 
 /* inspect.c */

@@ -5,8 +5,7 @@
 #include "sim/run/reach.h"
 
 enum {
-    TICK_STEPS = 1 << 15,
-    PROGRESS_MICROSECONDS = 100000,
+    PROGRESS_MICROSECONDS = 100000
 };
 
 typedef struct {
@@ -15,37 +14,6 @@ typedef struct {
     guint resident;
     Watch watch;
 } Schedule;
-
-void worker_equip(Worker *worker) {
-    const Pass *pass = worker->pass;
-    worker->next_tick = TICK_STEPS;
-    worker->scratch = registers_new(pass->code->bank_sizes[BANK_SCRATCH]);
-    worker->patterns = g_new0(struct Pattern *, pass->code->access_count);
-    worker->running = g_ptr_array_new();
-    worker->deferred = deferred_new();
-    worker->output = g_string_new(NULL);
-}
-
-void worker_forget_patterns(Worker *worker) {
-    for (guint i = 0; i < worker->pass->code->access_count; i++)
-        g_clear_pointer(&worker->patterns[i], g_aligned_free);
-}
-
-void worker_clear(Worker *worker) {
-    worker->pass->result->steps += worker->steps;
-    worker->pass->result->blocks_run += worker->blocks_run;
-    for (Block *block; (block = worker->spare_blocks); block_free(block))
-        worker->spare_blocks = block->next_spare;
-    for (Storage *storage; (storage = worker->spare_storage); storage_free(storage))
-        worker->spare_storage = storage->next_spare;
-    worker_forget_patterns(worker);
-    g_free(worker->patterns);
-    g_free(worker->budget.walks);
-    g_aligned_free(worker->scratch);
-    g_ptr_array_unref(worker->running);
-    g_array_unref(worker->deferred);
-    g_string_free(worker->output, TRUE);
-}
 
 void report_progress(Pass *pass, guint64 blocks_done) {
     const SimLaunch *launch = pass->launch;
@@ -79,7 +47,7 @@ static void look_around(Worker *worker, const Block *block) {
         pass->slow_observer |= pass->launch->observers[i]->slow;
     GError *error = NULL;
     if (!interrupt_check(&error))
-        pass_fail(worker, error);
+        worker_fail(worker, error);
     if (trial && __atomic_load_n(&pass->first_trouble, __ATOMIC_RELAXED) < block->event.index)
         worker->stopped = TRUE;
     if (trial)

@@ -75,7 +75,7 @@ static void gather(Reach *reach, const Target *targets, LaneMask lanes, guint si
 static void allow_change(Warp *warp, Region *region) {
     GError *error = NULL;
     if (!trial_gives_up(warp->block) && !region_allow_change(region, &error))
-        pass_fail(warp->block->worker, error);
+        worker_fail(warp->block->worker, error);
     worker_forget_patterns(warp->block->worker);
     if (!warp->block->worker->stopped)
         g_ptr_array_add(warp->block->pass->changeable, region);

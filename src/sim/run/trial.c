@@ -57,7 +57,7 @@ void trial_take_lead(Worker *worker) {
         return;
     worker->leads = TRUE;
     commit_deferred(worker);
-    pass_print(worker, worker->output);
+    worker_print(worker, worker->output);
     g_string_truncate(worker->output, 0);
 }
 
@@ -65,7 +65,7 @@ static void work(Worker *worker);
 
 /* What a helper allocates for itself lies apart from the others', so they share no cache line. */
 static void *help(void *data) {
-    worker_equip(data);
+    worker_init(data);
     work(data);
     return NULL;
 }
@@ -123,7 +123,7 @@ void run_trial(Pass *pass) {
     Worker *workers = pass->workers =
         g_aligned_alloc(pass->info.workers, sizeof(Worker), _Alignof(Worker));
     workers[0] = (Worker){.pass = pass};
-    worker_equip(&workers[0]);
+    worker_init(&workers[0]);
     pass->started = 1;
     work(&workers[0]);
     g_mutex_lock(&pass->lock);

@@ -1,4 +1,4 @@
-/* shadow.c - which bits of an arithmetic result are undefined.
+/* propagate.c - which bits of an arithmetic result are undefined.
  * Most instructions spread one undefined bit over the whole result. Those that only move or mask
  * bits are followed exactly, because that is how bit fields are set and structs are taken apart:
  * the instruction itself is run on the masks of undefined bits. */

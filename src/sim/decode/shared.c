@@ -1,0 +1,87 @@
+/* shared.c - the shared variables that a kernel uses, laid out as in a block's memory on a GPU.
+ * Their places are known only once all have been met, so until then each address is a constant
+ * that is still to be filled in. */
+#include "sim/addresses.h"
+#include "sim/decode/decoder.h"
+
+enum {
+    DYNAMIC_ALIGNMENT = 16,
+    MAX_ALIGNMENT = 1024,
+};
+
+static Region *add_shared(Decoder *decoder, const PtxVariable *variable) {
+    Code *code = decoder->code;
+    gboolean dynamic = variable->size == 0;
+    if (dynamic && code->dynamic)
+        return code->dynamic;
+    Region *region = g_new(Region, 1);
+    *region = (Region){.name = variable->source_name,
+                       .space = PTX_SHARED,
+                       .kind = dynamic ? REGION_DYNAMIC : REGION_VARIABLE,
+                       .size = variable->size,
+                       .variable = variable,
+                       .may_change = TRUE};
+    g_ptr_array_add(code->shared, region);
+    if (dynamic)
+        code->dynamic = region;
+    return region;
+}
+
+const PtxVariable reserved_shared = {.name = "reserved_by_cuda",
+                                     .source_name = "reserved_by_cuda",
+                                     .space = PTX_SHARED,
+                                     .type = PTX_B8,
+                                     .size = SIM_SHARED_RESERVED,
+                                     .align = 16,
+                                     .is_array = TRUE};
+
+static int rank_of(const Region *region) {
+    return region->variable == &reserved_shared ? 0 : region->kind == REGION_DYNAMIC ? 2 : 1;
+}
+
+static gint by_rank(const void *left, const void *right) {
+    return rank_of(*(Region *const *)left) - rank_of(*(Region *const *)right);
+}
+
+/* Until place_shared, Region.address holds the Value of that constant. */
+Value shared_placeholder(Decoder *decoder, const PtxVariable *variable) {
+    Value value = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->shared, variable));
+    if (!value) {
+        Region *region = add_shared(decoder, variable);
+        if (!region->address) {
+            region->address = value_new(decoder, 8);
+            *code_value(decoder->code, region->address) = (ValueInfo){VALUE_CONSTANT, .width = 8};
+        }
+        value = region->address;
+        g_hash_table_insert(decoder->shared, (void *)variable, GUINT_TO_POINTER(value));
+    }
+    return value;
+}
+
+void place_shared(Decoder *decoder) {
+    Code *code = decoder->code;
+    if (code->shared->len > MAX_SHARED_VARIABLES)
+        decoder_refuse(decoder, "the simulator allows %d shared variables", MAX_SHARED_VARIABLES);
+    g_ptr_array_sort(code->shared, by_rank);
+    if (g_hash_table_contains(decoder->shared, &reserved_shared)) {
+        if (decoder->has_tile_barrier)
+            code->reserved_size = reserved_shared.size;
+        else
+            g_ptr_array_remove_index(code->shared, 0);
+    }
+    guint64 top = 0;
+    for (guint i = 0; i < code->shared->len && !decoder->error; i++) {
+        Region *region = code->shared->pdata[i];
+        gsize alignment = region == code->dynamic
+                              ? DYNAMIC_ALIGNMENT
+                              : CLAMP(region->variable->align, 1, MAX_ALIGNMENT);
+        region->offset = top = round_up(top, alignment);
+        ValueInfo *placeholder = code_value(code, region->address);
+        placeholder->bits = region->address = shared_address(i, region->offset);
+        top += MIN(region->size, G_MAXUINT32);
+        if (top > 1 << (SHARED_OFFSET_BITS - 2))
+            decoder_refuse(decoder, "%s needs far more than a block's %d bytes of shared memory",
+                           region->name, SIM_SHARED_PER_BLOCK);
+    }
+    code->shared_size = top - code->reserved_size;
+}

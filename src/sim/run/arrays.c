@@ -1,0 +1,90 @@
+/* arrays.c - the memory that a launch can reach, made ready before it and settled after it.
+ * Only arrays that the kernel may store to (see decode/targets.c) are marked as changeable, and a
+ * borrowed one of those gets its copy. */
+#include "sim/run/machine.h"
+
+enum {
+    GRID_STATE_SIZE = 64
+};
+
+static Region *root_region(const Pass *pass, guint root) {
+    Value value = g_array_index(pass->code->roots, Value, root);
+    Region *region =
+        memory_find(pass->module->memory, input_bits(pass, code_value(pass->code, value)));
+    return region && !region->freed ? region : NULL;
+}
+
+static GPtrArray *regions_of(const Pass *pass, Targets targets) {
+    GPtrArray *regions = g_ptr_array_new();
+    if (targets & ANY_TARGET) {
+        GHashTableIter iterator;
+        g_hash_table_iter_init(&iterator, pass->module->memory->live);
+        for (void *region; g_hash_table_iter_next(&iterator, &region, NULL);)
+            if (((Region *)region)->space == PTX_GLOBAL)
+                g_ptr_array_add(regions, region);
+        return regions;
+    }
+    for (guint i = 0; i < pass->code->roots->len; i++) {
+        Region *region = targets >> i & 1 ? root_region(pass, i) : NULL;
+        if (region && region->space == PTX_GLOBAL && !g_ptr_array_find(regions, region, NULL))
+            g_ptr_array_add(regions, region);
+    }
+    return regions;
+}
+
+gboolean mixes_atomics(const Pass *pass) {
+    const Code *code = pass->code;
+    if (!code->atomic || !code->plain)
+        return FALSE;
+    if ((code->atomic | code->plain) & ANY_TARGET)
+        return TRUE;
+    g_autoptr(GPtrArray) atomic = regions_of(pass, code->atomic),
+                         plain = regions_of(pass, code->plain);
+    for (guint i = 0; i < atomic->len; i++)
+        if (g_ptr_array_find(plain, atomic->pdata[i], NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* Cooperative groups keep the state's size and a barrier there. */
+static gboolean prepare_grid_state(SimModule *module, GError **error) {
+    if (!module->grid_state && !(module->grid_state = sim_memory_allocate(
+                                     module->memory, "the grid's barrier", GRID_STATE_SIZE, error)))
+        return FALSE;
+    const guint32 state[GRID_STATE_SIZE / 4] = {GRID_STATE_SIZE};
+    memcpy(module->grid_state->bytes, state, sizeof state);
+    region_define(module->grid_state, 0, sizeof state);
+    return TRUE;
+}
+
+gboolean prepare_arrays(Pass *pass, Region **arguments, GError **error) {
+    const SimLaunch *launch = pass->launch;
+    Code *code = pass->code;
+    if (launch->cooperative && !prepare_grid_state(pass->module, error))
+        return FALSE;
+    for (guint i = 0; i < code->kernel->parameter_count; i++) {
+        gsize size = code->kernel->parameters[i]->size;
+        guint64 address = 0;
+        memcpy(&address, launch->arguments[i], size == sizeof address ? size : 0);
+        arguments[i] = address ? memory_find(pass->module->memory, address) : NULL;
+        if (code->parameters[i])
+            memcpy(code->parameters[i]->bytes, launch->arguments[i], size);
+    }
+    if (code->dynamic)
+        code->dynamic->size = launch->dynamic_shared_size;
+    pass->changeable = regions_of(pass, code->stored);
+    for (guint i = 0; i < pass->changeable->len; i++)
+        if (!region_allow_change(pass->changeable->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+void finish_arrays(Pass *pass) {
+    for (guint i = 0; pass->changeable && i < pass->changeable->len; i++) {
+        Allocation *allocation = pass->changeable->pdata[i];
+        allocation->region.may_change = FALSE;
+        if (allocation->owns_bytes)
+            allocation->lent_bytes = allocation->lent_defined = NULL;
+    }
+    g_clear_pointer(&pass->changeable, g_ptr_array_unref);
+}
