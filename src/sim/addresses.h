@@ -16,6 +16,8 @@ enum {
     SLOT_BITS = 37,
     SHARED_OFFSET_BITS = 24,
     MAX_SHARED_VARIABLES = 126, /* keeps 32-bit addresses positive */
+    SHARED_WINDOW_SHIFT = 60,   /* the bits from here up tell the space */
+    LOCAL_WINDOW_SHIFT = 62,
     LOCAL_DEPTH_SHIFT = 36,
     LOCAL_VARIABLE_SHIFT = 46,
     MAX_LOCAL_VARIABLES = 1 << 16,
@@ -31,9 +33,10 @@ static inline guint64 slot_address(guint64 slot) {
 }
 
 static inline gboolean address_is_shared(guint64 address) {
-    return address >> 60 == SHARED_WINDOW >> 60;
+    return address >> SHARED_WINDOW_SHIFT == SHARED_WINDOW >> SHARED_WINDOW_SHIFT;
 }
 
+/* The middle of slot `variable` + 1. Slot 0 stays empty, so that a null pointer is in no array. */
 static inline guint64 shared_address(guint variable, guint offset) {
     return SHARED_WINDOW + ((2 * (guint64)variable + 3) << (SHARED_OFFSET_BITS - 1)) + offset;
 }
@@ -43,7 +46,7 @@ static inline guint shared_variable(guint64 address) {
 }
 
 static inline gboolean address_is_local(guint64 address) {
-    return address >> 62 == LOCAL_WINDOW >> 62;
+    return address >> LOCAL_WINDOW_SHIFT == LOCAL_WINDOW >> LOCAL_WINDOW_SHIFT;
 }
 
 static inline guint64 local_address(guint variable, guint offset) {

@@ -7,9 +7,9 @@
 typedef struct {
     Region region;
     gboolean owns_bytes, is_mapped;
-    const guint8 *lent_bytes,
-        *lent_defined; /* a borrowed region's, until a launch has changed it */
-    guint8 *saved;     /* see run/journal.c */
+    /* A borrowed region's, until a launch has changed it. */
+    const guint8 *lent_bytes, *lent_defined;
+    guint8 *saved; /* per chunk: the trial's journal has it; see run/journal.c */
 } Allocation;
 
 enum {

@@ -12,8 +12,7 @@ typedef enum {
     BANK_THREAD,  /* the same in every block, such as threadIdx */
     BANK_BLOCK,   /* the same in every thread of a block */
     BANK_FRAME,   /* a warp's own; inactive lanes keep their values */
-    BANK_SCRATCH, /* dead before another lane or warp can run, so all share it, and none is masked
-                   */
+    BANK_SCRATCH, /* dead before other lanes can run, so all warps share it, unmasked */
     BANK_COUNT
 } Bank;
 
@@ -91,8 +90,8 @@ typedef enum {
     STEP_CALL,   /* enter call.routine; without one, the source was a bad function pointer */
     STEP_RETURN, /* leave call.routine */
     STEP_DEPTH,  /* result = what the depth of calls adds to a local address */
-    STEP_BARRIER, /* wait for the block; sources: number, thread count, predicate */
-    STEP_SYNC,    /* meet the lanes of a mask; sources: mask, value, argument, segments */
+    STEP_BARRIER, /* wait for the block */
+    STEP_SYNC,    /* meet the lanes of a mask */
     STEP_FENCE,
     STEP_ACTIVE_MASK, /* result = the lanes that are here together */
     STEP_CLOCK,       /* result = a count that grows with the steps done */
@@ -107,6 +106,22 @@ typedef enum {
     STEP_INSTRUCTION, /* tell observers that a PTX instruction begins */
 } StepKind;
 
+/* The sources of a STEP_SYNC. */
+enum {
+    SYNC_MASK,
+    SYNC_SENT,
+    SYNC_ARGUMENT,
+    SYNC_SEGMENTS
+};
+
+/* Of a STEP_BARRIER. The last two may be left out. */
+enum {
+    BARRIER_NUMBER,
+    BARRIER_THREADS,
+    BARRIER_VOTE
+};
+
+/* Of an access. */
 enum {
     ADDRESS_BASE,
     ADDRESS_INDEX,

@@ -13,6 +13,7 @@ enum {
     FIRST_SLOT = 160,
     END_OF_UNMAPPED_SLOTS = 640,
     FIRST_SLOT_BEYOND_HOST = 2048,
+    SLOTS_FOR_BORROWING = 1 << 16, /* kept back, since borrowing cannot fail */
     HOST_MARGIN = 1 << 16, /* how far outside a host array an address still belongs with it */
 };
 
@@ -81,7 +82,7 @@ static gboolean get_zeros(guint64 size, guint8 **bytes, guint8 **defined, GError
 }
 
 static gboolean has_slot(const SimMemory *memory, GError **error) {
-    return memory->next_slot < (guint64)SLOT_PAGES * SLOTS_PER_PAGE - (1 << 16) ||
+    return memory->next_slot < (guint64)SLOT_PAGES * SLOTS_PER_PAGE - SLOTS_FOR_BORROWING ||
            fail(error, CUTOR_ERROR_MEMORY, "the simulator allows 8 million allocations in one run");
 }
 
@@ -97,12 +98,11 @@ Region *sim_memory_allocate(SimMemory *memory, const char *name, guint64 size, G
 }
 
 Region *sim_memory_reserve(SimMemory *memory, guint64 size, GError **error) {
-    gboolean is_huge = size >= HUGE_ARRAY && size <= SIM_LARGEST_ALLOCATION;
-    g_autofree guint8 *defined =
-        is_huge && has_slot(memory, NULL) ? g_try_malloc0(bitmap_size(size)) : NULL;
-    void *bytes = defined ? mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-                          : MAP_FAILED;
+    if (size < HUGE_ARRAY || size > SIM_LARGEST_ALLOCATION || !has_slot(memory, NULL))
+        return sim_memory_allocate(memory, NULL, size, error);
+    g_autofree guint8 *defined = g_try_malloc0(bitmap_size(size));
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    void *bytes = defined ? mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0) : MAP_FAILED;
     if (bytes == MAP_FAILED)
         return sim_memory_allocate(memory, NULL, size, error);
     Allocation *allocation = add_in_slot(memory, NULL, size);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    MANAGED_ALIGNMENT = 256
+    MANAGED_ALIGNMENT = 256,
+    FUNCTION_ALIGNMENT = 16,
 };
 
 static void note_pointed(SimModule *module, const PtxFunction *function) {
@@ -17,7 +18,7 @@ static void note_pointed(SimModule *module, const PtxFunction *function) {
 guint64 module_function_address(const SimModule *module, const PtxFunction *function) {
     guint index = module->pointed_functions->len;
     g_ptr_array_find(module->pointed_functions, function, &index);
-    return FIRST_FUNCTION_ADDRESS + 16 * (guint64)index;
+    return FIRST_FUNCTION_ADDRESS + FUNCTION_ALIGNMENT * (guint64)index;
 }
 
 static void find_pointed_functions(SimModule *module, const PtxFunction *function) {

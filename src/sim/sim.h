@@ -58,8 +58,8 @@ typedef struct {
     /* No checker watches, and the launch runs as on a GPU: the first bad access ends it. The
      * observers get only mistakes that end a launch, and `clean` is not asked. */
     gboolean unchecked;
-    gboolean literal; /* for a debugger: every PTX instruction is a step, and registers keep their
-                         values */
+    /* For a debugger: every PTX instruction is a step, and registers keep their values. */
+    gboolean literal;
     /* Observers see only these blocks (rising indices), if any are given. With `only_watched` the
      * others do not run, unless the kernel can wait on other blocks. */
     const guint64 *watched;

@@ -42,8 +42,8 @@ gboolean lower_builtin(Decoder *decoder, const PtxFunction *function, const Bind
     AluStep math;
     if (!alu_translate_call(function->name, &math))
         return FALSE;
-    char parameters[ALU_MAX_SOURCES + 1] = "",
-                                      result[] = {'0' + type_width(math.result.type), '\0'};
+    char parameters[ALU_MAX_SOURCES + 1] = "";
+    char result[] = {'0' + type_width(math.result.type), '\0'};
     for (guint i = 0; i < ALU_MAX_SOURCES && math.sources[i].kind != ALU_NONE; i++)
         parameters[i] = '0' + type_width(math.sources[i].type);
     Step *step =

@@ -75,14 +75,14 @@ static void call_by_name(Decoder *decoder, const Call *call, const PtxFunction *
 
 static void call_by_pointer(Decoder *decoder, const Call *call, Value pointer) {
     const GPtrArray *candidates = decoder->module->pointed_functions;
-    Basic *after = block_new(decoder);
+    BasicBlock *after = basic_block_new(decoder);
     for (guint i = 0; i < candidates->len; i++) {
         const PtxFunction *function = candidates->pdata[i];
         if (!function->has_body || !fits(call, function))
             continue;
         Value address =
             value_constant(decoder, 8, module_function_address(decoder->module, function));
-        Basic *other = block_new(decoder);
+        BasicBlock *other = basic_block_new(decoder);
         Value same = add_row(decoder, ROW_eq64, pointer, address);
         add_branch(decoder, same, FALSE, other)->branch.hidden = TRUE;
         call_routine(decoder, call, function);

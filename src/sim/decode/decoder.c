@@ -31,18 +31,18 @@ void refuse_instruction(Decoder *decoder) {
     decoder_adopt_error(decoder, error);
 }
 
-static void block_free(void *data) {
-    Basic *block = data;
+static void basic_block_free(void *data) {
+    BasicBlock *block = data;
     g_array_unref(block->steps);
     g_ptr_array_unref(block->previous);
     g_free(block);
 }
 
-Basic *block_new(Decoder *decoder) {
+BasicBlock *basic_block_new(Decoder *decoder) {
     Routine *routine = decoder->routine;
     if (!routine->blocks)
-        routine->blocks = g_ptr_array_new_with_free_func(block_free);
-    Basic *block = g_new0(Basic, 1);
+        routine->blocks = g_ptr_array_new_with_free_func(basic_block_free);
+    BasicBlock *block = g_new0(BasicBlock, 1);
     block->steps = g_array_new(FALSE, TRUE, sizeof(Step));
     block->previous = g_ptr_array_new();
     g_ptr_array_add(routine->blocks, block);
@@ -59,18 +59,18 @@ Step *add_step(Decoder *decoder, StepKind kind) {
     return step;
 }
 
-void add_jump(Decoder *decoder, Basic *to) {
+void add_jump(Decoder *decoder, BasicBlock *to) {
     add_step(decoder, STEP_JUMP);
     decoder->block->next[0] = to;
 }
 
-Step *add_branch(Decoder *decoder, Value condition, gboolean when, Basic *to) {
+Step *add_branch(Decoder *decoder, Value condition, gboolean when, BasicBlock *to) {
     Step *step = add_step(decoder, STEP_BRANCH);
     step->sources[0] = condition;
     step->branch.inverted = !when;
-    Basic *from = decoder->block;
+    BasicBlock *from = decoder->block;
     from->next[when] = to;
-    from->next[!when] = decoder->block = block_new(decoder);
+    from->next[!when] = decoder->block = basic_block_new(decoder);
     return step;
 }
 
@@ -105,7 +105,7 @@ GPtrArray *code_all_steps(const Code *code) {
     for (guint i = 0; i < code->routines->len; i++) {
         const GPtrArray *blocks = ((Routine *)code->routines->pdata[i])->blocks;
         for (guint k = 0; k < blocks->len; k++)
-            FOR_EACH_STEP (step, (Basic *)blocks->pdata[k])
+            FOR_EACH_STEP (step, (BasicBlock *)blocks->pdata[k])
                 g_ptr_array_add(steps, step);
     }
     return steps;
@@ -121,7 +121,7 @@ static void routine_free(void *data) {
 
 static void instance_free(void *data) {
     Instance *instance = data;
-    g_free(instance->places);
+    g_free(instance->sites);
     g_free(instance->registers);
     g_hash_table_unref(instance->bindings);
     g_array_unref(instance->slots);

@@ -18,15 +18,15 @@
 #include "sim/alu/rows.h"
 #include "sim/module.h"
 
-/* A basic block. Its last step is a jump, a branch, a return or an exit. */
-typedef struct Basic {
+/* Its last step is a jump, a branch, a return or an exit. */
+typedef struct BasicBlock {
     GArray *steps;
-    struct Basic *next[2]; /* as Step.branch.to */
+    struct BasicBlock *next[2]; /* as Step.branch.to */
     GPtrArray *previous;
     guint number; /* in Routine.blocks */
     gboolean in_loop;
     guint first, last; /* the positions of its steps among the routine's */
-} Basic;
+} BasicBlock;
 
 #define FOR_EACH_STEP(step, block)                                                                 \
     for (Step *step = (Step *)(block)->steps->data,                                                \
@@ -52,21 +52,21 @@ typedef struct Instance {
     const Facts *facts;
     struct Instance *parent;
     guint nesting;
-    struct Place *places; /* per instruction */
+    struct InstanceSite *sites; /* per instruction */
     Value *registers;
     GHashTable *bindings; /* PtxVariable to Binding */
     Value carry;
     Value depth;       /* in a routine that is called: see STEP_DEPTH */
     guint first_local; /* the depot's number in Code.locals; its slots follow */
     GArray *slots;
-    Basic **labels; /* only while decoding: per instruction, and for the end */
+    BasicBlock **labels; /* only while decoding: per instruction, and for the end */
 } Instance;
 
 /* Every Site is the start of one of these. */
-typedef struct Place {
+typedef struct InstanceSite {
     Site site;
     const Instance *instance;
-} Place;
+} InstanceSite;
 
 typedef struct {
     SimModule *module;
@@ -78,7 +78,7 @@ typedef struct {
     guint local_top;           /* the local memory in use at this point of the inlined code */
     gboolean has_tile_barrier; /* so it needs reserved_shared */
     Routine *routine;
-    Basic *block;
+    BasicBlock *block;
     Instance *instance;
     const Site *site;
     const PtxInstruction *instruction;
@@ -92,12 +92,12 @@ static inline guint64 round_up(guint64 size, guint64 alignment) {
 void decoder_refuse(Decoder *decoder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void decoder_adopt_error(Decoder *decoder, GError *error);
 void refuse_instruction(Decoder *decoder);
-Basic *block_new(Decoder *decoder);
+BasicBlock *basic_block_new(Decoder *decoder);
 /* The new step may be filled in until the next one is added. */
 Step *add_step(Decoder *decoder, StepKind kind);
-void add_jump(Decoder *decoder, Basic *to);
+void add_jump(Decoder *decoder, BasicBlock *to);
 /* Goes on in a new block for the lanes where `condition` is not `when`. */
-Step *add_branch(Decoder *decoder, Value condition, gboolean when, Basic *to);
+Step *add_branch(Decoder *decoder, Value condition, gboolean when, BasicBlock *to);
 void add_move(Decoder *decoder, Value to, Value from);
 Value add_row(Decoder *decoder, RowId row, Value a, Value b);
 /* Those of the prologues too. */
@@ -170,7 +170,7 @@ void lower_routine(Decoder *decoder, Routine *routine);
 void lower_body(Decoder *decoder, const PtxFunction *function, const Binding *bindings);
 Routine *routine_of(Decoder *decoder, const PtxFunction *function);
 Binding *binding_of(Decoder *decoder, const PtxVariable *variable);
-Basic *label_block(Decoder *decoder, guint instruction);
+BasicBlock *label_block(Decoder *decoder, guint instruction);
 const Site *site_at(const Instance *instance, guint instruction);
 
 /* builtin.c: FALSE if the simulator does not supply the function. */

@@ -1,7 +1,6 @@
 /* emit.c - registers get their places, and the blocks become one row of steps.
  * Registers whose lives do not overlap share a place, which keeps a block's warps in the cache.
- * Routines come before the kernel, so that lanes inside a call run before those that wait after it.
- */
+ * Routines come before the kernel, so that lanes inside a call run before those that wait. */
 #include "sim/decode/decoder.h"
 
 static AluOperand new_place(Code *code, Bank bank, Value value) {
@@ -13,19 +12,20 @@ static AluOperand new_place(Code *code, Bank bank, Value value) {
     return place;
 }
 
-static gint by_birth(const void *left, const void *right, void *data) {
+static gint by_first_use(const void *left, const void *right, void *data) {
     const Lifetime *lifetimes = data;
     guint a = lifetimes[*(const Value *)left].first, b = lifetimes[*(const Value *)right].first;
     return (a > b) - (a < b);
 }
 
-static gint by_death(const void *left, const void *right, void *data) {
+static gint by_last_use(const void *left, const void *right, void *data) {
     const Lifetime *lifetimes = data;
     guint a = lifetimes[GPOINTER_TO_UINT(left)].last, b = lifetimes[GPOINTER_TO_UINT(right)].last;
     return (a > b) - (a < b);
 }
 
-/* Only registers of one sort may share a place. */
+/* Only registers of one sort may share a place: one of three widths, and in the frame without
+ * steering, in the frame and steering, or in the scratch. */
 static guint sort_of(const ValueInfo *info, Bank bank) {
     return 3 * (bank == BANK_SCRATCH ? 2 : info->steers) + info->width / 4;
 }
@@ -40,7 +40,7 @@ static void place_registers(Code *code, Routine *routine) {
     for (Value value = 1; value < code->values->len; value++)
         if (lifetimes[value].last)
             g_array_append_val(values, value);
-    g_array_sort_with_data(values, by_birth, lifetimes);
+    g_array_sort_with_data(values, by_first_use, lifetimes);
     GSequence *holders[SORTS];
     for (guint i = 0; i < SORTS; i++)
         holders[i] = g_sequence_new(NULL);
@@ -56,9 +56,10 @@ static void place_registers(Code *code, Routine *routine) {
             g_sequence_remove(oldest);
         } else {
             info->place = new_place(code, bank, value);
-            g_array_append_vals(routine->saved, &value, bank == BANK_FRAME);
+            if (bank == BANK_FRAME)
+                g_array_append_val(routine->saved, value);
         }
-        g_sequence_insert_sorted(alike, GUINT_TO_POINTER(value), by_death, lifetimes);
+        g_sequence_insert_sorted(alike, GUINT_TO_POINTER(value), by_last_use, lifetimes);
     }
     for (guint i = 0; i < SORTS; i++)
         g_sequence_free(holders[i]);
@@ -96,28 +97,28 @@ static void fill_places(const Code *code, Step *step) {
     step->width = code_value(code, data)->width;
 }
 
-static gboolean begins_loop(const Basic *block) {
+static gboolean begins_loop(const BasicBlock *block) {
     for (guint i = 0; i < block->previous->len; i++)
-        if (((const Basic *)block->previous->pdata[i])->number >= block->number)
+        if (((const BasicBlock *)block->previous->pdata[i])->number >= block->number)
             return TRUE;
     return FALSE;
 }
 
 /* A jump to the next block can go, but the steps before it are then counted at the next jump, also
  * for lanes that come there another way. So it stays before a loop, and after many steps. */
-static gboolean falls_through(const Basic *block) {
+static gboolean falls_through(const BasicBlock *block) {
     enum {
         MAX_MISCOUNTED_STEPS = 16
     };
-    const Basic *next = block->next[0];
+    const BasicBlock *next = block->next[0];
     return next && !block->next[1] && next->number == block->number + 1 &&
            block->steps->len <= MAX_MISCOUNTED_STEPS && !begins_loop(next);
 }
 
-/* Basic.first becomes the index of the block's first step. */
+/* BasicBlock.first becomes the index of the block's first step. */
 static void append_routine(Code *code, const Routine *routine) {
     for (guint i = 0; i < routine->blocks->len; i++) {
-        Basic *block = routine->blocks->pdata[i];
+        BasicBlock *block = routine->blocks->pdata[i];
         block->first = code->steps->len;
         g_array_append_vals(code->steps, block->steps->data,
                             block->steps->len - falls_through(block));
@@ -127,9 +128,9 @@ static void append_routine(Code *code, const Routine *routine) {
 
 static void link_routine(const Code *code, Routine *routine) {
     Step *steps = (Step *)code->steps->data;
-    routine->entry = steps + ((Basic *)routine->blocks->pdata[0])->first;
+    routine->entry = steps + ((BasicBlock *)routine->blocks->pdata[0])->first;
     for (guint i = 0; i < routine->blocks->len; i++) {
-        const Basic *block = routine->blocks->pdata[i];
+        const BasicBlock *block = routine->blocks->pdata[i];
         for (guint k = 0; k < 2 && block->next[k] && !falls_through(block); k++)
             steps[block->last].branch.to[k] = steps + block->next[k]->first;
     }

@@ -5,7 +5,7 @@ enum {
     MAX_SITES = 1 << 20
 };
 
-static void name_place(Site *site) {
+static void find_source_line(Site *site) {
     const PtxLocation *location = site->instruction->location;
     while (location && !(location->file && !location->file->is_system && location->line))
         location = location->inlined_at;
@@ -14,7 +14,7 @@ static void name_place(Site *site) {
 }
 
 const Site *site_at(const Instance *instance, guint instruction) {
-    return instruction < instance->function->instruction_count ? &instance->places[instruction].site
+    return instruction < instance->function->instruction_count ? &instance->sites[instruction].site
                                                                : NULL;
 }
 
@@ -29,16 +29,16 @@ static Instance *instance_new(Decoder *decoder, const PtxFunction *function) {
     instance->first_local = G_MAXUINT;
     instance->registers = g_new0(Value, function->register_count + 1);
     instance->bindings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    instance->places = g_new(Place, function->instruction_count + 1);
+    instance->sites = g_new(InstanceSite, function->instruction_count + 1);
     GPtrArray *sites = decoder->code->sites;
     for (guint i = 0; i < function->instruction_count; i++) {
-        Place *place = &instance->places[i];
-        *place = (Place){.instance = instance,
-                         .site = {.instruction = &function->instructions[i],
-                                  .function = function,
-                                  .caller = parent ? decoder->site : NULL,
-                                  .index = sites->len}};
-        name_place(&place->site);
+        InstanceSite *place = &instance->sites[i];
+        *place = (InstanceSite){.instance = instance,
+                                .site = {.instruction = &function->instructions[i],
+                                         .function = function,
+                                         .caller = parent ? decoder->site : NULL,
+                                         .index = sites->len}};
+        find_source_line(&place->site);
         g_ptr_array_add(sites, place);
     }
     if (sites->len > MAX_SITES)
@@ -69,13 +69,13 @@ Binding *binding_of(Decoder *decoder, const PtxVariable *variable) {
     return add_binding(decoder->instance, variable, binding);
 }
 
-Basic *label_block(Decoder *decoder, guint instruction) {
-    Basic **block = &decoder->instance->labels[instruction];
-    return *block ? *block : (*block = block_new(decoder));
+BasicBlock *label_block(Decoder *decoder, guint instruction) {
+    BasicBlock **block = &decoder->instance->labels[instruction];
+    return *block ? *block : (*block = basic_block_new(decoder));
 }
 
 static void begin_run(Decoder *decoder, guint first) {
-    Basic *block = label_block(decoder, first);
+    BasicBlock *block = label_block(decoder, first);
     add_jump(decoder, block);
     decoder->block = block;
     if (decoder->code->style == CODE_FAST || !site_at(decoder->instance, first))
@@ -115,7 +115,8 @@ static void enter(Decoder *decoder, Instance *instance, const Binding *bindings)
 void lower_body(Decoder *decoder, const PtxFunction *function, const Binding *bindings) {
     Decoder outer = *decoder;
     Instance *instance = instance_new(decoder, function);
-    g_autofree Basic **labels = instance->labels = g_new0(Basic *, function->instruction_count + 1);
+    g_autofree BasicBlock **labels = instance->labels =
+        g_new0(BasicBlock *, function->instruction_count + 1);
     enter(decoder, instance, bindings);
     for (guint i = 0; i < function->instruction_count && !decoder->error; i++) {
         decoder->site = site_at(instance, i);
@@ -159,7 +160,7 @@ Routine *routine_of(Decoder *decoder, const PtxFunction *function) {
 void lower_routine(Decoder *decoder, Routine *routine) {
     const PtxFunction *function = routine->function;
     decoder->routine = routine;
-    decoder->block = block_new(decoder);
+    decoder->block = basic_block_new(decoder);
     guint count = routine->arguments->len;
     const Value *pinned = (const Value *)routine->arguments->data;
     g_autofree Binding *bindings = g_new0(Binding, count);

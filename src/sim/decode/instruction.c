@@ -131,7 +131,7 @@ static void lower_isspacep(Decoder *decoder) {
     PtxSpace space = decoder->instruction->space;
     if (space != PTX_GLOBAL && space != PTX_SHARED && space != PTX_LOCAL)
         refuse_instruction(decoder);
-    guint shift = space == PTX_LOCAL ? 62 : 60;
+    guint shift = space == PTX_LOCAL ? LOCAL_WINDOW_SHIFT : SHARED_WINDOW_SHIFT;
     guint64 window = space == PTX_LOCAL ? LOCAL_WINDOW : space == PTX_SHARED ? SHARED_WINDOW : 0;
     Value address = operand_source(decoder, operand_at(decoder, 1), PTX_U64);
     Value top = add_row(decoder, ROW_shr_u64, address, value_constant(decoder, 4, shift));
@@ -141,7 +141,7 @@ static void lower_isspacep(Decoder *decoder) {
 
 static void go_to(Decoder *decoder, guint instruction) {
     add_jump(decoder, label_block(decoder, instruction));
-    decoder->block = block_new(decoder);
+    decoder->block = basic_block_new(decoder);
 }
 
 static void branch_to(Decoder *decoder, Value condition, gboolean when, const PtxOperand *label) {
@@ -179,7 +179,7 @@ static void lower_ret(Decoder *decoder) {
 
 static void lower_exit(Decoder *decoder) {
     add_step(decoder, STEP_EXIT);
-    decoder->block = block_new(decoder);
+    decoder->block = basic_block_new(decoder);
 }
 
 static void lower_trap(Decoder *decoder) {
@@ -271,7 +271,7 @@ void lower_instruction(Decoder *decoder) {
         lower_unguarded(decoder);
         return;
     }
-    Basic *after = block_new(decoder);
+    BasicBlock *after = basic_block_new(decoder);
     Value guard = value_register(decoder, instruction->guard);
     add_branch(decoder, guard, instruction->guard_negated, after)->branch.hidden = TRUE;
     lower_unguarded(decoder);

@@ -3,10 +3,10 @@
  * to it, and a loop's blocks must come before what follows the loop. */
 #include "sim/decode/decoder.h"
 
-#define BLOCK(routine, number) ((Basic *)(routine)->blocks->pdata[number])
+#define BLOCK(routine, number) ((BasicBlock *)(routine)->blocks->pdata[number])
 
 static gint by_number(const void *left, const void *right) {
-    guint a = (*(Basic *const *)left)->number, b = (*(Basic *const *)right)->number;
+    guint a = (*(BasicBlock *const *)left)->number, b = (*(BasicBlock *const *)right)->number;
     return (a > b) - (a < b);
 }
 
@@ -14,17 +14,18 @@ static void sort_blocks(Routine *routine) {
     g_ptr_array_sort(routine->blocks, by_number);
 }
 
-static gboolean only_jumps(const Basic *block) {
+static gboolean only_jumps(const BasicBlock *block) {
     return block->steps->len == 1 && g_array_index(block->steps, Step, 0).kind == STEP_JUMP;
 }
 
 static void skip_empty_blocks(Routine *routine) {
     enum {
-        PATIENCE = 16 /* an endless loop may be all jumps */
+        MAX_SKIPPED = 16 /* an endless loop may be all jumps */
     };
     for (guint i = routine->blocks->len; i-- > 0;)
-        for (Basic **next = BLOCK(routine, i)->next; next < BLOCK(routine, i)->next + 2; next++)
-            for (guint k = 0; *next && only_jumps(*next) && k < PATIENCE; k++)
+        for (BasicBlock **next = BLOCK(routine, i)->next; next < BLOCK(routine, i)->next + 2;
+             next++)
+            for (guint k = 0; *next && only_jumps(*next) && k < MAX_SKIPPED; k++)
                 *next = (*next)->next[0];
 }
 
@@ -40,7 +41,7 @@ static void keep_reachable(Routine *routine) {
     }
     g_ptr_array_add(path, BLOCK(routine, 0));
     while (path->len > 0) {
-        Basic *block = path->pdata[path->len - 1], *unseen = NULL;
+        BasicBlock *block = path->pdata[path->len - 1], *unseen = NULL;
         /* What the PTX jumps to is visited first, so that it comes last. */
         const Step *last = &g_array_index(block->steps, Step, block->steps->len - 1);
         guint taken = last->kind == STEP_BRANCH && !last->branch.inverted;
@@ -68,7 +69,7 @@ static void keep_reachable(Routine *routine) {
 
 static void join_blocks(Routine *routine) {
     for (guint i = 0; i < routine->blocks->len; i++) {
-        Basic *block = BLOCK(routine, i), *next;
+        BasicBlock *block = BLOCK(routine, i), *next;
         while ((next = block->next[0]) && !block->next[1] && next->previous->len == 1 &&
                next != block) {
             g_array_set_size(block->steps, block->steps->len - 1);
@@ -87,7 +88,7 @@ static guint *loop_depths(const Routine *routine) {
     for (guint head = 1; head < count; head++) {
         g_ptr_array_extend(pending, BLOCK(routine, head)->previous, NULL, NULL);
         while (pending->len > 0) {
-            const Basic *block = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+            const BasicBlock *block = g_ptr_array_steal_index_fast(pending, pending->len - 1);
             if (block->number < head || last_loop[block->number] == head)
                 continue;
             last_loop[block->number] = head;
@@ -100,7 +101,7 @@ static guint *loop_depths(const Routine *routine) {
 }
 
 static gint deepest_first(const void *left, const void *right, void *data) {
-    const Basic *a = left, *b = right;
+    const BasicBlock *a = left, *b = right;
     const guint *depths = data;
     guint own = depths[a->number], other = depths[b->number];
     return own != other ? (own < other) - (own > other)
@@ -118,11 +119,11 @@ static void keep_loops_together(Routine *routine) {
     g_autoptr(GSequence) ready = g_sequence_new(NULL);
     g_sequence_append(ready, BLOCK(routine, 0));
     while (!g_sequence_is_empty(ready)) {
-        const Basic *block = g_sequence_get(g_sequence_get_begin_iter(ready));
+        const BasicBlock *block = g_sequence_get(g_sequence_get_begin_iter(ready));
         g_sequence_remove(g_sequence_get_begin_iter(ready));
         numbers[block->number] = placed++;
         for (guint k = 0; k < 2; k++) {
-            Basic *next = block->next[k];
+            BasicBlock *next = block->next[k];
             if (next && next->number > block->number && --awaited[next->number] == 0)
                 g_sequence_insert_sorted(ready, next, deepest_first, depths);
         }

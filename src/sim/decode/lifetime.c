@@ -7,7 +7,7 @@
 typedef struct {
     Value value;
     gboolean writes;
-    Basic *block;
+    BasicBlock *block;
 } Mention;
 
 typedef struct {
@@ -28,7 +28,8 @@ static void extend(Lifetime *lifetime, guint position) {
     lifetime->last = MAX(lifetime->last, position);
 }
 
-static void mention(Survey *survey, Basic *block, const Step *step, Value value, gboolean writes) {
+static void mention(Survey *survey, BasicBlock *block, const Step *step, Value value,
+                    gboolean writes) {
     const ValueInfo *info = code_value(survey->code, value);
     if (!value || info->place.bank < BANK_FRAME || info->pinned)
         return;
@@ -43,7 +44,7 @@ static void mention(Survey *survey, Basic *block, const Step *step, Value value,
     seen[value] = stamp;
 }
 
-static void survey_block(Survey *survey, Basic *block) {
+static void survey_block(Survey *survey, BasicBlock *block) {
     survey->pause = survey->position++;
     block->first = survey->position;
     FOR_EACH_STEP (step, block) {
@@ -70,14 +71,14 @@ static void follow(Lifetime *lifetime, Mention read, const Value *writes, Value 
     lifetime->long_lived = TRUE;
     g_ptr_array_add(pending, read.block);
     while (pending->len > 0) {
-        const Basic *block = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        const BasicBlock *block = g_ptr_array_steal_index_fast(pending, pending->len - 1);
         if (entered[block->number] == read.value)
             continue;
         entered[block->number] = read.value;
         extend(lifetime, block->first);
         lifetime->unset |= block->number == 0;
         for (guint i = 0; i < block->previous->len; i++) {
-            Basic *previous = block->previous->pdata[i];
+            BasicBlock *previous = block->previous->pdata[i];
             extend(lifetime, previous->last);
             if (writes[previous->number] != read.value)
                 g_ptr_array_add(pending, previous);
@@ -111,7 +112,7 @@ Lifetime *find_lifetimes(const Code *code, Routine *routine) {
 void mark_unset(Decoder *decoder, Routine *routine) {
     const Code *code = decoder->code;
     g_autofree Lifetime *lifetimes = find_lifetimes(code, routine);
-    Basic *entry = routine->blocks->pdata[0];
+    BasicBlock *entry = routine->blocks->pdata[0];
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Step));
     for (Value value = 1; value < code->values->len; value++) {
         const Lifetime *lifetime = &lifetimes[value];

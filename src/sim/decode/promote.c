@@ -12,7 +12,8 @@ typedef guint64 Holding;
 #define ANYTHING G_MAXUINT64
 
 enum {
-    CELL = 8
+    CELL = 8,
+    MAX_OFFSET = 1 << 20, /* more than any local has, so a larger constant is no offset into one */
 };
 
 /* Eight bytes of local memory. They become registers of the size of their smallest access. */
@@ -117,7 +118,7 @@ static void follow_step(Promoter *promoter, const Step *step) {
             *result = &promoter->values[step->results[0]];
     const ValueInfo *second = code_value(promoter->decoder->code, step->sources[1]);
     gboolean moves_on = (step->row == ROW_add64 || step->row == ROW_or64) && first != ANYTHING &&
-                        second->kind == VALUE_CONSTANT && second->bits < 1 << 20;
+                        second->kind == VALUE_CONSTANT && second->bits < MAX_OFFSET;
     if (step_is_access(step)) {
         follow_access(promoter, step);
     } else if (step->kind == STEP_MOVE || (moves_on && first == NOTHING)) {
@@ -210,7 +211,7 @@ static gboolean is_all_promoted(const Promoter *promoter, guint owner) {
     return TRUE;
 }
 
-static void rewrite_block(Promoter *promoter, Basic *block) {
+static void rewrite_block(Promoter *promoter, BasicBlock *block) {
     g_autoptr(GArray) old = block->steps;
     block->steps = g_array_new(FALSE, TRUE, sizeof(Step));
     promoter->decoder->block = block;
@@ -223,18 +224,21 @@ static void rewrite_block(Promoter *promoter, Basic *block) {
     }
 }
 
+static Holding held_at_first(const Promoter *promoter, Value value) {
+    const ValueInfo *info = code_value(promoter->decoder->code, value);
+    if (info->kind == VALUE_CONSTANT && local_at(promoter, info->bits))
+        return info->bits;
+    return value && info->kind == VALUE_REGISTER && !info->pinned ? NOTHING : ANYTHING;
+}
+
 void promote_locals(Decoder *decoder) {
     const Code *code = decoder->code;
     g_autofree Holding *values = g_new(Holding, code->values->len);
     g_autofree Cell **cells = g_new0(Cell *, code->locals->len);
     g_autofree gboolean *escaped = g_new0(gboolean, code->locals->len);
     Promoter promoter = {decoder, values, cells, escaped, TRUE};
-    for (Value value = 0; value < code->values->len; value++) {
-        const ValueInfo *info = code_value(code, value);
-        values[value] = info->kind == VALUE_CONSTANT && local_at(&promoter, info->bits) ? info->bits
-                        : info->kind == VALUE_REGISTER && value && !info->pinned        ? NOTHING
-                                                                                        : ANYTHING;
-    }
+    for (Value value = 0; value < code->values->len; value++)
+        values[value] = held_at_first(&promoter, value);
     g_autoptr(GPtrArray) steps = code_all_steps(code);
     while (promoter.changed) {
         promoter.changed = FALSE;

@@ -14,7 +14,7 @@ static gboolean steers_by(const Code *code, const Step *step, guint source, gboo
     return may_repeat || !step_is_access(step) || source < FIRST_DATA;
 }
 
-static gboolean mark_block(const Code *code, const Basic *block, gboolean may_repeat) {
+static gboolean mark_block(const Code *code, const BasicBlock *block, gboolean may_repeat) {
     gboolean changed = FALSE;
     for (guint i = block->steps->len; i-- > 0;) {
         const Step *step = &g_array_index(block->steps, Step, i);
@@ -31,7 +31,7 @@ void find_steering(const Code *code, const Routine *routine) {
     for (gboolean changed = TRUE; changed;) {
         changed = FALSE;
         for (guint i = routine->blocks->len; i-- > 0;) {
-            const Basic *block = routine->blocks->pdata[i];
+            const BasicBlock *block = routine->blocks->pdata[i];
             changed |= mark_block(code, block, block->in_loop || !routine->function->is_kernel);
         }
     }

@@ -12,6 +12,11 @@ enum {
     MAX_SHORT_PROLOGUE = 64
 };
 
+/* An index's scale is less than 2 to this power. */
+enum {
+    SCALE_BITS = 16
+};
+
 typedef struct {
     guint writes, reads;
     gboolean needed;
@@ -24,7 +29,7 @@ typedef struct {
     Code *code;
     Use *uses;
     GHashTable *hoisted; /* what a step computes, to its result */
-    Basic *block;
+    BasicBlock *block;
     guint position, block_start;
 } Tidier;
 
@@ -171,14 +176,14 @@ static void do_once(Tidier *tidier, Step *step) {
 /* The small constant that is the second source of the `row` that wrote `value`; else 0. */
 static guint factor_of(const Tidier *tidier, Value value, RowId row) {
     const ValueInfo *info = code_value(tidier->code, operand_of(tidier, value, row, 1));
-    return info->kind == VALUE_CONSTANT && info->bits < 1 << 16 ? info->bits : 0;
+    return info->kind == VALUE_CONSTANT && info->bits < 1 << SCALE_BITS ? info->bits : 0;
 }
 
 /* Finds the 32-bit index that `term` is a multiple of. */
 static Value find_index(const Tidier *tidier, Value term, Access *access) {
     guint shift = factor_of(tidier, term, ROW_shl64),
           factor = factor_of(tidier, term, ROW_mul_lo64);
-    access->scale = shift && shift < 16 ? 1u << shift : MAX(factor, 1);
+    access->scale = shift && shift < SCALE_BITS ? 1u << shift : MAX(factor, 1);
     if (access->scale > 1)
         term = operand_of(tidier, term, shift ? ROW_shl64 : ROW_mul_lo64, 0);
     for (guint is_signed = 0; is_signed < 2; is_signed++) {
@@ -216,7 +221,7 @@ static void absorb(Tidier *tidier, Step *step) {
     while (step->kind == STEP_BRANCH &&
            (opposite = operand_of(tidier, step->sources[0], ROW_not_pred, 0))) {
         step->sources[0] = opposite;
-        Basic *was_true = tidier->block->next[TRUE];
+        BasicBlock *was_true = tidier->block->next[TRUE];
         tidier->block->next[TRUE] = tidier->block->next[FALSE];
         tidier->block->next[FALSE] = was_true;
         step->branch.inverted ^= TRUE;
@@ -243,7 +248,7 @@ static gboolean is_needed(const Tidier *tidier, const Step *step) {
            (result && tidier->uses[result].needed && bank_of(tidier, result) == BANK_FRAME);
 }
 
-static gboolean mark_needed(Tidier *tidier, const Basic *block) {
+static gboolean mark_needed(Tidier *tidier, const BasicBlock *block) {
     gboolean changed = FALSE;
     for (guint i = block->steps->len; i-- > 0;) {
         Step *step = &g_array_index(block->steps, Step, i);
@@ -257,7 +262,7 @@ static gboolean mark_needed(Tidier *tidier, const Basic *block) {
     return changed;
 }
 
-static void drop_unneeded(const Tidier *tidier, const Basic *block) {
+static void drop_unneeded(const Tidier *tidier, const BasicBlock *block) {
     guint kept = 0;
     FOR_EACH_STEP (step, block)
         if (is_needed(tidier, step))

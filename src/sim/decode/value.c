@@ -62,7 +62,7 @@ Value value_register(Decoder *decoder, guint index) {
 }
 
 Value code_register(const Site *frame, guint index) {
-    const Instance *instance = ((const Place *)frame)->instance;
+    const Instance *instance = ((const InstanceSite *)frame)->instance;
     return index < instance->function->register_count ? instance->registers[index] : 0;
 }
 

@@ -136,7 +136,7 @@ Value variable_address(Decoder *decoder, const PtxVariable *variable, gint64 off
 
 guint64 code_address(const Code *code, const Site *frame, const PtxVariable *variable,
                      gsize offset) {
-    const Instance *instance = ((const Place *)frame)->instance;
+    const Instance *instance = ((const InstanceSite *)frame)->instance;
     if (variable->space == PTX_LOCAL && instance->first_local < code->locals->len &&
         ((Local *)code->locals->pdata[instance->first_local])->region.variable == variable)
         return depot_address(instance, offset, 0);

@@ -32,8 +32,8 @@ static Step *add_sync(Decoder *decoder, SyncKind kind, guint width, const Value 
     Value flag = is_pair ? operand_result(decoder, &to->items[1], 0) : 0;
     Step *step = add_step(decoder, STEP_SYNC);
     step->sync.kind = kind;
-    step->sources[0] = mask;
-    memcpy(step->sources + 1, sources, 3 * sizeof *sources);
+    step->sources[SYNC_MASK] = mask;
+    memcpy(step->sources + SYNC_SENT, sources, 3 * sizeof *sources);
     step->results[0] = result;
     step->results[1] = flag;
     return step;
@@ -75,7 +75,6 @@ void lower_reduce(Decoder *decoder) {
         function;
 }
 
-/* bar.sync a, b;  bar.arrive a, b;  bar.red.op d, a, b, c.  The thread count b may be left out. */
 /* For a cluster of one block, the wait is that block's barrier, which makes the arrival idle. */
 static void lower_cluster_barrier(Decoder *decoder) {
     if (!is_own_cluster(decoder))
@@ -85,9 +84,10 @@ static void lower_cluster_barrier(Decoder *decoder) {
     Value number = value_constant(decoder, 4, 0);
     Step *step = add_step(decoder, STEP_BARRIER);
     step->barrier.kind = BARRIER_SYNC;
-    step->sources[0] = number;
+    step->sources[BARRIER_NUMBER] = number;
 }
 
+/* bar.sync a, b;  bar.arrive a, b;  bar.red.op d, a, b, c.  The thread count b may be left out. */
 void lower_barrier(Decoder *decoder) {
     static const Choice kinds[] = {{"sync", BARRIER_SYNC},  {"arrive", BARRIER_ARRIVE},
                                    {"popc", BARRIER_COUNT}, {"and", BARRIER_AND},
@@ -114,8 +114,8 @@ void lower_barrier(Decoder *decoder) {
     step->barrier.kind = kind;
     step->barrier.aligned =
         g_str_equal(instruction->opcode, "bar") || ptx_has_modifier(instruction, "aligned");
-    step->sources[0] = number;
-    step->sources[1] = threads;
-    step->sources[2] = vote;
+    step->sources[BARRIER_NUMBER] = number;
+    step->sources[BARRIER_THREADS] = threads;
+    step->sources[BARRIER_VOTE] = vote;
     step->results[0] = result;
 }

@@ -108,7 +108,7 @@ static ALWAYS_INLINE void load(Warp *warp, const Step *step, const Reach *reach)
     if (block->wanted.undefined && content.defined && !is_known_defined(block, reach) &&
         !lanes_are_defined(content, reach, access_size(step)))
         load_undefined(warp, step, reach);
-    if (G_UNLIKELY(step->access.polls || (block->careful && reach->region->may_change)))
+    if (G_UNLIKELY(step->access.polls || (block->confirming_hang && reach->region->may_change)))
         note_poll(warp, reach);
 }
 
@@ -156,7 +156,7 @@ static inline void store(Warp *warp, const Step *step, const Reach *reach) {
     gboolean is_global = reach->region->space == PTX_GLOBAL;
     if (is_global)
         prepare_change(block->pass, reach);
-    if (G_UNLIKELY(block->careful || access->order != ORDER_PLAIN))
+    if (G_UNLIKELY(block->confirming_hang || access->order != ORDER_PLAIN))
         watch_for_change(warp, step, reach, content.bytes + content.shift);
     for (guint i = 0; i < access->count; i++)
         store_component(content.bytes + content.shift + reach->start + i * access->size,

@@ -6,17 +6,20 @@
 const Step *barrier_arrive(Warp *warp, const Step *step) {
     Block *block = warp->block;
     guint first = FIRST_LANE(warp->active);
-    guint number = ((const guint32 *)warp_register(warp, step->from[0]))[first] % BARRIERS;
+    guint number =
+        ((const guint32 *)warp_register(warp, step->from[BARRIER_NUMBER]))[first] % BARRIERS;
     Barrier *barrier = &block->barriers[number];
     if (!barrier->arrivals)
         barrier->arrivals = g_new(Arrival, block->pass->info.threads);
     Arrival arrival = {step, warp->index, warp->active, 0};
-    if (step->sources[2])
-        arrival.votes = *(const LaneMask *)warp_register(warp, step->from[2]) & warp->active;
+    if (step->sources[BARRIER_VOTE])
+        arrival.votes =
+            *(const LaneMask *)warp_register(warp, step->from[BARRIER_VOTE]) & warp->active;
     if (barrier->arrival_count < block->pass->info.threads)
         barrier->arrivals[barrier->arrival_count++] = arrival;
     barrier->threads += lane_count(warp->active);
-    barrier->expected = step->sources[1] ? warp_read(warp, step->sources[1], first) : 0;
+    barrier->expected =
+        step->sources[BARRIER_THREADS] ? warp_read(warp, step->sources[BARRIER_THREADS], first) : 0;
     block->pending_barriers |= 1u << number;
     add_overhead(warp, OVERHEAD_PER_MEETING);
     gboolean waits = step->barrier.kind != BARRIER_ARRIVE;

@@ -5,7 +5,7 @@
 #include "sim/run/machine.h"
 
 enum {
-    CAREFUL_TURN_STEPS = 1 << 8,
+    CONFIRMING_TURN_STEPS = 1 << 8,
     BLOCK_TURN_STEPS = 1 << 16,
 };
 
@@ -139,7 +139,8 @@ static gboolean run_round(Block *block) {
             continue;
         if (!warp->storage)
             storage_take(warp);
-        block->turn_end = block->steps + (block->careful ? CAREFUL_TURN_STEPS : TURN_STEPS);
+        block->turn_end =
+            block->steps + (block->confirming_hang ? CONFIRMING_TURN_STEPS : TURN_STEPS);
         Turn turn = pass->run_warp(warp);
         if (!warp->live)
             storage_give_back(warp);
@@ -155,7 +156,7 @@ static gboolean run_round(Block *block) {
 
 BlockState block_run(Block *block) {
     guint64 start = block->steps;
-    block->careful = block->worker->careful;
+    block->confirming_hang = block->worker->confirming_hang;
     block->polled = NULL;
     while (run_round(block)) {
         gboolean spinning = block->spinning, opened = block->opened;

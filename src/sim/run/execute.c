@@ -1,7 +1,6 @@
 /* execute.c - one warp's turn: the loop over its steps.
  * A step runs once for all active lanes. The loop tests one pointer between steps, Warp.attention,
- * which stands for all that is unusual: lanes waiting here, undefined values, observers of steps.
- */
+ * which stands for all that is unusual: lanes waiting here, undefined values, step observers. */
 #include "sim/run/access.h"
 
 static ALWAYS_INLINE void compute_into(void *result, Warp *warp, const Step *step) {

@@ -72,7 +72,8 @@ Turn warp_end_turn(Warp *warp) {
 const Step *warp_loop_back(Warp *warp, const Step *to) {
     const Block *block = warp->block;
     gboolean due = block->steps >= block->turn_end;
-    gboolean spins = due ? warp->polled || block->careful : warp->polled == warp->polled_before;
+    gboolean spins =
+        due ? warp->polled || block->confirming_hang : warp->polled == warp->polled_before;
     warp->polled_before = warp->polled;
     warp->polled = 0;
     if (!spins && !due)

@@ -50,23 +50,23 @@ static guint64 hash_state(const Worker *worker) {
     return hash;
 }
 
-gboolean state_repeats(Watch *watch, const Worker *worker, gboolean all_wait) {
+gboolean state_repeats(RepeatSearch *search, const Worker *worker, gboolean all_wait) {
     const Pass *pass = worker->pass;
     guint64 warp_size = pass->code->bank_sizes[BANK_FRAME] + local_start(pass->code, 2) * WARP_SIZE;
     guint64 words =
         worker->running->len * (pass->info.warps * warp_size + pass->info.shared_size) / 4;
     /* Waiting is slow for its few steps, so the first samples of it are taken at once. */
-    guint64 distance = all_wait && watch->period < 8 ? 0 : STEPS_PER_WORD_HASHED * words;
-    if (worker->steps - watch->sampled_at < distance)
+    guint64 distance = all_wait && search->period < 8 ? 0 : STEPS_PER_WORD_HASHED * words;
+    if (worker->steps - search->sampled_at < distance)
         return FALSE;
-    watch->sampled_at = worker->steps;
+    search->sampled_at = worker->steps;
     guint64 hash = hash_state(worker);
-    if (watch->period && hash == watch->mark)
+    if (search->period && hash == search->mark)
         return TRUE;
-    if (++watch->samples >= watch->period) {
-        watch->mark = hash;
-        watch->period = MAX(2 * watch->period, 1);
-        watch->samples = 0;
+    if (++search->samples >= search->period) {
+        search->mark = hash;
+        search->period = MAX(2 * search->period, 1);
+        search->samples = 0;
     }
     return FALSE;
 }
@@ -76,8 +76,8 @@ static Standing standing_of(const Block *block, const Warp *warp, const Group *g
         return STANDS_AT_BARRIER;
     if (group->state == GROUP_AT_SYNC)
         return STANDS_AT_SYNC;
-    return warp->storage && (block->careful || group->lanes & warp->active) ? STANDS_LOOPING
-                                                                            : STANDS_BEHIND;
+    return warp->storage && (block->confirming_hang || group->lanes & warp->active) ? STANDS_LOOPING
+                                                                                    : STANDS_BEHIND;
 }
 
 /* A loop's first step may be the compiler's own, with no line. */

@@ -47,12 +47,12 @@ static gboolean trial_succeeds(Pass *pass) {
     begin_pass(pass, TRUE);
     journal_open(pass);
     run_trial(pass);
-    gboolean clean = pass->first_trouble == pass->blocks;
+    gboolean clean = pass->first_failed == pass->blocks;
     for (guint i = 0; clean && i < launch->observer_count && !launch->unchecked; i++)
         clean = !g_atomic_int_get(&launch->observers[i]->enough) &&
                 launch->observers[i]->clean(launch->observers[i]);
     journal_close(pass, !clean);
-    pass->over_budget = pass->trouble_is_budget ? pass->first_trouble : G_MAXUINT64;
+    pass->over_budget = pass->failed_on_budget ? pass->first_failed : G_MAXUINT64;
     pass->redoing = !clean;
     pass->result->blocks_independent = clean && !launch->unchecked;
     return clean;
@@ -119,7 +119,7 @@ static void plan_pass(Pass *pass, Region *const *arguments) {
     pass->info = describe(pass, arguments);
     pass->only_watched = launch->only_watched && launch->watched_count && !pass->code->waits;
     pass->blocks = pass->only_watched ? launch->watched_count : dim3_volume(launch->grid);
-    pass->first_trouble = pass->blocks;
+    pass->first_failed = pass->blocks;
     pass->over_budget = G_MAXUINT64;
     pass->budget = launch->budget ? launch->budget : SIM_DEFAULT_BUDGET;
     pass->run_warp = run_warp_portable;
@@ -147,14 +147,14 @@ gboolean sim_launch(SimModule *module, const SimLaunch *launch, SimResult *resul
     g_autofree Region **arguments = g_new0(Region *, launch->kernel->parameter_count + 1);
     plan_pass(&pass, arguments);
     g_mutex_init(&pass.lock);
-    g_cond_init(&pass.changed);
+    g_cond_init(&pass.claims_changed);
     pass.thread_banks = registers_new((gsize)pass.info.warps * pass.code->bank_sizes[BANK_THREAD]);
     if (prepare_arrays(&pass, arguments, &pass.error))
         run_passes(&pass);
     finish_arrays(&pass);
     g_aligned_free(pass.thread_banks);
     g_mutex_clear(&pass.lock);
-    g_cond_clear(&pass.changed);
+    g_cond_clear(&pass.claims_changed);
     if (pass.error)
         g_propagate_error(error, pass.error);
     return !pass.error;

@@ -58,16 +58,16 @@ typedef struct {
     gint64 next_progress;
     gboolean only_watched; /* `blocks` counts the launch's watched ones */
     gboolean redoing;
-    gboolean slow_observer; /* some observer is; see Observer.slow */
+    gboolean slow_observer; /* see Observer.slow */
 
     /* A trial's workers share these, under `lock`. */
     _Alignas(CACHE_LINE_PAIR) GMutex lock;
-    GCond changed;
+    GCond claims_changed;
     Worker *workers;
     guint started;
     guint64 unclaimed, blocks_done;
-    guint64 first_trouble; /* the lowest block that must be redone in order; `blocks` for none */
-    gboolean trouble_is_budget;
+    guint64 first_failed; /* the lowest block that must be redone in order; `blocks` for none */
+    gboolean failed_on_budget;
     GArray *journal;
 
     guint64 over_budget; /* the block that ran out of budget in the trial, if any did */
@@ -97,8 +97,8 @@ struct Worker {
     guint64 steps, blocks_run, next_tick;
     Budget budget;
     gboolean stopped;
-    gboolean careful; /* the state has repeated: take short turns, and watch every store */
-    gboolean changed; /* memory is known to have changed */
+    gboolean confirming_hang; /* a state repeated: take short turns, and watch every store */
+    gboolean changed;         /* memory is known to have changed */
 };
 
 typedef enum {
@@ -163,7 +163,7 @@ struct Block {
     Block *next_spare;
     guint64 steps, turn_end;
     Wanted wanted;
-    gboolean careful;
+    gboolean confirming_hang;
     guint8 *shared, *shared_defined;
     Region *const *shared_regions;
     guint shared_count;
@@ -267,9 +267,10 @@ void run_trial(Pass *pass);
 void trial_take_lead(Worker *worker);
 /* A trial cannot report a mistake. TRUE if this is one, which has then been told to stop. */
 gboolean trial_gives_up(Block *block);
-void trial_note_trouble(Worker *worker, guint64 block, gboolean is_budget);
-/* Lets a launch whose first block takes long call for help. */
-void trial_tick(Worker *worker);
+/* Stops the worker, and all that are at higher blocks. */
+void trial_fail_at(Worker *worker, guint64 block, gboolean is_budget);
+/* Stops a worker whose block no longer matters, and starts more while the first one takes long. */
+void trial_tick(Worker *worker, const Block *block);
 
 /* journal.c */
 void journal_open(Pass *pass);
@@ -282,7 +283,7 @@ enum {
 /* worker.c */
 void worker_init(Worker *worker);
 void worker_clear(Worker *worker);
-/* Needed whenever an array goes away or moves, or the worker turns careful. */
+/* Needed whenever an array goes away or moves, or the worker turns confirming_hang. */
 void worker_forget_patterns(Worker *worker);
 /* Ends the launch with an error, which it takes. */
 void worker_fail(Worker *worker, GError *error);
@@ -297,8 +298,8 @@ typedef struct {
     guint64 mark;       /* the hash of an earlier state */
     guint64 sampled_at; /* in steps */
     guint samples, period;
-} Watch;
-gboolean state_repeats(Watch *watch, const Worker *worker, gboolean all_wait);
+} RepeatSearch;
+gboolean state_repeats(RepeatSearch *search, const Worker *worker, gboolean all_wait);
 void report_hang(Block *block, HangKind kind, guint64 unstarted);
 
 /* block.c */

@@ -2,14 +2,6 @@
 #pragma once
 #include "sim/run/machine.h"
 
-/* The sources of a STEP_SYNC. */
-enum {
-    SYNC_MASK,
-    SYNC_SENT,
-    SYNC_ARGUMENT,
-    SYNC_SEGMENTS
-};
-
 struct Meeting {
     LaneMask lanes, mask;
     const Group *parts; /* the lanes by the step that each is at */

@@ -12,7 +12,7 @@ typedef struct {
     Worker *worker;
     guint64 next, end;
     guint resident;
-    Watch watch;
+    RepeatSearch search;
 } Schedule;
 
 void report_progress(Pass *pass, guint64 blocks_done) {
@@ -31,36 +31,35 @@ static gboolean observers_have_enough(const SimLaunch *launch) {
     return FALSE;
 }
 
-static void look_around(Worker *worker, const Block *block) {
-    Pass *pass = worker->pass;
-    gboolean trial = pass->info.trial;
-    if (observers_have_enough(pass->launch) && trial) {
-        trial_note_trouble(worker, 0, FALSE);
-    } else if (observers_have_enough(pass->launch) && !worker->stopped) {
-        pass->result->end = SIM_STOPPED;
+static void stop_for_observers(Worker *worker) {
+    if (worker->pass->info.trial) {
+        trial_fail_at(worker, 0, FALSE);
+    } else if (!worker->stopped) {
+        worker->pass->result->end = SIM_STOPPED;
         worker->stopped = TRUE;
     }
-    if (worker->steps < worker->next_tick)
-        return;
-    worker->next_tick = worker->steps + TICK_STEPS;
-    for (guint i = 0; i < pass->launch->observer_count && !trial; i++)
-        pass->slow_observer |= pass->launch->observers[i]->slow;
+}
+
+/* What is too slow to do after every turn. */
+static void tick(Worker *worker, const Block *block) {
+    Pass *pass = worker->pass;
     GError *error = NULL;
+    worker->next_tick = worker->steps + TICK_STEPS;
     if (!interrupt_check(&error))
         worker_fail(worker, error);
-    if (trial && __atomic_load_n(&pass->first_trouble, __ATOMIC_RELAXED) < block->event.index)
-        worker->stopped = TRUE;
-    if (trial)
-        trial_tick(worker);
-    if (worker->index == 0)
-        report_progress(pass, trial ? __atomic_load_n(&pass->blocks_done, __ATOMIC_RELAXED)
-                                    : worker->blocks_run);
+    if (pass->info.trial) {
+        trial_tick(worker, block);
+        return;
+    }
+    for (guint i = 0; i < pass->launch->observer_count; i++)
+        pass->slow_observer |= pass->launch->observers[i]->slow;
+    report_progress(pass, worker->blocks_run);
 }
 
 static void hang(Schedule *schedule, Block *block, HangKind kind) {
     Worker *worker = schedule->worker;
     if (worker->pass->info.trial) {
-        trial_note_trouble(worker, block->event.index, kind == HANG_BUDGET);
+        trial_fail_at(worker, block->event.index, kind == HANG_BUDGET);
         return;
     }
     report_hang(block, kind, schedule->end - schedule->next);
@@ -99,15 +98,18 @@ static gboolean run_turns(Schedule *schedule) {
             hang(schedule, block, HANG_DEADLOCK);
         if (state == BLOCK_DONE) {
             block_finish(block);
-            worker->careful = FALSE;
+            worker->confirming_hang = FALSE;
         } else {
             running->pdata[kept++] = block;
         }
-        look_around(worker, block);
+        if (observers_have_enough(worker->pass->launch))
+            stop_for_observers(worker);
+        if (worker->steps >= worker->next_tick)
+            tick(worker, block);
     }
     g_ptr_array_set_size(running, (gint)kept);
     if (changed)
-        schedule->watch = (Watch){.sampled_at = worker->steps};
+        schedule->search = (RepeatSearch){.sampled_at = worker->steps};
     return all_wait;
 }
 
@@ -118,12 +120,12 @@ static void watch_for_hang(Schedule *schedule, gboolean all_wait) {
     Block *first = worker->running->pdata[0];
     if (budget_is_spent(worker, first)) {
         hang(schedule, first, HANG_BUDGET);
-    } else if (state_repeats(&schedule->watch, worker, all_wait)) {
-        if (worker->careful || pass->info.trial)
+    } else if (state_repeats(&schedule->search, worker, all_wait)) {
+        if (worker->confirming_hang || pass->info.trial)
             hang(schedule, first, HANG_REPEATS);
-        worker->careful = TRUE;
+        worker->confirming_hang = TRUE;
         worker_forget_patterns(worker);
-        schedule->watch = (Watch){.sampled_at = worker->steps};
+        schedule->search = (RepeatSearch){.sampled_at = worker->steps};
     }
 }
 
@@ -140,7 +142,7 @@ void run_blocks(Worker *worker, guint64 first, guint64 end) {
                 : MAX(sim_resident_blocks(info->threads,
                                           info->shared_size - worker->pass->code->reserved_size),
                       1),
-        .watch.sampled_at = worker->steps};
+        .search.sampled_at = worker->steps};
     gboolean all_wait = FALSE;
     while (!worker->stopped && (running->len > 0 || schedule.next < end)) {
         if (running->len == 0 ||

@@ -17,8 +17,8 @@ static LaneMask lanes_with_mask(const Warp *warp, const Step *step, LaneMask lan
 }
 
 /* All waiting lanes that belong with `lane` of the group at `step`. */
-static void convene(const Warp *warp, const Step *step, guint lane, Meeting *meeting,
-                    Group parts[WARP_SIZE]) {
+static void find_meeting(const Warp *warp, const Step *step, guint lane, Meeting *meeting,
+                         Group parts[WARP_SIZE]) {
     *meeting = (Meeting){.mask = masks_of(warp, step)[lane], .parts = parts};
     for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         if (group->state != GROUP_AT_SYNC || group->at->sync.kind != step->sync.kind)
@@ -54,7 +54,7 @@ void sync_retry(Warp *warp) {
     Meeting meeting;
     Group parts[WARP_SIZE];
     for (LaneMask left = waiting_lanes(warp); left; left &= ~meeting.lanes) {
-        convene(warp, group_of(warp, FIRST_LANE(left))->at, FIRST_LANE(left), &meeting, parts);
+        find_meeting(warp, group_of(warp, FIRST_LANE(left))->at, FIRST_LANE(left), &meeting, parts);
         if (!(meeting.mask & warp->live & ~meeting.lanes))
             meet_and_release(warp, &meeting);
     }
@@ -74,7 +74,7 @@ gboolean sync_force(Warp *warp) {
         return FALSE;
     Meeting meeting;
     Group parts[WARP_SIZE];
-    convene(warp, first->at, FIRST_LANE(first->lanes), &meeting, parts);
+    find_meeting(warp, first->at, FIRST_LANE(first->lanes), &meeting, parts);
     LaneMask missing = meeting.mask & warp->live & ~meeting.lanes;
     if (missing)
         report_mask(warp,

@@ -1,6 +1,6 @@
 /* trial.c - blocks spread over threads, in the hope that nothing is wrong.
  * Workers claim rising runs of blocks. What must happen in block order (atomics, printf) is kept
- * until all lower claims are done. The launching thread starts alone and calls for help only once
+ * until all lower claims are done. The launching thread starts alone and adds threads only once
  * the launch has proved long enough, since starting a thread costs more than a small launch. */
 #include "sim/run/reach.h"
 
@@ -12,20 +12,20 @@ enum {
 
 #define NO_CLAIM G_MAXUINT64
 
-void trial_note_trouble(Worker *worker, guint64 block, gboolean is_budget) {
+void trial_fail_at(Worker *worker, guint64 block, gboolean is_budget) {
     Pass *pass = worker->pass;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
-    if (block < pass->first_trouble) {
-        __atomic_store_n(&pass->first_trouble, block, __ATOMIC_RELAXED);
-        pass->trouble_is_budget = is_budget;
+    if (block < pass->first_failed) {
+        __atomic_store_n(&pass->first_failed, block, __ATOMIC_RELAXED);
+        pass->failed_on_budget = is_budget;
     }
     worker->stopped = TRUE;
-    g_cond_broadcast(&pass->changed);
+    g_cond_broadcast(&pass->claims_changed);
 }
 
 gboolean trial_gives_up(Block *block) {
     if (block->pass->info.trial)
-        trial_note_trouble(block->worker, block->event.index, FALSE);
+        trial_fail_at(block->worker, block->event.index, FALSE);
     return block->pass->info.trial;
 }
 
@@ -40,7 +40,7 @@ static gboolean is_lowest(const Worker *worker, guint64 claim) {
 static void await_lower(Worker *worker, guint64 claim) {
     Pass *pass = worker->pass;
     while (!is_lowest(worker, claim))
-        if (!g_cond_wait_until(&pass->changed, &pass->lock,
+        if (!g_cond_wait_until(&pass->claims_changed, &pass->lock,
                                g_get_monotonic_time() + WAIT_MICROSECONDS) &&
             worker->index == 0)
             report_progress(pass, pass->blocks_done);
@@ -50,10 +50,10 @@ void trial_take_lead(Worker *worker) {
     Pass *pass = worker->pass;
     g_mutex_lock(&pass->lock);
     await_lower(worker, worker->claim);
-    gboolean in_vain = pass->first_trouble < pass->blocks;
+    gboolean failed = pass->first_failed < pass->blocks;
     g_mutex_unlock(&pass->lock);
-    worker->stopped |= in_vain;
-    if (in_vain)
+    worker->stopped |= failed;
+    if (failed)
         return;
     worker->leads = TRUE;
     commit_deferred(worker);
@@ -63,33 +63,38 @@ void trial_take_lead(Worker *worker) {
 
 static void work(Worker *worker);
 
-/* What a helper allocates for itself lies apart from the others', so they share no cache line. */
-static void *help(void *data) {
+/* What a thread allocates for itself lies apart from the others', so they share no cache line. */
+static void *run_worker(void *data) {
     worker_init(data);
     work(data);
     return NULL;
 }
 
 /* With the lock held. */
-static void call_for_help(Pass *pass, guint64 steps_per_block) {
+static void start_workers(Pass *pass, guint64 steps_per_block) {
     guint64 left = pass->blocks - pass->unclaimed;
     guint64 wanted = MIN(1 + MIN(left, left * (double)steps_per_block / STEPS_WORTH_A_THREAD),
                          pass->info.workers);
     while (pass->started < wanted) {
         Worker *helper = &pass->workers[pass->started];
         *helper = (Worker){.pass = pass, .index = pass->started, .claim = NO_CLAIM};
-        if (!(helper->thread = g_thread_try_new("simulator", help, helper, NULL)))
+        if (!(helper->thread = g_thread_try_new("simulator", run_worker, helper, NULL)))
             return;
         pass->started++;
     }
 }
 
-void trial_tick(Worker *worker) {
+void trial_tick(Worker *worker, const Block *block) {
     Pass *pass = worker->pass;
-    if (worker->index > 0 || pass->started == pass->info.workers)
+    if (__atomic_load_n(&pass->first_failed, __ATOMIC_RELAXED) < block->event.index)
+        worker->stopped = TRUE;
+    if (worker->index > 0)
+        return;
+    report_progress(pass, __atomic_load_n(&pass->blocks_done, __ATOMIC_RELAXED));
+    if (pass->started == pass->info.workers)
         return;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
-    call_for_help(pass, worker->steps / MAX(worker->blocks_run, 1));
+    start_workers(pass, worker->steps / MAX(worker->blocks_run, 1));
 }
 
 /* Returns how many blocks, from Worker.claim on, the worker is to run next. */
@@ -99,15 +104,15 @@ static guint64 claim_blocks(Worker *worker, guint64 finished) {
     __atomic_store_n(&pass->blocks_done, pass->blocks_done + finished, __ATOMIC_RELAXED);
     guint64 steps_per_block = MAX(worker->steps / MAX(worker->blocks_run, 1), 1);
     guint64 left =
-        worker->stopped || pass->first_trouble < pass->blocks ? 0 : pass->blocks - pass->unclaimed;
+        worker->stopped || pass->first_failed < pass->blocks ? 0 : pass->blocks - pass->unclaimed;
     guint64 count = MIN(worker->blocks_run ? CLAIM_STEPS / steps_per_block + 1 : 1, left);
     worker->claim = count ? pass->unclaimed : NO_CLAIM;
     pass->unclaimed += count;
     worker->leads = is_lowest(worker, worker->claim);
     if (worker->index == 0 && worker->blocks_run && count)
-        call_for_help(pass, steps_per_block);
+        start_workers(pass, steps_per_block);
     if (pass->started > 1)
-        g_cond_broadcast(&pass->changed);
+        g_cond_broadcast(&pass->claims_changed);
     return count;
 }
 

@@ -1,7 +1,6 @@
 /* undefined.c - following values that nothing set, until they matter.
  * Each register has a mask of its undefined lanes. A warp looks at these masks only from its first
  * undefined value on, so the rest pay nothing. */
-
 #include "sim/bitmap.h"
 #include "sim/run/reach.h"
 
@@ -45,8 +44,7 @@ void taint_lanes(Warp *warp, Value value, LaneMask lanes, Taint taint) {
     *own = taint_replace(*own, lanes, taint);
 }
 
-/* A step in a loop keeps the first origin that it gave the warp, so that their number is bounded.
- */
+/* A step in a loop keeps the first origin that it gave the warp, which bounds their number. */
 guint origin_add(Warp *warp, const Step *step, const Origin *origin) {
     Block *block = warp->block;
     if (!block->origins) {
@@ -93,10 +91,11 @@ static void use_value(Warp *warp, Value value, UndefinedEvent event) {
 
 void set_unset(Warp *warp, const Step *step) {
     const ValueInfo *info = code_value(warp_code(warp), step->results[0]);
-    memset(warp_register(warp, step->to[0]), 0,
-           warp->active == warp->live ? register_size(info->width) : 0);
-    FOR_EACH_LANE (lane, warp->active == warp->live ? 0 : warp->active)
-        warp_write(warp, step->results[0], lane, 0);
+    if (warp->active == warp->live)
+        memset(warp_register(warp, step->to[0]), 0, register_size(info->width));
+    else
+        FOR_EACH_LANE (lane, warp->active)
+            warp_write(warp, step->results[0], lane, 0);
     if (!warp->block->wanted.undefined)
         return;
     Origin origin = {.kind = info->home ? ORIGIN_MEMORY : ORIGIN_VARIABLE,
@@ -117,7 +116,7 @@ static int use_of(const Step *step, guint index) {
     case STEP_ATOMIC:
         return index < FIRST_DATA ? USE_ADDRESS : -1;
     case STEP_SYNC:
-        return index == 1 ? -1 : USE_BRANCH;
+        return index == SYNC_SENT ? -1 : USE_BRANCH;
     case STEP_DIVISOR:
         return -1;
     case STEP_BRANCH:
@@ -188,8 +187,7 @@ static void taint_shared(Block *block, gsize first, guint size, Taint taint) {
     if (!block->shared_origins)
         block->shared_origins = g_new0(guint, block->pass->info.shared_size / 4 + 1);
     block->shared_whole = 0;
-    /* A byte of which some bits are set counts as defined: the rest may be spare bits of a field.
-     */
+    /* A byte of which some bits are set counts as defined: the rest may be a field's padding. */
     for (guint i = 0; i < size; i++)
         if ((taint.bits & byte_bits(i, 0xff)) == byte_bits(i, 0xff)) {
             bitmap_clear_one(block->shared_defined, first + i);

@@ -38,7 +38,7 @@ void worker_fail(Worker *worker, GError *error) {
     if (!g_atomic_pointer_compare_and_exchange(&pass->error, NULL, error))
         g_error_free(error);
     if (pass->info.trial)
-        trial_note_trouble(worker, 0, FALSE);
+        trial_fail_at(worker, 0, FALSE);
     worker->stopped = TRUE;
 }
 
