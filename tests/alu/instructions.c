@@ -1,7 +1,8 @@
 /* instructions.c - every spelling of every instruction gives an H100's bits, on both vector paths,
- * and tanh.approx, which is not modelled bit for bit, stays inside PTX's bound. */
+ * and the approximate ones stay inside the error that the PTX ISA allows. */
 #include "cases.h"
 
+#include "sim/alu/approximate.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -70,10 +71,46 @@ static void test_tanh(void) {
     }
 }
 
+static double reciprocal(double a) {
+    return 1 / a;
+}
+
+static double reciprocal_root(double a) {
+    return 1 / sqrt(a);
+}
+
+/* Each range crosses every segment of its table. */
+static void test_curves(void) {
+    enum {
+        POINTS = 50000
+    };
+    const struct {
+        float (*approximate)(float);
+        double (*exact)(double);
+        double low, high, absolute, relative;
+    } curves[] = {
+        {approximate_ex2, exp2, -1, 1, 0, 0x1p-22}, /* 2 ulp */
+        {approximate_lg2, log2, 0.5, 2, 0x1p-22, 0},
+        {approximate_rcp, reciprocal, 1, 2, 0x1p-24, 0}, /* 1 ulp */
+        {approximate_sqrt, sqrt, 1, 4, 0, 0x1p-23},
+        {approximate_rsqrt, reciprocal_root, 1, 4, 0, exp2(-22.9)},
+        {approximate_sin, sin, -G_PI, G_PI, exp2(-20.5), 0},
+        {approximate_cos, cos, -G_PI, G_PI, exp2(-20.5), 0},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(curves); i++)
+        for (guint k = 1; k < POINTS; k++) {
+            float a = (float)(curves[i].low + (curves[i].high - curves[i].low) * k / POINTS);
+            double exact = curves[i].exact(a);
+            g_assert_cmpfloat(fabs(curves[i].approximate(a) - exact), <=,
+                              curves[i].absolute + curves[i].relative * fabs(exact));
+        }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/alu/recorded/best", "best", test_recorded);
     g_test_add_data_func("/alu/recorded/portable", "portable", test_recorded);
     g_test_add_func("/alu/tanh", test_tanh);
+    g_test_add_func("/alu/curves", test_curves);
     return g_test_run();
 }
