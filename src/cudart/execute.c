@@ -1,6 +1,4 @@
-/* execute.c - refuses a launch or runs it, under the observers that this run wants.
- * A checked launch goes on past a bad access, so that the wrong result is seen. If a GPU would
- * surely have stopped there, the program still gets the GPU's error. */
+/* execute.c - refuses a launch or runs it, under the observers that this run wants. */
 #include "cudart/execute.h"
 
 #include "analysis/timing/estimate.h"
@@ -8,71 +6,21 @@
 #include "check/check.h"
 #include "cudart/clock.h"
 #include "cudart/function.h"
+#include "cudart/gpu_error.h"
 #include "cudart/guard.h"
+#include "cudart/journal.h"
 #include "cudart/profile.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
-
-#include "view/finding/finding.h"
-#include "view/json.h"
-#include "view/numbers.h"
 #include "view/progress.h"
 
 #include <string.h>
 
 enum {
-    GPU_PAGE_BYTES =
-        2 << 20, /* a GPU lets an access pass that stays in a page that it has mapped */
     MOST_OBSERVERS = 16,
-    MOST_JOURNALLED = 100000,
     GUARDED_LAUNCHES = 4, /* of each kernel: closing pages takes time, and a loop repeats itself */
     MOST_HELD_OUTPUT = 1 << 20,
 };
-
-/* Works out the error that a GPU would give. */
-typedef struct {
-    Observer observer;
-    cudaError_t error;
-} Verdict;
-
-static cudaError_t error_of_fault(FaultKind fault) {
-    switch (fault) {
-    case FAULT_MISALIGNED:
-        return cudaErrorMisalignedAddress;
-    case FAULT_WRONG_SPACE:
-        return cudaErrorInvalidAddressSpace;
-    case FAULT_BAD_CALL:
-        return cudaErrorInvalidPc;
-    default:
-        return cudaErrorIllegalAddress;
-    }
-}
-
-static gboolean would_stop_gpu(const FaultEvent *event) {
-    if (event->fault != FAULT_OUT_OF_BOUNDS || !event->region)
-        return event->fault != FAULT_FREED && event->fault != FAULT_BAD_FREE;
-    FOR_EACH_LANE (lane, event->at.active)
-        if (event->addresses[lane] - event->region->address + GPU_PAGE_BYTES >
-            event->region->size + 2 * (guint64)GPU_PAGE_BYTES)
-            return TRUE;
-    return FALSE;
-}
-
-static void on_fault(void *state, const FaultEvent *event) {
-    Verdict *verdict = state;
-    if (!verdict->error && would_stop_gpu(event))
-        verdict->error = error_of_fault(event->fault);
-}
-
-static void on_assertion(void *state, const AssertEvent *event) {
-    Verdict *verdict = state;
-    if (!verdict->error)
-        verdict->error = event->condition ? cudaErrorAssert : cudaErrorLaunchFailure;
-}
-
-static gboolean on_clean(G_GNUC_UNUSED Observer *self) {
-    return TRUE;
-}
 
 static const char *name_of(const ProgramLaunch *launch) {
     return launch->kernel->function->source_name;
@@ -231,13 +179,12 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
     g_autoptr(Checks) checks = checks_new(&options, findings);
     g_autoptr(WorkloadCounter) counter =
         clock_is_read() || runtime.profile ? workload_counter_new() : NULL;
-    Verdict verdict = {
-        .observer = {.clean = on_clean, .fault = on_fault, .assertion = on_assertion}};
+    GpuError predicted = gpu_error_observer();
 
     Observer *observers[MOST_OBSERVERS];
     Observer *const *checkers = checks_observers(checks, &run.observer_count);
     memcpy(observers, checkers, run.observer_count * sizeof(Observer *));
-    observers[run.observer_count++] = &verdict.observer;
+    observers[run.observer_count++] = &predicted.observer;
     if (counter)
         observers[run.observer_count++] = workload_observer(counter);
     if (runtime.profile)
@@ -259,29 +206,7 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
         clock_add_launch(outcome->estimate_ms, launch->kernel->ptx->is_debug);
         profile_add_time(launch->kernel, outcome->estimate_ms);
     }
-    runtime.pending_fault =
-        outcome->result.end == SIM_FAULTED ? error_of_fault(outcome->result.fault) : verdict.error;
-}
-
-static void add_to_journal(const ProgramLaunch *launch, const Outcome *outcome,
-                           const Findings *findings) {
-    if (!journal_is_kept() || launch->number > MOST_JOURNALLED + 1)
-        return;
-    if (launch->number > MOST_JOURNALLED) {
-        journal_add("launches_left_out", json_true());
-        return;
-    }
-    Dim3 grid = launch->grid, block = launch->block;
-    json_t *entry =
-        json_pack("{s:o, s:s, s:[III], s:[III], s:I, s:o, s:i, s:f, s:o}", "kernel",
-                  json_from_text(name_of(launch)), "device", "sim", "grid", (json_int_t)grid.x,
-                  (json_int_t)grid.y, (json_int_t)grid.z, "block", (json_int_t)block.x,
-                  (json_int_t)block.y, (json_int_t)block.z, "shared", (json_int_t)launch->shared,
-                  "file", json_from_text(launch->place->file), "line", launch->place->line, "ms",
-                  outcome->result.ms, "findings", findings_to_json(findings));
-    if (outcome->estimate_ms > 0)
-        json_object_set_new(entry, "estimate_ms", json_real(outcome->estimate_ms));
-    journal_add("launches", entry);
+    runtime.pending_fault = gpu_error_of(&predicted, &outcome->result);
 }
 
 cudaError_t execute_launch(ProgramLaunch *launch) {
@@ -307,7 +232,7 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
         note_writes(launch, past);
         keep_output(launch, &outcome.result);
     }
-    add_to_journal(launch, &outcome, findings);
+    journal_add_launch(launch, outcome.result.ms, outcome.estimate_ms, findings);
     report_findings(findings);
     if (outcome.result.end == SIM_HUNG) {
         report_note("A GPU would never finish this launch, so the program stops here.");

@@ -1,21 +1,11 @@
-/* guard.c - both mistakes arrive as SIGSEGV. Device addresses are mapped nowhere; and since the
- * simulator finishes a launch at once, which would hide a missing wait, the pages that it wrote are
- * closed until the host waits. The fault comes from the program's own code, not from inside the
- * allocator or the runtime, so the handler may do ordinary work. */
+/* guard.c - the simulator finishes a launch or copy at once, which would hide a missing wait. So
+ * the pages that it wrote are closed until the host waits, and a use of them arrives as SIGSEGV. */
 #include "cudart/guard.h"
 
 #include "cudart/report.h"
-#include "cudart/snapshot.h"
 
-#include <signal.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
-
-enum {
-    HANDLER_STACK_BYTES = 256 << 10,
-    NULL_PAGE_BYTES = 4096,
-};
 
 typedef struct {
     const Allocation *allocation;
@@ -26,7 +16,10 @@ typedef struct {
 } Guard;
 
 static GArray *guards;
-static const char *copy_role;
+
+__attribute__((constructor)) static void make_list(void) {
+    guards = g_array_new(FALSE, FALSE, sizeof(Guard));
+}
 
 void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer,
                const Place *place) {
@@ -59,10 +52,6 @@ void guard_lift_all(void) {
         lift(0);
 }
 
-void guard_copying(const char *role) {
-    copy_role = role;
-}
-
 static void report_early_use(const Guard *guard, const Place *place) {
     const char *name = allocation_name(guard->allocation);
     Finding *finding = finding_new(
@@ -76,90 +65,11 @@ static void report_early_use(const Guard *guard, const Place *place) {
     report_finding(finding);
 }
 
-static void report_device_pointer(const Allocation *allocation, const Place *place) {
-    Finding *finding =
-        finding_new(FINDING_BAD_POINTER, "host code used %s, which points to device memory",
-                    allocation_name(allocation));
-    place_add_to(place, finding, "");
-    allocation_add_places(allocation, finding);
-    finding_set(
-        &finding->cause,
-        "The host can pass a device pointer on, but not read, write or "
-        "free() through it. With a GPU this is a segmentation fault; the program stops here too.");
-    finding_set(&finding->advice, "cudaMemcpy to or from a host array; or allocate with "
-                                  "cudaMallocManaged, which both sides can use");
-    report_finding(finding);
-}
-
-static void report_crash(const void *address, const Place *place) {
-    Finding *finding =
-        copy_role ? finding_new(FINDING_API, "%s crashed: its %s is not host memory of that size",
-                                call_name(), copy_role)
-                  : finding_new(FINDING_BAD_POINTER, "host code crashed with a segmentation fault");
-    place_add_to(place, finding, "");
-    finding_set(&finding->cause, "%s",
-                (guintptr)address < NULL_PAGE_BYTES
-                    ? "It used a pointer that is null, was never set, or was overwritten, as by a "
-                      "cudaMemcpy to &p in place of p."
-                    : "It went far outside an array, used freed memory, or has local arrays that "
-                      "are too large for the stack (malloc has no such limit).");
-    report_finding(finding);
-}
-
-static const Allocation *device_allocation(const void *address) {
-    const Allocation *allocation = allocation_find(address);
-    return allocation && !allocation_is_on_host(allocation) ? allocation : NULL;
-}
-
-#ifdef __x86_64__
-static const void *program_counter(const ucontext_t *context) {
-    return GSIZE_TO_POINTER(context->uc_mcontext.gregs[REG_RIP]);
-}
-
-/* For an address outside the canonical range the processor tells none, but a register holds it. */
-static const Allocation *in_registers(const ucontext_t *context) {
-    const Allocation *found = NULL;
-    for (int i = 0; i < REG_RIP && !found; i++)
-        found = device_allocation(GSIZE_TO_POINTER(context->uc_mcontext.gregs[i]));
-    return found;
-}
-#else
-#define program_counter(context) NULL
-#define in_registers(context) NULL
-#endif
-
-static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
-    CALL();
-    const Allocation *allocation = allocation_find(info->si_addr);
-    if (allocation && (allocation->kind == MEMORY_MANAGED || allocation->kind == MEMORY_PINNED)) {
-        /* With no guard, another thread has just lifted it. Either way the access is tried again.
-         */
-        for (guint i = 0; i < guards->len; i++) {
-            const Guard *guard = &g_array_index(guards, Guard, i);
-            if ((gsize)((guint8 *)info->si_addr - guard->start) < guard->size)
-                report_early_use(guard, place_of_fault(program_counter(context)));
-        }
-        guard_lift(allocation);
-        return;
+void guard_fault(const Allocation *allocation, const guint8 *address, const Place *place) {
+    for (guint i = 0; i < guards->len; i++) {
+        const Guard *guard = &g_array_index(guards, Guard, i);
+        if ((gsize)(address - guard->start) < guard->size)
+            report_early_use(guard, place);
     }
-    signal(number, SIG_DFL);
-    allocation =
-        info->si_code == SI_KERNEL ? in_registers(context) : device_allocation(info->si_addr);
-    const Place *place = place_of_fault(program_counter(context));
-    if (allocation) {
-        report_device_pointer(allocation, place);
-        runtime_stop(1);
-    }
-    if (call.is_outermost || copy_role) /* any other crash inside the runtime is cutor's own */
-        report_crash(info->si_addr, place);
-    snapshot_save();
-    raise(number);
-}
-
-void guard_start(void) {
-    static char stack[HANDLER_STACK_BYTES]; /* the program's own may be what ran out */
-    guards = g_array_new(FALSE, FALSE, sizeof(Guard));
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    sigaction(SIGSEGV, &action, NULL);
+    guard_lift(allocation);
 }

@@ -1,9 +1,6 @@
-/* guard.h - host code that touches memory which is not its to touch: the device's, or managed and
- * pinned memory that the device may still be writing. */
+/* guard.h - host code that uses managed or pinned memory which the device may still be writing. */
 #pragma once
 #include "cudart/allocation.h"
-
-void guard_start(void);
 
 /* From now until the host waits, using these bytes is a race with `writer`, begun at `place`. */
 void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer,
@@ -11,5 +8,5 @@ void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *wr
 void guard_lift(const Allocation *allocation); /* may be NULL */
 void guard_lift_all(void);
 
-/* While not NULL, a crash is a copy's overrun of the host memory that has this role in it. */
-void guard_copying(const char *role);
+/* The host has met a closed page, unless another thread has just opened it. Opens it. */
+void guard_fault(const Allocation *allocation, const guint8 *address, const Place *place);

@@ -6,10 +6,13 @@ libcutor_cudart_so_SOURCES = \
 	src/cudart/allocation.c src/cudart/allocation.h \
 	src/cudart/clock.c src/cudart/clock.h \
 	src/cudart/copy.c \
+	src/cudart/crash.c src/cudart/crash.h \
 	src/cudart/device.c \
 	src/cudart/execute.c src/cudart/execute.h \
 	src/cudart/function.c src/cudart/function.h \
+	src/cudart/gpu_error.c src/cudart/gpu_error.h \
 	src/cudart/guard.c src/cudart/guard.h \
+	src/cudart/journal.c src/cudart/journal.h \
 	src/cudart/launch.c \
 	src/cudart/memory.c \
 	src/cudart/module.c src/cudart/module.h \
@@ -20,4 +23,5 @@ libcutor_cudart_so_SOURCES = \
 	src/cudart/snapshot.c src/cudart/snapshot.h \
 	src/cudart/stream.c src/cudart/stream.h \
 	src/cudart/transfer.c src/cudart/transfer.h \
+	src/cudart/unsupported.c \
 	src/cudart/unwritten.c src/cudart/unwritten.h

@@ -2,6 +2,7 @@
 #include "cudart/profile.h"
 
 #include "base/words.h"
+#include "cudart/journal.h"
 #include "cudart/report.h"
 #include "view/profile/profile.h"
 

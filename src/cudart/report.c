@@ -3,38 +3,18 @@
 #include "cudart/report.h"
 
 #include "base/words.h"
-#include "cudart/runtime.h"
+#include "cudart/journal.h"
 #include "cudart/snapshot.h"
-#include "trace/handover.h"
 #include "view/finding/finding.h"
 #include "view/json.h"
-#include "view/numbers.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 static Findings *listed;
 static guint findings_shown, notes_shown;
 static Screen *screen;
-static int journal = -1;
 
 void report_start(void) {
     listed = findings_new();
     screen = screen_new_for_file(stderr);
-    const char *path = g_getenv(HANDOVER_JOURNAL);
-    if (path)
-        journal = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-}
-
-gboolean journal_is_kept(void) {
-    return journal >= 0;
-}
-
-void journal_add(const char *field, json_t *value) {
-    g_autoptr(json_t) entry = json_pack("{s:o}", field, value);
-    g_autofree char *text = journal_is_kept() ? json_dumps(entry, JSON_COMPACT) : NULL;
-    if (text)
-        dprintf(journal, "%s\n", text);
 }
 
 Screen *report_screen(void) {
@@ -116,36 +96,4 @@ void report_refusal(const char *format, ...) {
     screen_end(screen);
     journal_add("refused", json_from_text(text));
     runtime_stop(2);
-}
-
-/* Programs call this in place of each of NVIDIA's functions that the stand-in lacks. */
-EXPORT void cutorRefuse(const char *name) {
-    static const struct {
-        const char *pattern, *feature;
-    } features[] = {
-        {"^cublas", "cuBLAS"},
-        {"^cufft", "cuFFT"},
-        {"^curand", "cuRAND's host library (curand_kernel.h does work)"},
-        {"^cusparse", "cuSPARSE"},
-        {"^cusolver", "cuSOLVER"},
-        {"^cudnn", "cuDNN"},
-        {"^(nccl|nvrtc|nvml|npp)", "NVIDIA's closed libraries"},
-        {"^cu[A-Z]", "the driver API"},
-        {"Graphics|GL|VDPAU", "graphics interoperation"},
-        {"Graph|Capture|UserObject", "CUDA graphs"},
-        {"Texture|Surface|Array|Channel", "textures and surfaces"},
-        {"Ipc", "memory shared between processes"},
-        {"Pool", "memory pools"},
-        {"Cluster", "thread block clusters"},
-        {"", "this part of CUDA's runtime"},
-    };
-    CALL();
-    gsize i = 0;
-    while (!g_regex_match_simple(features[i].pattern, name, 0, 0))
-        i++;
-    const Place *place = place_here();
-    g_autofree char *where = g_strdup_printf("%s:%d: ", place->file, place->line);
-    report_refusal("%s%s was called, and the simulator does not support %s. The program stops "
-                   "here; it needs a GPU",
-                   place->line ? where : "", name, features[i].feature);
 }

@@ -3,8 +3,6 @@
 #include "trace/finding.h"
 #include "view/screen.h"
 
-#include <jansson.h>
-
 void report_start(void);
 void report_finish(void);
 
@@ -21,7 +19,3 @@ gboolean report_has_error(void);
 
 /* Ends the program with status 2, for something that cutor cannot do. */
 G_GNUC_NORETURN void report_refusal(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* See HANDOVER_JOURNAL. journal_add takes the value. */
-gboolean journal_is_kept(void);
-void journal_add(const char *field, json_t *value);

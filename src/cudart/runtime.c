@@ -1,7 +1,9 @@
 /* runtime.c - the start and end of a program, the lock, and the last error. */
 #include "cudart/runtime.h"
 
+#include "cudart/crash.h"
 #include "cudart/guard.h"
+#include "cudart/journal.h"
 #include "cudart/profile.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
@@ -167,8 +169,9 @@ __attribute__((constructor)) static void start(void) {
                         .output = g_string_new(NULL)};
     first_process = getpid();
     place_start();
+    journal_start();
     report_start();
     snapshot_start();
-    guard_start();
+    crash_start();
     on_exit(at_exit, NULL);
 }

@@ -5,6 +5,7 @@
 
 #include "base/words.h"
 #include "cudart/clock.h"
+#include "cudart/crash.h"
 #include "cudart/guard.h"
 #include "cudart/report.h"
 #include "cudart/unwritten.h"
@@ -197,9 +198,9 @@ cudaError_t transfer_copy(const Transfer *transfer) {
 
     guard_lift(to.allocation);
     guard_lift(from.allocation);
-    guard_copying(!to.allocation ? to.role : !from.allocation ? from.role : NULL);
+    crash_during_copy(!to.allocation ? to.role : !from.allocation ? from.role : NULL);
     copy_rows(&to, &from, extent);
-    guard_copying(NULL);
+    crash_during_copy(NULL);
     note_host_write(to.allocation);
     clock_add_transfer(route_of(&to, &from), volume_of(extent));
     if (is_on_device(&from) && !is_on_device(&to)) {
