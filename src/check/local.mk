@@ -34,5 +34,5 @@ libcutor_a_SOURCES += src/trace/finding.c src/trace/finding.h \
 check_PROGRAMS += tests/check/random_races
 tests_check_random_races_SOURCES = tests/check/random_races.c
 TESTS += tests/check/random_races tests/check/kernels.sh tests/check/programs.sh \
-	tests/check/mutants.sh tests/check/explain.sh tests/check/screens.sh
+	tests/check/mutants.sh tests/check/explain.sh tests/check/screens.sh tests/check/host.sh
 BENCHES += bench/checks.sh

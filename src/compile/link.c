@@ -15,6 +15,11 @@
 #define RUNTIME "libcutor-cudart.so"
 #define LIBRARIES "cublas|cufft|curand|cusparse|cusolver|cudnn|nccl|nvrtc|nvml|npp"
 
+/* malloc, new and their like, which the runtime watches; see cudart/heap.c. */
+static const char *const wrapped[] = {
+    "--wrap=malloc", "--wrap=calloc", "--wrap=realloc", "--wrap=free",    "--wrap=_Znwm",
+    "--wrap=_Znam",  "--wrap=_ZdlPv", "--wrap=_ZdaPv",  "--wrap=_ZdlPvm", "--wrap=_ZdaPvm"};
+
 static gboolean is_nvidias(const char *flag) {
     return g_regex_match_simple("^-l(cuda$|culibos|nvidia-ml|" LIBRARIES ")", flag, G_REGEX_RAW, 0);
 }
@@ -36,6 +41,8 @@ static gboolean add_runtime(const Builder *builder, GPtrArray *command, GError *
         command_add(command, "--cudart=none", "--cudadevrt=none", "--no-device-link", NULL);
     command_add(command, "-L", folder, "-lcutor-cudart", "-lpthread", "-ldl", NULL);
     add_linker_flag(command, "--allow-shlib-undefined"); /* its own needs are not the linker's */
+    for (guint i = 0; i < G_N_ELEMENTS(wrapped); i++)
+        add_linker_flag(command, wrapped[i]);
     add_linker_flag(command, "-rpath");
     g_autofree char *quoted = builder->toolchain->kind == TOOLCHAIN_NVCC
                                   ? g_strdup_printf("\"%s\"", folder) /* nvcc uses a shell */

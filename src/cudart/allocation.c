@@ -94,6 +94,18 @@ Allocation *allocation_find(const void *pointer) {
     return g_hash_table_lookup(by_region, region);
 }
 
+const Allocation *allocation_find_freed(const void *pointer) {
+    Region *region = sim_memory_find(runtime.memory, (guintptr)pointer);
+    return region && region->freed && (guintptr)pointer - region->address < region->size
+               ? g_hash_table_lookup(by_region, region)
+               : NULL;
+}
+
+void allocation_count_as_written(const Allocation *allocation) {
+    if (allocation && !allocation->freed)
+        region_define(allocation->region, 0, allocation->region->size);
+}
+
 const char *allocation_name(const Allocation *allocation) {
     const char *name = allocation->name ? allocation->name : allocation->region->name;
     return name ? name : "the array";

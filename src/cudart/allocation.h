@@ -43,6 +43,9 @@ guint64 allocations_on_device(void); /* in bytes */
 /* The device memory, perhaps freed, that the address is in or near; or the host memory it is in. */
 Allocation *allocation_find(const void *pointer);
 
+/* The managed or pinned memory that lay there until it was freed; or NULL. */
+const Allocation *allocation_find_freed(const void *pointer);
+
 static inline gboolean allocation_is_on_host(const Allocation *allocation) {
     return allocation->region->kind == REGION_HOST;
 }
@@ -50,6 +53,10 @@ static inline gboolean allocation_is_on_host(const Allocation *allocation) {
 static inline gint64 allocation_offset(const Allocation *allocation, const void *pointer) {
     return (gint64)((guintptr)pointer - allocation->region->address);
 }
+
+/* After a failed copy or launch, which has its own finding: that the array is unset is no news.
+ * `allocation` may be NULL. */
+void allocation_count_as_written(const Allocation *allocation);
 
 /* Its name, or else "the array". */
 const char *allocation_name(const Allocation *allocation);

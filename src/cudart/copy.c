@@ -5,7 +5,7 @@
 #include "cudart/transfer.h"
 
 static Transfer plain(void *to, const void *from, gsize size, cudaMemcpyKind kind) {
-    return (Transfer){{.pointer = to}, {.pointer = from}, {size, 1, 1}, kind, FALSE};
+    return (Transfer){{.pointer = to}, {.pointer = from}, {size, 1, 1}, .kind = kind};
 }
 
 static cudaError_t copy_now(Transfer transfer) {
@@ -15,6 +15,7 @@ static cudaError_t copy_now(Transfer transfer) {
 static cudaError_t copy_in_stream(Transfer transfer, cudaStream_t stream) {
     PROPAGATE(stream_check(stream));
     transfer.is_async = TRUE;
+    transfer.stream = stream;
     return transfer_copy(&transfer);
 }
 
@@ -67,7 +68,8 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
     DEVICE_CALL();
-    Transfer transfer = {{to, to_pitch, 0}, {from, from_pitch, 0}, {width, height, 1}, kind, TRUE};
+    Transfer transfer = {
+        {to, to_pitch, 0}, {from, from_pitch, 0}, {width, height, 1}, .kind = kind};
     PROPAGATE(check_pitches(&transfer));
     return copy_in_stream(transfer, stream);
 }
@@ -93,7 +95,7 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *parameters, cudaStream_t 
                          "srcArray or dstArray is set; begin with cudaMemcpy3DParms p = {0};");
     Transfer transfer = {side_at(parameters->dstPtr, parameters->dstPos),
                          side_at(parameters->srcPtr, parameters->srcPos), parameters->extent,
-                         parameters->kind, TRUE};
+                         .kind = parameters->kind};
     PROPAGATE(check_pitches(&transfer));
     return copy_in_stream(transfer, stream);
 }

@@ -36,18 +36,37 @@ static void report_device_pointer(const Allocation *allocation, const Place *pla
     report_finding(finding);
 }
 
+static Finding *describe_crash(const void *address, const Allocation *freed) {
+    Finding *finding;
+    if (freed) {
+        finding = finding_new(FINDING_BAD_POINTER, "host code used %s after it was freed",
+                              allocation_name(freed));
+        finding_set(&finding->advice, "free it after its last use");
+    } else if (copy_role) {
+        finding = finding_new(FINDING_API, "%s crashed: its %s is not host memory of that size",
+                              call_name(), copy_role);
+        finding_set(&finding->cause,
+                    "The size is larger than the host array, the pointer was never "
+                    "set, or it is &p in place of p.");
+    } else {
+        finding = finding_new(FINDING_BAD_POINTER, "host code crashed with a segmentation fault");
+        finding_set(
+            &finding->cause, "%s",
+            (guintptr)address < NULL_PAGE_BYTES
+                ? "It used a pointer that is null, was never set, or was overwritten, as by a "
+                  "cudaMemcpy to &p in place of p."
+                : "It went far outside an array, used freed memory, or has local arrays that "
+                  "are too large for the stack (malloc has no such limit).");
+    }
+    return finding;
+}
+
 static void report_crash(const void *address, const Place *place) {
-    Finding *finding =
-        copy_role ? finding_new(FINDING_API, "%s crashed: its %s is not host memory of that size",
-                                call_name(), copy_role)
-                  : finding_new(FINDING_BAD_POINTER, "host code crashed with a segmentation fault");
+    const Allocation *freed = allocation_find_freed(address);
+    Finding *finding = describe_crash(address, freed);
     place_add_to(place, finding, "");
-    finding_set(&finding->cause, "%s",
-                (guintptr)address < NULL_PAGE_BYTES
-                    ? "It used a pointer that is null, was never set, or was overwritten, as by a "
-                      "cudaMemcpy to &p in place of p."
-                    : "It went far outside an array, used freed memory, or has local arrays that "
-                      "are too large for the stack (malloc has no such limit).");
+    if (freed)
+        allocation_add_places(freed, finding);
     report_finding(finding);
 }
 

@@ -12,13 +12,14 @@
 #include "cudart/profile.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
+#include "cudart/stream.h"
 #include "view/progress.h"
 
 #include <string.h>
 
 enum {
     MOST_OBSERVERS = 16,
-    GUARDED_LAUNCHES = 4, /* of each kernel: closing pages takes time, and a loop repeats itself */
+    WATCHED_LAUNCHES = 4, /* of each kernel: watching takes time, and a loop repeats itself */
     MOST_HELD_OUTPUT = 1 << 20,
 };
 
@@ -82,14 +83,24 @@ static cudaError_t refuse(const ProgramLaunch *launch, const SimLaunch *shape, F
     return call_result(error);
 }
 
+/* The array that an argument points into; or NULL. */
+static Allocation *argument_array(const ProgramLaunch *launch, guint index) {
+    void *pointer = NULL;
+    if (launch->kernel->function->parameters[index]->size == sizeof pointer)
+        memcpy(&pointer, launch->arguments[index], sizeof pointer);
+    return pointer ? allocation_find(pointer) : NULL;
+}
+
+static void count_results_as_written(const ProgramLaunch *launch) {
+    for (guint i = 0; i < launch->kernel->function->parameter_count; i++)
+        allocation_count_as_written(argument_array(launch, i));
+}
+
 /* Findings speak as the kernel does, so each array takes the name of its first parameter. */
 static void name_arrays(const ProgramLaunch *launch, PastLaunch past) {
     const PtxFunction *function = launch->kernel->function;
     for (guint i = function->parameter_count; i-- > 0;) {
-        void *pointer = NULL;
-        if (function->parameters[i]->size == sizeof pointer)
-            memcpy(&pointer, launch->arguments[i], sizeof pointer);
-        Allocation *allocation = pointer ? allocation_find(pointer) : NULL;
+        Allocation *allocation = argument_array(launch, i);
         if (!allocation || allocation->kind == MEMORY_VARIABLE)
             continue;
         CParameter parameter = ptx_kernel_parameter(launch->kernel->ptx, function, i);
@@ -112,7 +123,7 @@ static GPtrArray *left_over_by(const char *kernel) {
     return regions;
 }
 
-static void note_writes(const ProgramLaunch *launch, PastLaunch past) {
+static void note_writes(PastLaunch past) {
     const GPtrArray *live = allocations_live();
     for (guint i = 0; i < live->len; i++) {
         Allocation *allocation = live->pdata[i];
@@ -123,8 +134,48 @@ static void note_writes(const ProgramLaunch *launch, PastLaunch past) {
         allocation->touched = TRUE;
         allocation->left_by = past.kernel;
         allocation->given_to = past;
-        if (allocation->kind == MEMORY_MANAGED && launch->kernel->launches <= GUARDED_LAUNCHES)
-            guard_set(allocation, region->bytes, region->size, past.kernel, past.place);
+    }
+}
+
+static gboolean has_managed_memory(void) {
+    const GPtrArray *live = allocations_live();
+    for (guint i = 0; i < live->len; i++)
+        if (((const Allocation *)live->pdata[i])->kind == MEMORY_MANAGED)
+            return TRUE;
+    return FALSE;
+}
+
+/* NULL unless the launch may race with the host or with another stream. */
+static Extents *watch_extents(const ProgramLaunch *launch) {
+    if (!runtime.check || launch->kernel->launches > WATCHED_LAUNCHES)
+        return NULL;
+    if (stream_order(launch->stream))
+        return extents_new(FALSE);
+    /* Nothing is contested by a lone thread, so its writes would be left out too. */
+    gboolean is_alone = dim3_volume(launch->grid) == 1 && dim3_volume(launch->block) == 1;
+    return has_managed_memory() ? extents_new(!is_alone) : NULL;
+}
+
+static void note_extents(const ProgramLaunch *launch, const Extents *extents) {
+    /* A kernel with flags or fences may order the streams in ways of its own. */
+    StreamOrder *stream = extents->synchronises ? NULL : stream_order(launch->stream);
+    if (extents->synchronises)
+        overlap_forget();
+    const GPtrArray *live = allocations_live();
+    for (guint i = 0; i < live->len; i++) {
+        const Allocation *allocation = live->pdata[i];
+        const Extent *extent = g_hash_table_lookup(extents->extents, allocation->region);
+        if (!extent)
+            continue;
+        if (allocation->kind == MEMORY_MANAGED)
+            guard_set(allocation, extent->written, name_of(launch), launch->place);
+        StreamUse use = {allocation, extent->read, .user = name_of(launch), .place = launch->place};
+        if (stream && !extent->has_atomics)
+            overlap_add(stream, &use);
+        use.range = extent->written;
+        use.writes = TRUE;
+        if (stream)
+            overlap_add(stream, &use);
     }
 }
 
@@ -167,8 +218,8 @@ typedef struct {
     double estimate_ms; /* 0 if none was wanted */
 } Outcome;
 
-static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findings,
-                     Outcome *outcome) {
+static void simulate(const ProgramLaunch *launch, SimLaunch run, Extents *extents,
+                     Findings *findings, Outcome *outcome) {
     g_autoptr(GPtrArray) left_over = left_over_by(name_of(launch));
     CheckOptions options = {.unchecked = run.unchecked,
                             .program = TRUE,
@@ -185,6 +236,8 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
     Observer *const *checkers = checks_observers(checks, &run.observer_count);
     memcpy(observers, checkers, run.observer_count * sizeof(Observer *));
     observers[run.observer_count++] = &predicted.observer;
+    if (extents)
+        observers[run.observer_count++] = &extents->observer;
     if (counter)
         observers[run.observer_count++] = workload_observer(counter);
     if (runtime.profile)
@@ -210,10 +263,10 @@ static void simulate(const ProgramLaunch *launch, SimLaunch run, Findings *findi
 }
 
 cudaError_t execute_launch(ProgramLaunch *launch) {
-    static guint64 launches;
+
     if (runtime.pending_fault) /* a GPU runs nothing that follows a fault */
         return cudaSuccess;
-    launch->number = ++launches;
+    launch->number = ++runtime.launches;
     /* Optimised code cannot be checked, and nothing can be after it: it leaves no record of what it
      * wrote. */
     runtime.check &= launch->kernel->ptx->is_debug;
@@ -222,16 +275,25 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
     Outcome outcome = {0};
     cudaError_t error = refuse(launch, &shape, findings);
     PastLaunch past = {name_of(launch), launch->place,
-                       error ? 0 : dim3_volume(launch->grid) * dim3_volume(launch->block)};
+                       dim3_volume(launch->grid) * dim3_volume(launch->block)};
     launch->kernel->launches++;
     name_arrays(launch, past);
-    guard_lift_all();
+    g_autoptr(Extents) extents = error ? NULL : watch_extents(launch);
+    if (extents)
+        guards_open();
+    else
+        guard_lift_all();
     snapshot_consider(launch);
-    if (!error) {
-        simulate(launch, shape, findings, &outcome);
-        note_writes(launch, past);
+    if (error) {
+        count_results_as_written(launch);
+    } else {
+        simulate(launch, shape, extents, findings, &outcome);
+        note_writes(past);
         keep_output(launch, &outcome.result);
     }
+    guards_close();
+    if (extents)
+        note_extents(launch, extents);
     journal_add_launch(launch, outcome.result.ms, outcome.estimate_ms, findings);
     report_findings(findings);
     if (outcome.result.end == SIM_HUNG) {

@@ -8,6 +8,7 @@ typedef struct {
     gsize shared;
     void **arguments;
     gboolean cooperative;
+    cudaStream_t stream;
     const Place *place;
     guint64 number; /* in the program, from 1; set by execute_launch */
 } ProgramLaunch;

@@ -7,49 +7,75 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    MOST_GUARDS = 8 /* each is opened and closed again at every launch and copy */
+};
+
 typedef struct {
     const Allocation *allocation;
-    guint8 *start;
-    gsize size;
+    ByteRange range, pages;
     const char *writer;
     const Place *place;
 } Guard;
 
-static GArray *guards;
+static Guard guards[MOST_GUARDS];
+static guint guard_count;
 
-__attribute__((constructor)) static void make_list(void) {
-    guards = g_array_new(FALSE, FALSE, sizeof(Guard));
+static guint64 page_start(guint64 offset) {
+    return offset - offset % sysconf(_SC_PAGESIZE);
 }
 
-void guard_set(Allocation *allocation, guint8 *bytes, gsize size, const char *writer,
+static guint64 page_end(guint64 offset) {
+    return page_start(offset + sysconf(_SC_PAGESIZE) - 1);
+}
+
+static void protect(const Allocation *allocation, ByteRange pages, gboolean open) {
+    mprotect(allocation->region->bytes + pages.start, pages.end - pages.start,
+             open ? PROT_READ | PROT_WRITE : PROT_NONE);
+}
+
+/* A system call fails on a closed page, and one half of a pinned buffer is often read from a file
+ * while the other is copied. So there, only pages that hold nothing else are closed. */
+static ByteRange pages_of(const Allocation *allocation, ByteRange range) {
+    if (allocation->kind == MEMORY_MANAGED)
+        return (ByteRange){page_start(range.start), page_end(range.end)};
+    return (ByteRange){page_end(range.start), range.end == allocation->region->size
+                                                  ? page_end(range.end)
+                                                  : page_start(range.end)};
+}
+
+void guard_set(const Allocation *allocation, ByteRange range, const char *writer,
                const Place *place) {
-    if (!runtime.check || (allocation->kind != MEMORY_MANAGED && allocation->kind != MEMORY_PINNED))
+    Guard guard = {allocation, range, pages_of(allocation, range), writer, place};
+    if (!runtime.check ||
+        (allocation->kind != MEMORY_MANAGED && allocation->kind != MEMORY_PINNED) ||
+        guard.pages.end <= guard.pages.start || guard_count == MOST_GUARDS)
         return;
-    /* Only pages that hold nothing else. An allocation has its last page to itself. */
-    gsize page = sysconf(_SC_PAGESIZE), start = bytes - allocation->region->bytes,
-          end = start + size;
-    start = (start + page - 1) / page * page;
-    end = (end + (end == allocation->region->size ? page - 1 : 0)) / page * page;
-    Guard guard = {allocation, allocation->region->bytes + start, end - start, writer, place};
-    if (end > start && !mprotect(guard.start, guard.size, PROT_NONE))
-        g_array_append_val(guards, guard);
+    guards[guard_count++] = guard;
+    protect(allocation, guard.pages, FALSE);
 }
 
-static void lift(guint index) {
-    const Guard *guard = &g_array_index(guards, Guard, index);
-    mprotect(guard->start, guard->size, PROT_READ | PROT_WRITE);
-    g_array_remove_index_fast(guards, index);
+void guards_open(void) {
+    for (guint i = 0; i < guard_count; i++)
+        protect(guards[i].allocation, guards[i].pages, TRUE);
+}
+
+void guards_close(void) {
+    for (guint i = 0; i < guard_count; i++)
+        protect(guards[i].allocation, guards[i].pages, FALSE);
 }
 
 void guard_lift(const Allocation *allocation) {
-    for (guint i = guards->len; i-- > 0;)
-        if (g_array_index(guards, Guard, i).allocation == allocation)
-            lift(i);
+    for (guint i = guard_count; i-- > 0;)
+        if (guards[i].allocation == allocation) {
+            protect(allocation, guards[i].pages, TRUE);
+            guards[i] = guards[--guard_count];
+        }
 }
 
 void guard_lift_all(void) {
-    while (guards->len > 0)
-        lift(0);
+    guards_open();
+    guard_count = 0;
 }
 
 static void report_early_use(const Guard *guard, const Place *place) {
@@ -66,10 +92,16 @@ static void report_early_use(const Guard *guard, const Place *place) {
 }
 
 void guard_fault(const Allocation *allocation, const guint8 *address, const Place *place) {
-    for (guint i = 0; i < guards->len; i++) {
-        const Guard *guard = &g_array_index(guards, Guard, i);
-        if ((gsize)(address - guard->start) < guard->size)
+    guint64 offset = allocation_offset(allocation, address);
+    for (guint i = guard_count; i-- > 0;) {
+        const Guard *guard = &guards[i];
+        if (guard->allocation == allocation && offset >= guard->range.start &&
+            offset < guard->range.end) {
             report_early_use(guard, place);
+            guard_lift_all(); /* the one wait that is missing would have done so */
+            return;
+        }
     }
-    guard_lift(allocation);
+    /* The host may work on the rest of an array meanwhile. */
+    protect(allocation, (ByteRange){page_start(offset), page_end(offset + 1)}, TRUE);
 }

@@ -41,6 +41,7 @@ static cudaError_t start(const void *function, const Configuration *shape, void 
                             .shared = shape->shared,
                             .arguments = arguments,
                             .cooperative = cooperative,
+                            .stream = shape->stream,
                             .place = caller ? place_of_return(caller) : place_here()};
     PROPAGATE(module_kernel(function, &launch.kernel));
     PROPAGATE(stream_check(shape->stream));

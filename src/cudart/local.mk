@@ -9,13 +9,16 @@ libcutor_cudart_so_SOURCES = \
 	src/cudart/crash.c src/cudart/crash.h \
 	src/cudart/device.c \
 	src/cudart/execute.c src/cudart/execute.h \
+	src/cudart/extent.c src/cudart/extent.h \
 	src/cudart/function.c src/cudart/function.h \
 	src/cudart/gpu_error.c src/cudart/gpu_error.h \
 	src/cudart/guard.c src/cudart/guard.h \
+	src/cudart/heap.c src/cudart/heap.h \
 	src/cudart/journal.c src/cudart/journal.h \
 	src/cudart/launch.c \
 	src/cudart/memory.c \
 	src/cudart/module.c src/cudart/module.h \
+	src/cudart/overlap.c src/cudart/overlap.h \
 	src/cudart/place.c src/cudart/place.h \
 	src/cudart/profile.c src/cudart/profile.h \
 	src/cudart/report.c src/cudart/report.h \

@@ -41,6 +41,7 @@ static cudaError_t allocate_on_device(void **pointer, gsize size) {
 static cudaError_t allocate(void **pointer, gsize size, MemoryKind kind, unsigned flags) {
     NEED(pointer);
     *pointer = NULL;
+    overlap_forget(); /* an allocation keeps streams from overlapping across it */
     if (size == 0)
         return cudaSuccess;
     if (kind == MEMORY_DEVICE)

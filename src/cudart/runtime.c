@@ -4,6 +4,7 @@
 #include "cudart/crash.h"
 #include "cudart/guard.h"
 #include "cudart/journal.h"
+#include "cudart/overlap.h"
 #include "cudart/profile.h"
 #include "cudart/report.h"
 #include "cudart/snapshot.h"
@@ -106,6 +107,8 @@ const char *cudaGetErrorString(cudaError_t error) {
 
 cudaError_t runtime_wait(void) {
     guard_lift_all();
+    overlap_forget();
+    runtime.launches_awaited = runtime.launches;
     fwrite(runtime.output->str, 1, runtime.output->len, stdout);
     g_string_truncate(runtime.output, 0);
     if (!runtime.fault)

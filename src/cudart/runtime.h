@@ -20,10 +20,11 @@ typedef struct {
     guint64 budget;
 
     SimMemory *memory;
-    GString *output;           /* device printf that no call has waited for yet */
-    const Place *output_place; /* the launch that printed last */
-    cudaError_t pending_fault; /* likewise, a kernel's fault */
-    cudaError_t fault;         /* sticky: every call that needs the device fails with it */
+    guint64 launches, launches_awaited; /* so far, and when the host last waited */
+    GString *output;                    /* device printf that no call has waited for yet */
+    const Place *output_place;          /* the launch that printed last */
+    cudaError_t pending_fault;          /* likewise, a kernel's fault */
+    cudaError_t fault;                  /* sticky: every call that needs the device fails with it */
 } Runtime;
 
 extern Runtime runtime;

@@ -3,6 +3,7 @@
 #include "cudart/stream.h"
 
 #include "cudart/clock.h"
+#include "cudart/report.h"
 
 enum {
     GREATEST_PRIORITY = -5,
@@ -12,12 +13,15 @@ enum {
 typedef struct {
     unsigned flags;
     int priority;
+    StreamOrder order;
 } Stream;
 
 typedef struct {
     unsigned flags;
     gboolean recorded;
     Moment moment;
+    StreamOrder order;
+    guint64 launches; /* before it was recorded */
 } Event;
 
 static GHashTable *streams, *events;
@@ -42,14 +46,25 @@ static cudaError_t check_handle(GHashTable *table, const void *handle) {
                      table == streams ? "stream" : "event");
 }
 
+static gboolean is_default(cudaStream_t stream) {
+    return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
+}
+
 static const Stream *stream_of(cudaStream_t stream) {
     static const Stream by_default;
-    gboolean is_default = !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
-    return is_default ? &by_default : g_hash_table_lookup(streams, stream);
+    return is_default(stream) ? &by_default : g_hash_table_lookup(streams, stream);
 }
 
 cudaError_t stream_check(cudaStream_t stream) {
-    return stream_of(stream) ? cudaSuccess : check_handle(streams, stream);
+    if (!is_default(stream))
+        return check_handle(streams, stream);
+    overlap_forget();
+    return cudaSuccess;
+}
+
+StreamOrder *stream_order(cudaStream_t stream) {
+    Stream *created = g_hash_table_lookup(streams, stream);
+    return created && runtime.check ? &created->order : NULL;
 }
 
 void streams_destroy_all(void) {
@@ -62,8 +77,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
     NEED(stream);
     if (flags > cudaStreamNonBlocking)
         return call_fail(cudaErrorInvalidValue, "%u is none of a stream's flags", flags);
-    *stream = add_handle(streams, &(Stream){flags, CLAMP(priority, GREATEST_PRIORITY, 0)},
-                         sizeof(Stream));
+    *stream = add_handle(
+        streams, &(Stream){.flags = flags, .priority = CLAMP(priority, GREATEST_PRIORITY, 0)},
+        sizeof(Stream));
     return cudaSuccess;
 }
 
@@ -131,7 +147,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
                                 G_GNUC_UNUSED unsigned flags) {
     DEVICE_CALL();
     PROPAGATE(stream_check(stream));
-    return check_handle(events, event);
+    PROPAGATE(check_handle(events, event));
+    if (stream_order(stream))
+        overlap_wait(stream_order(stream), ((Event *)g_hash_table_lookup(events, event))->order);
+    return cudaSuccess;
 }
 
 /* A callback runs outside the lock, since it may wait for another of the program's threads. */
@@ -180,6 +199,9 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     PROPAGATE(stream_check(stream));
     Event *record = g_hash_table_lookup(events, event);
     record->recorded = TRUE;
+    record->launches = runtime.launches;
+    if (stream_order(stream))
+        record->order = *stream_order(stream);
     if (!(record->flags & cudaEventDisableTiming))
         record->moment = clock_read();
     return cudaSuccess;
@@ -214,12 +236,27 @@ static cudaError_t check_timed(cudaEvent_t handle, const char *which) {
     return cudaSuccess;
 }
 
+static void report_early_time(void) {
+    Finding *finding =
+        finding_new(FINDING_API, "cudaEventElapsedTime is called before the host has "
+                                 "waited for the second event");
+    finding->severity = SEVERITY_WARNING;
+    place_add_to(place_here(), finding, "");
+    finding_set(&finding->cause,
+                "cudaEventRecord returns at once. If the kernel is still running on "
+                "a GPU, this call fails with cudaErrorNotReady and gives no time.");
+    finding_set(&finding->advice, "cudaEventSynchronize(stop); before this call");
+    report_if_checking(finding);
+}
+
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
     DEVICE_CALL();
     NEED(ms);
     PROPAGATE(check_timed(start, "first"));
     PROPAGATE(check_timed(stop, "second"));
     const Event *from = g_hash_table_lookup(events, start), *to = g_hash_table_lookup(events, stop);
+    if (to->launches > runtime.launches_awaited)
+        report_early_time();
     *ms = (float)clock_between(from->moment, to->moment);
     return cudaSuccess;
 }

@@ -7,7 +7,9 @@
 #include "cudart/clock.h"
 #include "cudart/crash.h"
 #include "cudart/guard.h"
+#include "cudart/heap.h"
 #include "cudart/report.h"
+#include "cudart/stream.h"
 #include "cudart/unwritten.h"
 
 #include <string.h>
@@ -182,6 +184,49 @@ static Route route_of(const End *to, const End *from) {
                : ROUTE_DEVICE;
 }
 
+static cudaError_t check_copy(const End *to, const End *from, const Transfer *transfer) {
+    PROPAGATE(check_end(to, transfer->extent));
+    PROPAGATE(check_end(from, transfer->extent));
+    return check_direction(to, from, transfer->kind);
+}
+
+static gboolean is_solid(const End *end, cudaExtent extent) {
+    return (double)span_of(&end->side, extent) == volume_of(extent);
+}
+
+static ByteRange range_of(const End *end, cudaExtent extent) {
+    guint64 start = allocation_offset(end->allocation, end->side.pointer);
+    return (ByteRange){start, start + span_of(&end->side, extent)};
+}
+
+static void add_to_stream(const End *end, gboolean writes, const Transfer *transfer) {
+    StreamOrder *stream = stream_order(transfer->stream);
+    if (stream && end->allocation)
+        overlap_add(stream,
+                    &(StreamUse){end->allocation, range_of(end, transfer->extent), writes,
+                                 is_solid(end, transfer->extent), "the copy", place_here()});
+}
+
+/* A copy that would overrun an array from malloc or new is cut short, to spare the host's heap. */
+static cudaExtent fit_to_host(const End *end, cudaExtent extent) {
+    if (!end->allocation && extent.height == 1 && extent.depth == 1)
+        extent.width = heap_check_copy(end->side.pointer, extent.width, end->role);
+    return extent;
+}
+
+static void move_bytes(const End *to, const End *from, cudaExtent extent) {
+    cudaExtent fitting = fit_to_host(to, fit_to_host(from, extent));
+    if (fitting.width < extent.width)
+        allocation_count_as_written(to->allocation);
+    guards_open();
+    crash_during_copy(!to->allocation ? to->role : !from->allocation ? from->role : NULL);
+    copy_rows(to, from, fitting);
+    crash_during_copy(NULL);
+    guards_close();
+    note_host_write(to->allocation);
+    clock_add_transfer(route_of(to, from), volume_of(extent));
+}
+
 cudaError_t transfer_copy(const Transfer *transfer) {
     cudaExtent extent = transfer->extent;
     if ((unsigned)transfer->kind > cudaMemcpyDefault)
@@ -190,24 +235,22 @@ cudaError_t transfer_copy(const Transfer *transfer) {
     if (is_empty(extent))
         return cudaSuccess;
     End to = end_of(transfer->to, "destination"), from = end_of(transfer->from, "source");
+    add_to_stream(&from, FALSE, transfer);
+    add_to_stream(&to, TRUE, transfer);
     if (!transfer->is_async || !to.allocation) /* a copy into pageable memory always waits */
         PROPAGATE(runtime_wait());
-    PROPAGATE(check_end(&to, extent));
-    PROPAGATE(check_end(&from, extent));
-    PROPAGATE(check_direction(&to, &from, transfer->kind));
-
-    guard_lift(to.allocation);
-    guard_lift(from.allocation);
-    crash_during_copy(!to.allocation ? to.role : !from.allocation ? from.role : NULL);
-    copy_rows(&to, &from, extent);
-    crash_during_copy(NULL);
-    note_host_write(to.allocation);
-    clock_add_transfer(route_of(&to, &from), volume_of(extent));
+    cudaError_t error = check_copy(&to, &from, transfer);
+    if (error) {
+        allocation_count_as_written(to.allocation ? to.allocation : from.allocation);
+        return error;
+    }
+    if (!is_on_device(&to) && !is_on_device(&from)) /* one within the host may wait, too */
+        guard_lift_all();
+    move_bytes(&to, &from, extent);
     if (is_on_device(&from) && !is_on_device(&to)) {
         check_written(&from, extent);
-        if (transfer->is_async && to.allocation && span_of(&to.side, extent) == volume_of(extent))
-            guard_set(to.allocation, bytes_of(&to), span_of(&to.side, extent), "the copy",
-                      place_here());
+        if (transfer->is_async && to.allocation && is_solid(&to, extent))
+            guard_set(to.allocation, range_of(&to, extent), "the copy", place_here());
     }
     return cudaSuccess;
 }
@@ -216,7 +259,11 @@ cudaError_t transfer_fill(Side side, int value, cudaExtent extent) {
     if (is_empty(extent))
         return cudaSuccess;
     End to = end_of(side, "destination");
-    PROPAGATE(check_end(&to, extent));
+    cudaError_t error = check_end(&to, extent);
+    if (error) {
+        allocation_count_as_written(to.allocation);
+        return error;
+    }
     if (!to.allocation) {
         Finding *finding = call_finding("its destination is not device memory");
         finding_set(

@@ -14,6 +14,7 @@ typedef struct {
     cudaExtent extent; /* its width is in bytes */
     cudaMemcpyKind kind;
     gboolean is_async;
+    cudaStream_t stream;
 } Transfer;
 
 cudaError_t transfer_copy(const Transfer *transfer);

@@ -109,8 +109,7 @@ static void explain(const Unwritten *unwritten, Finding *finding) {
 
 void unwritten_report(const Unwritten *unwritten) {
     const PastLaunch *launch = &unwritten->allocation->given_to;
-    /* After a launch that was refused, missing results are no news. */
-    if (unwritten->missing == 0 || (launch->kernel && launch->threads == 0))
+    if (unwritten->missing == 0)
         return;
     g_autofree char *message = describe(unwritten);
     Finding *finding = finding_new(FINDING_UNWRITTEN, "%s", message);
