@@ -2,6 +2,8 @@
 # its handlers run as the process ends.
 cutor_PROGRAMS += libcutor-cudart.so
 libcutor_cudart_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libcutor-cudart.so -Wl,-z,nodelete
+# heap.c must call the program's own operator new, and not a copy from the static libsupc++.
+libcutor_cudart_so_LDADD = $(LDADD) -lstdc++
 libcutor_cudart_so_SOURCES = \
 	src/cudart/allocation.c src/cudart/allocation.h \
 	src/cudart/clock.c src/cudart/clock.h \
