@@ -18,7 +18,7 @@ const char *const finding_kind_names[] = {
 
 gboolean finding_kind_from_name(const char *name, FindingKind *kind) {
     g_autofree char *plain = g_strdelimit(g_ascii_strdown(name, -1), "_ ", '-');
-    g_strdelimit(plain, "z", 's');
+    g_strdelimit(plain, "z", 's'); /* uninitialized */
     for (FindingKind each = 0; each < FINDING_KIND_COUNT; each++)
         if (g_str_equal(plain, finding_kind_names[each])) {
             *kind = each;

@@ -2,6 +2,8 @@
  * Labels stand beside their lines where all of them fit, and else each beneath its line. */
 #include "view/finding/finding.h"
 
+#include "view/code.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -45,9 +47,7 @@ static char *read_code(const FindingPlace *place, const FindingStyle *style) {
     if (!start)
         return g_strdup("");
     char *code = g_strndup(start, strcspn(start, "\n"));
-    char *comment = strstr(code, "//");
-    if (comment && !memchr(code, '"', comment - code))
-        *comment = '\0';
+    code[code_length(code)] = '\0';
     return g_strdelimit(g_strstrip(code), "\t", ' ');
 }
 

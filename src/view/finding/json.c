@@ -15,9 +15,7 @@ static json_t *texts_to_json(const GPtrArray *texts) {
 
 /* A mistake of the host's has no thread. */
 static json_t *coordinates_to_json(const Finding *finding, Dim3 place) {
-    if (finding->count == 0)
-        return json_null();
-    return json_pack("[III]", (json_int_t)place.x, (json_int_t)place.y, (json_int_t)place.z);
+    return finding->count ? json_from_dim3(place) : json_null();
 }
 
 json_t *finding_to_json(const Finding *finding) {
