@@ -31,7 +31,7 @@ struct CType {
     CTypeKind kind;
     const char *name; /* as C spells it: "const float *", "size_t", "float[16][17]", "Particle" */
     gsize size;       /* 0 where unknown, as for a struct named only in a mangled name */
-    gboolean is_const, is_volatile, is_reference;
+    gboolean is_const, is_reference;
     const CType *target; /* a pointer's pointee or an array's element; never NULL for those */
     gsize length;        /* an array's; float[16][17] is 16 of float[17]. 0 for extern __shared__ */
     const CMember *members;

@@ -23,6 +23,39 @@ enum {
     AT_TYPE = 0x49,
 };
 
+enum {
+    FORM_ADDRESS = 0x01,
+    FORM_BLOCK2 = 0x03,
+    FORM_BLOCK4 = 0x04,
+    FORM_DATA2 = 0x05,
+    FORM_DATA4 = 0x06,
+    FORM_DATA8 = 0x07,
+    FORM_STRING = 0x08,
+    FORM_BLOCK = 0x09,
+    FORM_BLOCK1 = 0x0a,
+    FORM_DATA1 = 0x0b,
+    FORM_FLAG = 0x0c,
+    FORM_SIGNED = 0x0d,
+    FORM_STRING_OFFSET = 0x0e,
+    FORM_UNSIGNED = 0x0f,
+    FORM_REF_ADDRESS = 0x10,
+    FORM_REF1 = 0x11,
+    FORM_REF2 = 0x12,
+    FORM_REF4 = 0x13,
+    FORM_REF8 = 0x14,
+    FORM_REF_UNSIGNED = 0x15,
+    FORM_SECTION_OFFSET = 0x17,
+    FORM_EXPRESSION = 0x18,
+    FORM_FLAG_PRESENT = 0x19,
+    FORM_SIGNATURE = 0x20,
+};
+
+enum {
+    MOST_ATTRIBUTES = 64, /* of one entry */
+    MOST_ORIGINS = 3,     /* an inlined copy leads to a definition, and that to a declaration */
+    UNIT_HEADER_SIZE = 11,
+};
+
 guint64 read_fixed(Reader *reader, guint size) {
     guint64 value = 0;
     for (guint i = 0; i < size && reader_has_more(reader); i++)
@@ -101,9 +134,9 @@ static GHashTable *read_abbreviations(const Dwarf *dwarf) {
     Reader reader = section_from(dwarf, SECTION_ABBREV, 0);
     for (guint64 code; (code = read_unsigned(&reader)) != 0;) {
         g_hash_table_insert(abbreviations, GSIZE_TO_POINTER(code), (gpointer)reader.at);
-        read_unsigned(&reader);
-        read_fixed(&reader, 1);
-        while (read_unsigned(&reader) != 0)
+        read_unsigned(&reader);             /* the tag */
+        read_fixed(&reader, 1);             /* whether it has children */
+        while (read_unsigned(&reader) != 0) /* pairs of attribute and form, up to a pair of zeros */
             read_unsigned(&reader);
         read_unsigned(&reader);
     }
@@ -125,26 +158,29 @@ static const char *read_text(Reader *reader) {
 /* The forms of DWARF 2 to 4. After an unknown one nothing more can be read. */
 static Attribute read_attribute(Reader *reader, guint64 form) {
     static const guint8 fixed_sizes[] = {
-        [0x01] = 8, [0x05] = 2, [0x06] = 4, [0x07] = 8, [0x0b] = 1, [0x0c] = 1, [0x0e] = 4,
-        [0x10] = 8, [0x11] = 1, [0x12] = 2, [0x13] = 4, [0x14] = 8, [0x17] = 4, [0x20] = 8};
+        [FORM_ADDRESS] = 8,        [FORM_DATA2] = 2,       [FORM_DATA4] = 4,
+        [FORM_DATA8] = 8,          [FORM_DATA1] = 1,       [FORM_FLAG] = 1,
+        [FORM_STRING_OFFSET] = 4,  [FORM_REF_ADDRESS] = 8, [FORM_REF1] = 1,
+        [FORM_REF2] = 2,           [FORM_REF4] = 4,        [FORM_REF8] = 8,
+        [FORM_SECTION_OFFSET] = 4, [FORM_SIGNATURE] = 8};
     switch (form) {
-    case 0x03: /* blocks */
+    case FORM_BLOCK2:
         return (Attribute){.block = read_block(reader, read_fixed(reader, 2))};
-    case 0x04:
+    case FORM_BLOCK4:
         return (Attribute){.block = read_block(reader, read_fixed(reader, 4))};
-    case 0x0a:
+    case FORM_BLOCK1:
         return (Attribute){.block = read_block(reader, read_fixed(reader, 1))};
-    case 0x09:
-    case 0x18:
+    case FORM_BLOCK:
+    case FORM_EXPRESSION:
         return (Attribute){.block = read_block(reader, read_unsigned(reader))};
-    case 0x08:
+    case FORM_STRING:
         return (Attribute){.text = read_text(reader)};
-    case 0x0d:
+    case FORM_SIGNED:
         return (Attribute){.number = read_signed(reader)};
-    case 0x0f:
-    case 0x15:
+    case FORM_UNSIGNED:
+    case FORM_REF_UNSIGNED:
         return (Attribute){.number = read_unsigned(reader)};
-    case 0x19: /* a flag that takes no bytes */
+    case FORM_FLAG_PRESENT:
         return (Attribute){.number = 1};
     default:
         if (form >= G_N_ELEMENTS(fixed_sizes) || fixed_sizes[form] == 0)
@@ -204,10 +240,6 @@ static void set_attribute(const Dwarf *dwarf, Entry *entry, guint64 name, Attrib
     }
 }
 
-enum {
-    MOST_ATTRIBUTES = 64
-};
-
 /* Returns whether children follow. */
 static gboolean read_entry(const Dwarf *dwarf, Reader *info, Reader shape, Entry *entry) {
     entry->tag = read_unsigned(&shape);
@@ -220,9 +252,6 @@ static gboolean read_entry(const Dwarf *dwarf, Reader *info, Reader shape, Entry
 
 /* A PTX module has one unit, so an offset in the unit is one in the section. */
 static void read_entries(Dwarf *dwarf) {
-    enum {
-        UNIT_HEADER_SIZE = 11
-    };
     g_autoptr(GHashTable) abbreviations = read_abbreviations(dwarf);
     Reader info = section_from(dwarf, SECTION_INFO, UNIT_HEADER_SIZE);
     Entry *root, **links[PTX_NESTING_LIMIT + 1] = {&root}; /* where each level's next entry goes */
@@ -286,7 +315,8 @@ const char *dwarf_symbol(const Dwarf *dwarf, guint64 address) {
 }
 
 const Entry *dwarf_declaration(const Dwarf *dwarf, const Entry *entry) {
-    for (int hop = 0; hop < 3 && !entry->name && dwarf_entry(dwarf, entry->origin); hop++)
+    for (int hop = 0; hop < MOST_ORIGINS && !entry->name && dwarf_entry(dwarf, entry->origin);
+         hop++)
         entry = dwarf_entry(dwarf, entry->origin);
     return entry;
 }

@@ -8,6 +8,13 @@ enum {
     MOST_DIMENSIONS = 16
 };
 
+enum {
+    ENCODING_BOOLEAN = 0x02,
+    ENCODING_FLOAT = 0x04,
+    ENCODING_SIGNED = 0x05,
+    ENCODING_SIGNED_CHAR = 0x06,
+};
+
 #define LARGEST_TYPE (G_GUINT64_CONSTANT(1) << 40)
 
 static const CType void_type = {.kind = CTYPE_VOID, .name = "void"};
@@ -60,12 +67,12 @@ static const CType *build(Dwarf *dwarf, guint64 offset, guint depth);
 
 static CTypeKind kind_of_encoding(guint encoding) {
     switch (encoding) {
-    case 0x02:
+    case ENCODING_BOOLEAN:
         return CTYPE_BOOL;
-    case 0x04:
+    case ENCODING_FLOAT:
         return CTYPE_FLOAT;
-    case 0x05:
-    case 0x06:
+    case ENCODING_SIGNED:
+    case ENCODING_SIGNED_CHAR:
         return CTYPE_SIGNED;
     default:
         return CTYPE_UNSIGNED;
@@ -137,7 +144,6 @@ static CType build_unnamed(Dwarf *dwarf, const Entry *entry, guint depth) {
     case TAG_VOLATILE: {
         CType type = *build(dwarf, entry->type, depth + 1);
         type.is_const |= entry->tag == TAG_CONST;
-        type.is_volatile |= entry->tag == TAG_VOLATILE;
         return type;
     }
     default:

@@ -43,7 +43,6 @@ static CType pointer_to(CType target, gboolean is_reference, PtxArena *arena) {
 
 static CType qualified(CType type, gboolean is_const, PtxArena *arena) {
     type.is_const |= is_const;
-    type.is_volatile |= !is_const;
     type.name =
         arena_take(arena, spell_qualified(g_strdup(type.name), is_const ? "const" : "volatile"));
     return type;

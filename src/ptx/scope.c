@@ -3,6 +3,11 @@
  * hid. A label may be used before it stands, so uses wait until the scope that has it closes. */
 #include "ptx/parser.h"
 
+enum {
+    MOST_DIGITS = 9, /* of a register's number, so that it fits 32 bits */
+    KEY_MIXER = 40503,
+};
+
 Scope ptx_scope_open(Parser *parser) {
     return (Scope){parser->symbols->len, parser->label_uses->len};
 }
@@ -54,7 +59,7 @@ void ptx_declare_registers(Parser *parser, Name *name, PtxType type, gboolean is
 /* The range that declares a name such as %r12, and the name's number in it. */
 static const Symbol *find_range(Parser *parser, const Name *name, guint *number) {
     gsize stem = name->length;
-    while (stem > 0 && name->length - stem < 9 && g_ascii_isdigit(name->text[stem - 1]))
+    while (stem > 0 && name->length - stem < MOST_DIGITS && g_ascii_isdigit(name->text[stem - 1]))
         stem--;
     const Name *prefix = stem < name->length ? ptx_find_name(parser, name->text, stem) : NULL;
     if (!prefix)
@@ -78,9 +83,10 @@ int ptx_find_register(Parser *parser, Name *name) {
     if (!symbol || symbol->kind != SYMBOL_REGISTER)
         return -1;
 
+    /* The table hashes only the low half, so that gets some of the serial too. */
     G_STATIC_ASSERT(sizeof(gsize) == 8);
     gpointer key =
-        GSIZE_TO_POINTER((gsize)symbol->serial << 32 | (symbol->serial * 40503 ^ number));
+        GSIZE_TO_POINTER((gsize)symbol->serial << 32 | (symbol->serial * KEY_MIXER ^ number));
     gpointer index;
     if (g_hash_table_lookup_extended(parser->register_indices, key, NULL, &index))
         return GPOINTER_TO_INT(index);

@@ -1,0 +1,195 @@
+/* locals.c - one function's source variables: their scopes, and where each is kept. */
+#include "ptx/facts.h"
+
+#include <string.h>
+
+#define HINT "__type_of_"
+
+/* The walk over one function's entries. */
+typedef struct {
+    DebugFacts *facts;
+    const PtxFunction *function;
+    GHashTable *names; /* the function's PtxRegister and PtxVariable, by name */
+    GArray *variables;
+} Walk;
+
+/* A register's DWARF number is its name, read as a big-endian number. */
+static gboolean read_register(const Walk *walk, Reader *expression, guint *index) {
+    guint64 number = GUINT64_TO_BE(read_unsigned(expression));
+    char text[sizeof number + 1] = "";
+    memcpy(text, &number, sizeof number);
+    const char *name = memchr(text, '%', sizeof number);
+    const PtxRegister *found = name ? g_hash_table_lookup(walk->names, name) : NULL;
+    if (found)
+        *index = found - walk->function->registers;
+    return found != NULL;
+}
+
+static const PtxVariable *read_variable(const Walk *walk, Reader *expression) {
+    const char *name = dwarf_symbol(walk->facts->dwarf, read_fixed(expression, 8));
+    const PtxVariable *own = *name == '%' ? NULL : g_hash_table_lookup(walk->names, name);
+    return own ? own : g_hash_table_lookup(walk->facts->globals, name);
+}
+
+/* FALSE for an expression that says more than a home can. */
+static gboolean read_home(const Walk *walk, Reader expression, VariableHome *home) {
+    guint operation = read_fixed(&expression, 1);
+    gboolean known = TRUE;
+    switch (operation) {
+    case OP_ADDRESS:
+        home->kind = HOME_MEMORY;
+        known = (home->variable = read_variable(walk, &expression)) != NULL;
+        if (reader_has_more(&expression) && read_fixed(&expression, 1) != OP_PLUS)
+            return FALSE;
+        home->offset = (gint64)(read_unsigned(&expression) & G_MAXINT);
+        break;
+    case OP_REGISTER:
+    case OP_REGISTER_PLUS:
+        home->kind = operation == OP_REGISTER ? HOME_REGISTER : HOME_POINTED;
+        known = read_register(walk, &expression, &home->register_index);
+        home->offset = operation == OP_REGISTER ? 0 : read_signed(&expression);
+        break;
+    case OP_UNSIGNED:
+    case OP_SIGNED:
+        home->kind = HOME_CONSTANT;
+        home->offset =
+            operation == OP_SIGNED ? read_signed(&expression) : (gint64)read_unsigned(&expression);
+        if (reader_has_more(&expression) && read_fixed(&expression, 1) != OP_IS_VALUE)
+            return FALSE;
+        break;
+    default:
+        return FALSE;
+    }
+    return known && !reader_has_more(&expression);
+}
+
+/* The instructions between two addresses; FALSE unless both are labels of this function. */
+static gboolean find_span(const Walk *walk, guint64 low, guint64 high, guint *first, guint *end) {
+    const PtxLabel *from = label_at(walk->facts, low), *to = label_at(walk->facts, high);
+    if (!from || !to || from->function != walk->function || to->function != walk->function)
+        return FALSE;
+    *first = from->index;
+    *end = to->index;
+    return TRUE;
+}
+
+static void find_homes(const Walk *walk, const Entry *entry, SourceVariable *variable) {
+    g_autoptr(GArray) homes = g_array_new(FALSE, FALSE, sizeof(VariableHome));
+    VariableHome always = {.kind = HOME_CONSTANT,
+                           .end = walk->function->instruction_count,
+                           .offset = (gint64)entry->place};
+    if (entry->has_constant || (!entry->has_list && read_home(walk, entry->location, &always)))
+        g_array_append_val(homes, always);
+    for (Reader list = entry->location; entry->has_list;) {
+        guint64 low = read_fixed(&list, 8), high = read_fixed(&list, 8);
+        VariableHome home = {0};
+        if (!find_span(walk, low, high, &home.first, &home.end))
+            break;
+        if (read_home(walk, read_block(&list, read_fixed(&list, 2)), &home))
+            g_array_append_val(homes, home);
+    }
+    variable->homes =
+        arena_copy(walk->facts->arena, homes->data, homes->len * sizeof(VariableHome));
+    variable->home_count = homes->len;
+}
+
+static const PtxVariable *find_shared(const PtxFunction *function, const SourceVariable *variable) {
+    for (guint i = variable->first; i < variable->end; i++)
+        for (guint k = 0; k < function->instructions[i].operand_count; k++) {
+            const PtxOperand *operand = &function->instructions[i].operands[k];
+            const PtxVariable *used = (operand->item_count ? operand->items : operand)->variable;
+            if (used && used->space == PTX_SHARED && g_str_equal(used->source_name, variable->name))
+                return used;
+        }
+    return NULL;
+}
+
+/* A hint stands for the __shared__ variable that it points to; see compile/hints.c. */
+static void take_hint(const Walk *walk, SourceVariable *variable) {
+    variable->name += strlen(HINT);
+    variable->type = variable->type->target;
+    VariableHome home = {.kind = HOME_MEMORY,
+                         .end = walk->function->instruction_count,
+                         .variable = find_shared(walk->function, variable)};
+    variable->homes = arena_copy(walk->facts->arena, &home, sizeof home);
+    variable->home_count = home.variable != NULL;
+    if (home.variable)
+        g_hash_table_insert(walk->facts->hinted, (gpointer)home.variable, (gpointer)variable->type);
+}
+
+/* `scope` has the fields that all variables of the entry share. */
+static void walk_scope(const Walk *walk, const Entry *parent, SourceVariable scope) {
+    Dwarf *dwarf = walk->facts->dwarf;
+    for (const Entry *entry = parent->child; entry; entry = entry->sibling) {
+        const Entry *declared = dwarf_declaration(dwarf, entry);
+        SourceVariable inner = scope;
+        if (entry->tag == TAG_BLOCK || entry->tag == TAG_INLINED) {
+            find_span(walk, entry->low, entry->high, &inner.first, &inner.end);
+            inner.depth++;
+            if (entry->tag == TAG_INLINED)
+                inner.inlined_in = declared->name ? declared->name : "";
+            walk_scope(walk, entry, inner);
+        } else if ((entry->tag == TAG_VARIABLE || entry->tag == TAG_PARAMETER) && declared->name) {
+            inner.name = declared->name;
+            inner.type = dwarf_type(dwarf, entry->type ? entry->type : declared->type);
+            inner.line = (int)declared->line;
+            inner.is_parameter = entry->tag == TAG_PARAMETER;
+            if (g_str_has_prefix(inner.name, HINT) && inner.type->kind == CTYPE_POINTER)
+                take_hint(walk, &inner);
+            else
+                find_homes(walk, entry, &inner);
+            g_array_append_val(walk->variables, inner);
+        }
+    }
+}
+
+static void add_names(GHashTable *names, const PtxVariable *const *variables, guint count) {
+    for (guint i = 0; i < count; i++)
+        if (variables[i]->name[0] != '%')
+            g_hash_table_insert(names, (gpointer)variables[i]->name, (gpointer)variables[i]);
+}
+
+/* NVIDIA's compiler gives no place for a bool that is set once, from a comparison. It is the
+ * register that the last instruction of its line makes of a predicate. */
+static void find_bool_home(DebugFacts *facts, const PtxFunction *function, GArray *variables,
+                           SourceVariable *lost) {
+    for (guint k = 0; k < variables->len; k++) {
+        const SourceVariable *other = &g_array_index(variables, SourceVariable, k);
+        if (other != lost && other->line == lost->line && other->first == lost->first)
+            return;
+    }
+    const PtxInstruction *code = function->instructions;
+    guint at = lost->end;
+    while (at > lost->first && code[at - 1].location->line != lost->line)
+        at--;
+    const PtxInstruction *last = at > lost->first ? &code[at - 1] : NULL;
+    if (!last || !g_str_equal(last->opcode, "selp") || last->types[0] != PTX_U16 ||
+        last->operand_count == 0 || last->operands[0].kind != PTX_OPERAND_REGISTER)
+        return;
+    VariableHome home = {HOME_REGISTER, .end = lost->end,
+                         .register_index = last->operands[0].index};
+    lost->homes = arena_copy(facts->arena, &home, sizeof home);
+    lost->home_count = 1;
+}
+
+void facts_find_variables(DebugFacts *facts, const PtxFunction *function, const Entry *entry,
+                          FunctionFacts *found) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(SourceVariable));
+    for (const PtxRegister *each = function->registers;
+         each && each < function->registers + function->register_count; each++)
+        if (each->name[0] == '%')
+            g_hash_table_insert(names, (gpointer)each->name, (gpointer)each);
+    add_names(names, function->variables, function->variable_count);
+    add_names(names, function->parameters, function->parameter_count);
+    walk_scope(&(Walk){facts, function, names, variables}, entry,
+               (SourceVariable){.end = function->instruction_count});
+    for (guint k = 0; k < variables->len; k++) {
+        SourceVariable *each = &g_array_index(variables, SourceVariable, k);
+        if (each->home_count == 0 && each->type->kind == CTYPE_BOOL)
+            find_bool_home(facts, function, variables, each);
+    }
+    found->variables =
+        arena_copy(facts->arena, variables->data, variables->len * sizeof(SourceVariable));
+    found->variable_count = variables->len;
+}
