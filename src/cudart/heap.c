@@ -36,24 +36,30 @@ static void *remember(void *start, gsize size, const void *caller) {
     return start;
 }
 
-static void forget(const void *start) {
+/* FALSE if the block was not known. */
+static gboolean forget(const void *start) {
     G_LOCK(blocks);
-    if (slot_of(start)->start == start)
+    gboolean known = slot_of(start)->start == start;
+    if (known)
         *slot_of(start) = (HostBlock){0};
     G_UNLOCK(blocks);
+    return known;
 }
 
 static void report_overrun(const HostBlock *block, gsize size, const char *role) {
     Finding *finding =
         finding_new(FINDING_OUT_OF_BOUNDS, "%s covers %s bytes, but its %s on the host has only %s",
                     call_name(), COUNT(size), role, COUNT(block->size));
-    place_add_to(place_here(), finding, "");
-    place_add_to(place_of_return(block->caller), finding, "allocated here");
+    const Place *here = place_here(), *made = place_of_return(block->caller);
+    place_add_to(here, finding, "");
+    if (made->line != here->line) /* as it is when a library's template has allocated it */
+        place_add_to(made, finding, "allocated here");
     finding_set(&finding->cause,
                 "CUDA does not know the size of a host array, and runs past its end. "
                 "cutor copied only the part that fits.");
-    finding_set(&finding->advice,
-                "one size in bytes, n * sizeof(type), for malloc and for this call");
+    finding_set(
+        &finding->advice,
+        "make the host array as long as the copy; malloc, too, counts bytes: n * sizeof(type)");
     report_finding(finding);
 }
 
@@ -71,8 +77,7 @@ gsize heap_check_copy(const void *start, gsize size, const char *role) {
 
 /* FALSE, after a finding, if the memory is CUDA's to free. */
 static gboolean may_free(const void *start, const char *how) {
-    forget(start);
-    if (!start || (guintptr)start % CUDA_ALIGNMENT != 0 || !runtime.check)
+    if (forget(start) || !start || (guintptr)start % CUDA_ALIGNMENT != 0 || !runtime.check)
         return TRUE;
     CALL();
     const Allocation *allocation = allocation_find(start);

@@ -44,8 +44,8 @@ static void add_use(Finding *finding, const StreamUse *use, const char *stream) 
 static void report_race(const StreamUse *earlier, const StreamUse *later) {
     Finding *finding =
         finding_new(FINDING_RACE, "race on %s between streams", allocation_name(later->allocation));
-    add_use(finding, later, "one stream");
-    add_use(finding, earlier, "another");
+    add_use(finding, later, "another");
+    add_use(finding, earlier, "one stream");
     finding_set(&finding->link, "neither stream waits for the other");
     finding_set(&finding->cause, "Work in different streams may run in any order, or at once.");
     finding_set(&finding->advice, "put both in one stream; or cudaEventRecord after the first, and "

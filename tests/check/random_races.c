@@ -186,8 +186,26 @@ static void test_random_launches(void) {
     g_assert_cmpuint(proved, >, LAUNCHES / 4);
 }
 
+/* With 2^28 blocks, a stamp has 64 - 28 - 24 = 12 bits left for the clock. */
+static void test_clock_runs_out(void) {
+    LaunchInfo info = {.grid = {1 << 28, 1, 1}, .threads = 32, .warps = 1, .site_count = 1};
+    Site site = {.instruction = &instruction, .function = &function};
+    Step step = {.event = {.at = {&site, 0, 1}, .region = regions, .size = 4}};
+    gboolean found_race = FALSE;
+    Detector *detector = detector_new(&info, &found_race);
+    BlockState *block = detector_block_begin(detector, 0);
+    for (guint barriers = 1; barriers <= 1 << 12; barriers++) {
+        order_barrier(detector_order(block), BARRIER(&step));
+        detector_access(block, &step.event);
+        g_assert_cmpint(detector_is_complete(detector), ==, barriers < 1 << 12);
+    }
+    detector_block_end(block);
+    detector_free(detector);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/races/random", test_random_launches);
+    g_test_add_func("/races/clock-runs-out", test_clock_runs_out);
     return g_test_run();
 }
