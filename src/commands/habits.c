@@ -76,6 +76,16 @@ static char *advice_for_declaration(const char *type, const char *rest) {
                            *after == '[' ? after : "[1000]");
 }
 
+/* `dim3 grid(2, 2)` and `dim3 grid = dim3(2, 2)` */
+static char *advice_for_dim3(const char *rest) {
+    int length = (int)name_length(rest);
+    const char *after = skip_spaces(rest + length);
+    if (*after == '=')
+        return g_strdup_printf("try: let %s", rest);
+    return g_strdup_printf("try: let %.*s = dim3%s", length, rest,
+                           *after == '(' ? after : "(16, 16)");
+}
+
 static const char *nearest_command(const char *word) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; command_at(i); i++)
@@ -100,6 +110,8 @@ static char *advice_for(Workspace *workspace, const char *text, const char *word
         return g_strdup_printf("try: load %s", text);
     if (workspace_peek_source(workspace, word))
         return g_strdup_printf("try: launch %s", text);
+    if (g_str_equal(word, "dim3") && name_length(rest) > 0)
+        return advice_for_dim3(rest);
     if (element_parse(word, &type) && name_length(rest + strspn(rest, "* ")) > 0)
         return advice_for_declaration(word, rest);
     char *pointer = workspace_find(workspace, word) ? NULL : pointer_for(word);

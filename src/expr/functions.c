@@ -39,6 +39,7 @@ static const Function functions[] = {
         call_reshape),
     ROW("transpose", "transpose(a)", "rows become columns", 1, 1, call_transpose),
     ROW("concat", "concat(x, y)", "2 to 4 arrays or numbers, end to end", 2, 4, call_concat),
+    ROW("dim3", "dim3(x, y, z)", "1 to 3 sizes, as a grid or a block", 1, 3, call_concat),
     ROW("repeat", "repeat(x, counts)", "each element, as many times as its count", 2, 2,
         call_repeat),
     ROW("filter", "filter(x, keep)", "the elements for which keep is not 0", 2, 2, call_filter),
