@@ -93,7 +93,7 @@ SimLaunch replay_shape(const Launch *launch, const PtxFunction *function, const 
     return run;
 }
 
-gboolean replay_run(Replay *replay, const SimLaunch *how, GError **error) {
+static gboolean replay_run(Replay *replay, const SimLaunch *how, GError **error) {
     const Launch *launch = replay->launch;
     g_autofree guint64 *addresses = g_new0(guint64, launch->buffers->len);
     for (guint i = 0; i < launch->buffers->len; i++)

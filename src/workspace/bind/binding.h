@@ -67,7 +67,6 @@ typedef struct {
 void names_init(Names *names, Binding *binding, Sight sight);
 gboolean binding_compute(Binding *binding, Sight sight, const char *text, Value *value,
                          GError **error);
-gboolean binding_apply_rule(Binding *binding, const Rule *rule, Value *value, GError **error);
 Parameter *binding_find_parameter(const Binding *binding, const char *name);
 const Entry *binding_student_entry(const Binding *binding,
                                    const char *name); /* NULL under `fresh` */

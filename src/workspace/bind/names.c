@@ -31,7 +31,7 @@ gboolean binding_compute(Binding *binding, Sight sight, const char *text, Value 
     return ok;
 }
 
-gboolean binding_apply_rule(Binding *binding, const Rule *rule, Value *value, GError **error) {
+static gboolean apply_rule(Binding *binding, const Rule *rule, Value *value, GError **error) {
     if (binding->depth == DEEPEST_RULE)
         return fail(error, CUTOR_ERROR_INPUT, "more than %d defaults wait for one another",
                     DEEPEST_RULE);
@@ -93,7 +93,7 @@ static gboolean bind_rule(Binding *binding, Parameter *parameter, const Rule *ru
     if (rule->kind == RULE_LET && parameter->type->kind == CTYPE_STRUCT)
         return argument_from_text(binding, parameter, SEES_INPUTS, rule->text, error);
     g_auto(Value) value = {0};
-    if (!binding_apply_rule(binding, rule, &value, error) ||
+    if (!apply_rule(binding, rule, &value, error) ||
         !argument_from_value(binding, parameter, &value, NULL, error))
         return FALSE;
     const char *sign = strchr(rule->text, '=');
@@ -185,7 +185,7 @@ static gboolean make_helper(Binding *binding, const char *name, const Rule *rule
         return FALSE;
     if (first)
         *value = length_of(first);
-    return first || binding_apply_rule(binding, rule, value, error);
+    return first || apply_rule(binding, rule, value, error);
 }
 
 static gboolean lookup_helper(Binding *binding, const char *name, Value *value, GError **error) {
