@@ -106,7 +106,8 @@ void lower_call(Decoder *decoder) {
         operand_at(decoder, at)->kind == PTX_OPERAND_LIST ? operand_at(decoder, at) : &none;
 
     guint parameters = call.parameters->item_count, count = parameters + call.results->item_count;
-    g_autofree Binding *bindings = call.bindings = g_new0(Binding, count + 1);
+    g_autofree Binding *bindings = g_new0(Binding, count + 1);
+    call.bindings = bindings;
     for (guint i = 0; i < count; i++) {
         const PtxOperand *item =
             i < parameters ? &call.parameters->items[i] : &call.results->items[i - parameters];

@@ -115,8 +115,7 @@ static void enter(Decoder *decoder, Instance *instance, const Binding *bindings)
 void lower_body(Decoder *decoder, const PtxFunction *function, const Binding *bindings) {
     Decoder outer = *decoder;
     Instance *instance = instance_new(decoder, function);
-    g_autofree BasicBlock **labels = instance->labels =
-        g_new0(BasicBlock *, function->instruction_count + 1);
+    instance->labels = g_new0(BasicBlock *, function->instruction_count + 1);
     enter(decoder, instance, bindings);
     for (guint i = 0; i < function->instruction_count && !decoder->error; i++) {
         decoder->site = site_at(instance, i);
@@ -128,7 +127,7 @@ void lower_body(Decoder *decoder, const PtxFunction *function, const Binding *bi
         lower_instruction(decoder);
     }
     begin_run(decoder, function->instruction_count);
-    instance->labels = NULL;
+    g_clear_pointer(&instance->labels, g_free);
     decoder->instance = outer.instance;
     decoder->instruction = outer.instruction;
     decoder->local_top = outer.local_top;

@@ -22,12 +22,8 @@ void journal_open(Pass *pass) {
     }
 }
 
-void journal_save(Pass *pass, Region *region, guint64 chunk) {
+static Saved save(Region *region, guint64 chunk) {
     static const guint8 nothing[JOURNAL_CHUNK / 8];
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
-    guint8 *flag = &((Allocation *)region)->saved[chunk];
-    if (*flag)
-        return;
     Saved saved = {region, chunk, NULL};
     gsize size = chunk_size(&saved), bitmap = (size + 7) / 8, first = chunk * JOURNAL_CHUNK;
     if (!region->defined || memcmp(region->defined + first / 8, nothing, bitmap) != 0) {
@@ -35,8 +31,18 @@ void journal_save(Pass *pass, Region *region, guint64 chunk) {
         if (region->defined)
             memcpy(saved.copy + size, region->defined + first / 8, bitmap);
     }
-    g_array_append_val(pass->journal, saved);
-    __atomic_store_n(flag, TRUE, __ATOMIC_RELEASE);
+    return saved;
+}
+
+void journal_save(Pass *pass, Region *region, guint64 chunk) {
+    guint8 *is_saved = &((Allocation *)region)->saved[chunk];
+    g_mutex_lock(&pass->lock);
+    if (!*is_saved) {
+        Saved saved = save(region, chunk);
+        g_array_append_val(pass->journal, saved);
+        __atomic_store_n(is_saved, TRUE, __ATOMIC_RELEASE);
+    }
+    g_mutex_unlock(&pass->lock);
 }
 
 static void restore(const Saved *saved) {

@@ -14,13 +14,14 @@ enum {
 
 void trial_fail_at(Worker *worker, guint64 block, gboolean is_budget) {
     Pass *pass = worker->pass;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    g_mutex_lock(&pass->lock);
     if (block < pass->first_failed) {
         __atomic_store_n(&pass->first_failed, block, __ATOMIC_RELAXED);
         pass->failed_on_budget = is_budget;
     }
     worker->stopped = TRUE;
     g_cond_broadcast(&pass->claims_changed);
+    g_mutex_unlock(&pass->lock);
 }
 
 gboolean trial_gives_up(Block *block) {
@@ -93,14 +94,15 @@ void trial_tick(Worker *worker, const Block *block) {
     report_progress(pass, __atomic_load_n(&pass->blocks_done, __ATOMIC_RELAXED));
     if (pass->started == pass->info.workers)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    g_mutex_lock(&pass->lock);
     start_workers(pass, worker->steps / MAX(worker->blocks_run, 1));
+    g_mutex_unlock(&pass->lock);
 }
 
 /* Returns how many blocks, from Worker.claim on, the worker is to run next. */
 static guint64 claim_blocks(Worker *worker, guint64 finished) {
     Pass *pass = worker->pass;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pass->lock);
+    g_mutex_lock(&pass->lock);
     __atomic_store_n(&pass->blocks_done, pass->blocks_done + finished, __ATOMIC_RELAXED);
     guint64 steps_per_block = MAX(worker->steps / MAX(worker->blocks_run, 1), 1);
     guint64 left =
@@ -113,6 +115,7 @@ static guint64 claim_blocks(Worker *worker, guint64 finished) {
         start_workers(pass, steps_per_block);
     if (pass->started > 1)
         g_cond_broadcast(&pass->claims_changed);
+    g_mutex_unlock(&pass->lock);
     return count;
 }
 
