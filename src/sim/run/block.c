@@ -9,6 +9,23 @@ enum {
     BLOCK_TURN_STEPS = 1 << 16,
 };
 
+static void take_storage(Warp *warp) {
+    Worker *worker = warp->block->worker;
+    if ((warp->storage = worker->spare_storage))
+        worker->spare_storage = warp->storage->next_spare;
+    else
+        storage_create(warp);
+    if (warp->storage->calls)
+        memset(warp->storage->depths, 0, sizeof warp->storage->depths);
+    warp->banks[BANK_FRAME] = warp->storage->frame;
+}
+
+static void give_back_storage(Warp *warp) {
+    Worker *worker = warp->block->worker;
+    warp->storage->next_spare = worker->spare_storage;
+    worker->spare_storage = g_steal_pointer(&warp->storage);
+}
+
 static Block *block_new(Worker *worker) {
     Pass *pass = worker->pass;
     const Code *code = pass->code;
@@ -112,7 +129,7 @@ void block_finish(Block *block) {
             block->pass->launch->observers[i]->block_end(block->states[i]);
     for (guint i = 0; block->live_threads && i < block->pass->info.warps; i++)
         if (block->warps[i].storage)
-            storage_give_back(&block->warps[i]);
+            give_back_storage(&block->warps[i]);
     FOR_EACH_LANE (number, block->pending_barriers)
         block->barriers[number].arrival_count = block->barriers[number].threads = 0;
     block->pending_barriers = 0;
@@ -138,12 +155,12 @@ static gboolean run_round(Block *block) {
         if (!warp->live)
             continue;
         if (!warp->storage)
-            storage_take(warp);
+            take_storage(warp);
         block->turn_end =
             block->steps + (block->confirming_hang ? CONFIRMING_TURN_STEPS : TURN_STEPS);
         Turn turn = pass->run_warp(warp);
         if (!warp->live)
-            storage_give_back(warp);
+            give_back_storage(warp);
         if (turn == TURN_PAUSED || block->worker->stopped)
             return FALSE;
         block->spinning |= turn == TURN_SPINS;

@@ -64,13 +64,19 @@ static ALWAYS_INLINE const Step *branch(Warp *warp, const Step *step) {
     return jump(warp, step, to[!ahead]);
 }
 
-static void check_divisor(Warp *warp, const Step *step) {
-    LaneMask zero =
-        warp->block->wanted.zero_divisor ? lanes_set_to_zero(warp, step->sources[0]) : 0;
-    if (zero && !trial_gives_up(warp->block)) {
-        WarpEvent event = warp_event(warp, step, zero);
+static G_GNUC_NO_INLINE void report_zero_divisors(Warp *warp, const Step *step) {
+    WarpEvent event = warp_event(warp, step, lanes_set_to_zero(warp, step->sources[0]));
+    if (event.active && !trial_gives_up(warp->block))
         NOTIFY(warp->block, zero_divisor, &event);
-    }
+}
+
+/* Most divisors are the same in all lanes, and then one word shows that they are not 0. */
+static inline const Step *check_divisor(Warp *warp, const Step *step) {
+    gboolean surely_not_zero = bank_is_uniform(step->from[0].bank) &&
+                               *(const guint32 *)warp_register(warp, step->from[0]) != 0;
+    if (!surely_not_zero && warp->block->wanted.zero_divisor)
+        report_zero_divisors(warp, step);
+    return step + 1;
 }
 
 static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
@@ -85,8 +91,7 @@ static G_GNUC_NO_INLINE const Step *execute_rare(Warp *warp, const Step *step) {
         set_unset(warp, step);
         return step + 1;
     case STEP_DIVISOR:
-        check_divisor(warp, step);
-        return step + 1;
+        return check_divisor(warp, step);
     case STEP_FORGET:
         local_forget(warp, step);
         return step + 1;

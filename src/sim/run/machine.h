@@ -317,8 +317,7 @@ void block_free(Block *block);
 const Step *block_stop(Warp *warp, SimEnd end);
 
 /* storage.c */
-void storage_take(Warp *warp);
-void storage_give_back(Warp *warp);
+void storage_create(Warp *warp);
 /* Makes room for the local memory of `depths` call depths. */
 void storage_deepen(Warp *warp, guint depths);
 void storage_free(Storage *storage);

@@ -35,23 +35,8 @@ void storage_free(Storage *storage) {
     g_free(storage);
 }
 
-void storage_take(Warp *warp) {
-    Worker *worker = warp->block->worker;
-    const Code *code = warp_code(warp);
-    if ((warp->storage = worker->spare_storage)) {
-        worker->spare_storage = warp->storage->next_spare;
-    } else {
-        warp->storage = g_new0(Storage, 1);
-        warp->storage->frame = registers_new(code->bank_sizes[BANK_FRAME]);
-        storage_deepen(warp, 1);
-    }
-    if (warp->storage->calls)
-        memset(warp->storage->depths, 0, sizeof warp->storage->depths);
-    warp->banks[BANK_FRAME] = warp->storage->frame;
-}
-
-void storage_give_back(Warp *warp) {
-    Worker *worker = warp->block->worker;
-    warp->storage->next_spare = worker->spare_storage;
-    worker->spare_storage = g_steal_pointer(&warp->storage);
+void storage_create(Warp *warp) {
+    warp->storage = g_new0(Storage, 1);
+    warp->storage->frame = registers_new(warp_code(warp)->bank_sizes[BANK_FRAME]);
+    storage_deepen(warp, 1);
 }
