@@ -74,8 +74,11 @@ static SurveyedArray part_of(const SharedArray *whole, Stretch stretch) {
     for (guint element = 0; element < length; element++)
         part.types[element] = facts->type;
     if (stretch.start > 0) {
-        double unit = (double)ctype_element(whole->declared)->size;
-        g_autofree char *name = g_strdup_printf("(%s+%g)", facts->name, stretch.start / unit);
+        /* clang does not tell the declared type. */
+        gsize unit =
+            whole->declared ? ctype_element(whole->declared)->size : whole->facts.element_size;
+        g_autofree char *name =
+            g_strdup_printf("(%s+%g)", facts->name, (double)stretch.start / MAX(unit, 1));
         facts->name = g_intern_string(name);
     }
     return part;
@@ -99,8 +102,7 @@ static SurveyedArray mixed_part(const DynamicUse *use, const SharedArray *whole,
 
 GArray *dynamic_use_parts(const DynamicUse *use, const SharedArray *whole) {
     /* Copies of structs are made of any types, and there the declaration tells more. */
-    const CType *element = whole->declared ? ctype_element(whole->declared) : NULL;
-    gboolean is_plain = element && ctype_scalar(element) != PTX_NO_TYPE;
+    gboolean is_plain = !whole->declared || ctype_element(whole->declared)->kind != CTYPE_STRUCT;
     g_autoptr(GArray) stretches = is_plain && !use->unclear ? find_stretches(use) : NULL;
     if (!stretches ||
         (stretches->len == 1 && fits(whole->facts.type, g_array_index(stretches, Stretch, 0).type)))

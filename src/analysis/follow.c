@@ -30,8 +30,10 @@ typedef struct {
     Holder holders[MOST_HOLDERS];
     Relation relations[MOST_HOLDERS];
     guint holder_count, steps;
-    gboolean compared; /* with what was sent, as in `if (other > mine)` */
-    LaneMask settled;  /* lanes whose `holds` some step has given */
+    gboolean compared;  /* with what was sent, as in `if (other > mine)` */
+    LaneMask settled;   /* lanes whose `holds` some step has given */
+    LaneMask skipping;  /* lanes in which a select left the received value out */
+    gboolean passed_on; /* a later shuffle has sent what is held, so selects are now that one's */
 } Flow;
 
 struct Follower {
@@ -114,9 +116,13 @@ static PtxType declared_type(const Site *site) {
 }
 
 void follower_shuffle(Follower *follower, ShuffleStage *stage, const SyncEvent *event) {
-    for (guint i = 0; i < follower->flows->len; i++)
-        if (flow_at(follower, i)->stage->active & stage->active)
-            relate(flow_at(follower, i), event->received_id, UNRELATED);
+    for (guint i = 0; i < follower->flows->len; i++) {
+        Flow *earlier = flow_at(follower, i);
+        if (earlier->stage->active & stage->active) {
+            earlier->passed_on |= relation_of(earlier, event->sent_id) == HELD;
+            relate(earlier, event->received_id, UNRELATED);
+        }
+    }
     if (follower->flows->len == MOST_FLOWS)
         g_array_remove_index(follower->flows, 0);
     Flow flow = {.stage = stage, .declared = declared_type(event->at.site)};
@@ -148,7 +154,8 @@ static void hold(Flow *flow, const LaneValues *values, LaneMask lanes) {
     }
     FOR_EACH_LANE (lane, lanes)
         stage->holds[lane] = lane_value(values, lane);
-    stage->combined = flow->settled |= lanes;
+    flow->settled |= lanes;
+    stage->combined = flow->settled & ~flow->skipping;
 }
 
 /* A copy that only some lanes make, over what they sent, is `if (...) mine = other`. */
@@ -165,6 +172,24 @@ static Relation follow_move(Flow *flow, Relation relation, const LaneValues *res
 
 static PtxType operand_type(const PtxInstruction *instruction) {
     return instruction->types[g_str_equal(instruction->opcode, "cvt")];
+}
+
+/* A load or store has sources only where the simulator keeps a local variable in a register. */
+static gboolean is_move(const PtxInstruction *instruction) {
+    static const char *const moves[] = {"mov", "ld", "st", NULL};
+    return g_strv_contains(moves, instruction->opcode);
+}
+
+/* The optimiser makes a select of `if (inside) sum += other`, before the addition or after it.
+ * These are the lanes in which a select takes the side that has nothing to do with the shuffle. */
+static LaneMask lanes_selecting_other(const Flow *flow, const StepEvent *step, LaneMask lanes) {
+    const LaneValues *predicate = &step->sources[2];
+    gboolean first = relation_of(flow, step->sources[0].id) != UNRELATED;
+    gboolean second = relation_of(flow, step->sources[1].id) != UNRELATED;
+    if (flow->compared || first == second || !predicate->lanes || predicate->width != 0)
+        return 0;
+    LaneMask takes_first = *(const LaneMask *)predicate->lanes;
+    return lanes & (first ? ~takes_first : takes_first);
 }
 
 /* Returns how the step's result is related to the shuffle. */
@@ -184,7 +209,7 @@ static Relation follow_arithmetic(Flow *flow, const StepEvent *step, LaneMask la
     if (relation == UNRELATED)
         return UNRELATED;
     const LaneValues *result = &step->results[0];
-    if (g_str_equal(instruction->opcode, "mov"))
+    if (is_move(instruction))
         return count == 1 ? follow_move(flow, relation, result, lanes) : DERIVED;
     if (relation != DERIVED)
         suggest_type(stage, operand_type(instruction), WITNESS_ARITHMETIC);
@@ -192,7 +217,10 @@ static Relation follow_arithmetic(Flow *flow, const StepEvent *step, LaneMask la
         flow->compared = TRUE;
         hold(flow, result, 0);
     }
-    gboolean selects = relation == HELD && g_str_equal(instruction->opcode, "selp");
+    gboolean is_select = g_str_equal(instruction->opcode, "selp") && !flow->passed_on;
+    if (is_select && (relation == RECEIVED ? !flow->settled : relation == HELD && sent))
+        flow->skipping |= lanes_selecting_other(flow, step, lanes);
+    gboolean selects = relation == HELD && is_select;
     if (!is_value(stage, result) ||
         !(selects ? sent || related > 1 : sent && !(lanes & flow->settled)))
         return DERIVED;

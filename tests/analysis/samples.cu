@@ -169,7 +169,7 @@ __global__ void count_odd(const int *in, unsigned *odd, int n) {
 }
 
 __global__ void claim(int *owner) {
-    atomicExch(owner, blockIdx.x + 5);
+    atomicCAS(owner, 0, blockIdx.x + 5);
 }
 
 __global__ void rewrite(volatile int *out) {
@@ -198,4 +198,18 @@ __global__ void cast_records(double *out) {
 
 __global__ void short_mask(int *out) {
     out[threadIdx.x] = __shfl_down_sync(0xff, threadIdx.x, 2);
+}
+
+template <class T> __global__ void short_sum(const T *in, T *out, int n) {
+    int t = threadIdx.x;
+    unsigned mask = __ballot_sync(FULL, t < n);
+    if (t >= n)
+        return;
+    T sum = in[t];
+    for (int offset = 16; offset > 0; offset /= 2) {
+        T other = __shfl_down_sync(mask, sum, offset);
+        if (t + offset < n)
+            sum += other;
+    }
+    out[t] = sum;
 }

@@ -76,7 +76,6 @@ has "lanes on banks" "\
 
 ints='alloc in int[32] = i * 11 % 32 + 3; alloc out int[32]'
 while IFS='|' read -r setup command says; do
-    with_clang && [[ $setup = *'launch least'* ]] && continue # see docs/install.md
     has "$command says: $says" "$says" "$(view "$setup" "$command" | tr -s ' \n' ' ')"
 done <<END
 launch partition n=32|shuffles|0x0e1c3870, with lane 0 as the lowest bit: sides of 12 and 20 lanes

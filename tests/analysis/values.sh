@@ -72,6 +72,14 @@ finds "a butterfly leaves the maximum everywhere" \
 finds "a minimum by comparing" "$shuffled; launch least block=32; shuffles" \
     '.stages[0].holds[:16] == [range(16) | [(., . + 16) * 11 % 32 + 3] | min] and
      .stages[4].holds[0] == 3'
+finds "also where the last stage decides it" \
+    'alloc in int[32] = 40 - i; alloc out int[32]; launch least block=32; shuffles' '.stages[4].holds[0] == 9'
+for type in int float; do
+    finds "a lane that skips an undefined $type keeps its own value" \
+        "alloc in ${type}[20] = 1; alloc out ${type}[20]; launch short_sum<$type> block=32; shuffles" \
+        '.stages[1].received[4] == null and .stages[1].holds[:20] == [range(20) | if . < 4 then 2 else 1 end] and
+         .stages[5].holds[:20] == [range(20; 0; -1)]'
+done
 finds "a scan in segments" 'alloc in int[32] = 1; alloc out int[32]; launch scan block=32 width=8; shuffles' \
     '(.stages | length == 3) and .stages[2].op == "up" and .stages[2].width == 8 and
      .stages[2].source == lanes(if . % 8 < 4 then . else . - 4 end) and .stages[2].holds == lanes(. % 8 + 1)'
