@@ -48,6 +48,15 @@ sed 's/2 \* in/2 * nothing/' $own/checks.lab >weak/checks.lab
 check "a fault found only when grading is not the student's" \
     jq -e .flagged <<<"$("$CUTOR" grade ./weak $own/solution.cu --json)"
 
+# The solution gives 2 * in, which is one part in a thousand from what these lines expect.
+score_with() {
+    sed "s/^tolerance.*/tolerance $1/; s/^expect.*/expect $2/" $own/checks.lab >weak/checks.lab
+    "$CUTOR" grade ./weak $own/solution.cu --json | jq -r 'if .flagged then "review" else .score end'
+}
+same "the lab's tolerance holds inside brackets" 80 "$(score_with 0.01 '(out ~= 2.002 * in) * 1')"
+same "and is no wider than it says" 0 "$(score_with 0.0001 '(out ~= 2.002 * in) * 1')"
+same "a line's own comes first" 80 "$(score_with 0 'out ~= 2.002 * in tol = 0.01')"
+
 echo "stands in for a release" >release.tar.gz
 mkdir bin
 ln -s "$CUTOR" bin/cutor

@@ -67,16 +67,6 @@ static gboolean lookup_after(void *data, const char *name, Value *value, GError 
     return FALSE;
 }
 
-/* The line's text with the lab's tolerance, unless it has one of its own. */
-static char *with_tolerance(const Lab *lab, const char *text) {
-    if (lab->tolerance < 0 || !strstr(text, "~=") || strstr(text, "tol="))
-        return g_strdup(text);
-    Word tolerance = number_text(NUMBER_OF_REAL(lab->tolerance), ELEMENT_F64);
-    g_autofree char *replacement = g_strdup_printf("\\0 tol=%s ", tolerance.text);
-    g_autoptr(GRegex) right_side = g_regex_new("~=.*?(?=&&|\\|\\||$)", 0, 0, NULL);
-    return g_regex_replace(right_side, text, -1, 0, replacement, 0, NULL);
-}
-
 /* In a list of tests, the first wrong element says more than the line that it fails. */
 static void note_first_wrong(const Verdict *verdict, Loss *loss) {
     const VerdictSample *first = verdict->samples;
@@ -109,9 +99,11 @@ static void explain(const Case *self, const LabLine *line, const Verdict *verdic
 }
 
 static gboolean judge_line(Case *self, const LabLine *line, Loss *loss, GError **error) {
-    g_autofree char *text = with_tolerance(self->lab, line->text);
-    g_autoptr(Expr) expr = expr_parse(text, error);
-    ExprScope scope = {.lookup = lookup_after, .call = call_count, .data = self};
+    g_autoptr(Expr) expr = expr_parse(line->text, error);
+    ExprScope scope = {.lookup = lookup_after,
+                       .call = call_count,
+                       .data = self,
+                       .tolerance = self->lab->tolerance < 0 ? NULL : &self->lab->tolerance};
     g_auto(Verdict) verdict = {0};
     if (!expr || !expr_test(expr, &scope, &verdict, error)) {
         g_prefix_error(error, "%s: ", line->place);
