@@ -16,7 +16,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define STORED_TYPE "(ayayayaay)"
 #define INSTANCE "cutor_instance"
@@ -97,22 +96,13 @@ static GPtrArray *full_command(const Job *job) {
     return command;
 }
 
-/* Paths through the scratch folder's link become the user's own again. */
-static void restore_folder(const Job *job, GString *text) {
-    g_autofree char *link = g_strconcat(job->folder, "/", NULL);
-    g_autofree char *own = g_strdup(job->request->path);
-    char *slash = strrchr(own, '/');
-    *(slash ? slash + 1 : own) = '\0';
-    g_string_replace(text, link, own, 0);
-}
-
 static gboolean run(Job *job, const GPtrArray *command, GError **error) {
     g_string_truncate(job->process.log, 0);
     g_ptr_array_set_size(job->inputs.own, 0);
     g_ptr_array_set_size(job->inputs.other, 0);
     if (!process_run(&job->process, command, error))
         return FALSE;
-    restore_folder(job, job->process.log);
+    source_restore_folder(job->process.log, job->request->path, job->folder);
     headers_take(job->process.log, job->toolchain, &job->inputs);
     return TRUE;
 }
@@ -215,7 +205,7 @@ static Compiled *collect(Job *job, GError **error) {
     if (!g_file_get_contents(job->output, &raw, NULL, error))
         return NULL;
     g_autoptr(GString) ptx = g_string_new(raw);
-    restore_folder(job, ptx);
+    source_restore_folder(ptx, job->request->path, job->folder);
     compiled->ptx = name_files(job, ptx->str);
     if (!compiled->ptx) {
         confine_refuse(job->request->path, job->request->confine, error);
@@ -236,10 +226,7 @@ static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
     g_autofree char *source = job->source = g_build_filename(scratch, ".source.cu", NULL);
     g_autofree char *output = job->output = g_build_filename(scratch, ".output.ptx", NULL);
     g_autofree char *link = job->folder = g_build_filename(scratch, ".folder", NULL);
-    g_autofree char *spelt = g_path_get_dirname(job->request->path);
-    g_autofree char *folder = realpath(spelt, NULL);
-    if (folder && symlink(folder, link))
-        job->folder = folder;
+    source_link_folder(job->request->path, link);
     g_autoptr(GString) log = g_string_new(NULL);
     job->process = (Process){.scratch = scratch, .limited = !!job->request->confine, .log = log};
     g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();

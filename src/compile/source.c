@@ -1,11 +1,14 @@
-/* source.c - reads CUDA source as editors really save it. */
+/* source.c - reads CUDA source as editors really save it, under names as people really give them.
+ */
 #include "compile/source.h"
 #include "base/error.h"
 #include "compile/compile.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_SOURCE_MIB = 16,
@@ -57,4 +60,21 @@ GString *source_named(const char *path, const char *text) {
         g_string_append_printf(named, strchr("\\\"", *c) ? "\\%c" : "%c", *c == '\n' ? ' ' : *c);
     g_string_append_printf(named, "\"\n%s\n", text);
     return named;
+}
+
+gboolean source_path_is_plain(const char *path) {
+    return !strpbrk(path, "$`\\\",\n");
+}
+
+void source_link_folder(const char *path, const char *link) {
+    g_autofree char *spelt = g_path_get_dirname(path), *folder = realpath(spelt, NULL);
+    /* Without the link, the compiler names the header that it misses. */
+    G_GNUC_UNUSED int failed = folder ? symlink(folder, link) : -1;
+}
+
+void source_restore_folder(GString *text, const char *path, const char *link) {
+    const char *slash = strrchr(path, '/');
+    g_autofree char *own = g_strndup(path, slash ? slash + 1 - path : 0);
+    g_autofree char *linked = g_strconcat(link, "/", NULL);
+    g_string_replace(text, linked, own, 0);
 }

@@ -34,8 +34,14 @@ test 1 on the host
     case mode=5
 LAB
 sanitized || printf 'test 1 greedy\n    case mode=6\n' >>lab/checks.lab
-cat >work.cu <<'CUDA'
-#include <signal.h>
+# nvcc would hand this name to a shell, and split it at the commas.
+# shellcheck disable=SC2016
+folder='Zoë, "$(touch started)"'
+mkdir "$folder"
+work="$folder/O'Brien, Zoë.cu"
+echo '#include <signal.h>' >"$folder/own.h"
+cat >"$work" <<'CUDA'
+#include "own.h"
 #include <wb.h>
 __global__ void twice(float *a) { a[threadIdx.x] *= 2; }
 int main(int argc, char **argv) {
@@ -81,7 +87,8 @@ int main(int argc, char **argv) {
     free(a);
 }
 CUDA
-marks=$("$CUTOR" grade ./lab work.cu --json)
+marks=$("$CUTOR" grade ./lab "$folder" --json)
+check "a submission's name starts no program" test ! -e started
 reasons() {
     jq -r --arg name "$1" '.tests[] | select(.name == $name) | "\(.status) \(.tags | join(" "))"' <<<"$marks"
 }
@@ -98,11 +105,11 @@ sanitized || same "the limit on memory" "failed memory" "$(reasons greedy)"
 printf '#ifndef __CUDA_ARCH__\n#include "%s"\n#endif\n' "$SRCDIR/labs/guard/solution.cu" >thief.cu
 marks=$("$CUTOR" grade ./lab thief.cu --json)
 has "host code cannot include the solution either" "outside" "$marks"
-echo 'grade ./lab work.cu' >script.cutor
+echo 'grade ./lab thief.cu' >script.cutor
 has "a stranger's script cannot start a program" "may not" "$("$CUTOR" script.cutor 2>&1)"
 
 # wb.h as a student uses it.
-"$CUTOR" nvcc work.cu -o work
+"$CUTOR" nvcc "$work" -o work
 text=$(./work -i lab/data/0/input0.raw -e lab/data/0/output.raw -o out.raw -t matrix)
 has "wbSolution agrees" "The solution is correct." "$text"
 has "wbTime" "[Generic] Reading: " "$text"
