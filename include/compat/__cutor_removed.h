@@ -1,5 +1,5 @@
-/* __cutor_removed.h - the runtime's functions that CUDA 13 removed or changed, in terms of today's.
- * src/compile/outdated.c tells the student of each. */
+/* __cutor_removed.h - the runtime's functions that CUDA has removed or changed, in terms of
+ * today's. src/compile/outdated.c tells the student of each. */
 #pragma once
 #pragma GCC system_header
 
@@ -9,6 +9,18 @@
 #define cudaThreadGetLimit cudaDeviceGetLimit
 #define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
 #define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
+
+/* The old memoryType counted managed memory as the device's. */
+static __inline__ cudaError_t __cutorPointerGetAttributes(struct cudaPointerAttributes *a,
+                                                          const void *pointer) {
+    cudaError_t error = cudaPointerGetAttributes(a, pointer);
+    if (error != cudaSuccess)
+        return error;
+    a->isManaged = a->type == cudaMemoryTypeManaged;
+    a->memoryType = a->isManaged ? cudaMemoryTypeDevice : a->type;
+    return cudaSuccess;
+}
+#define cudaPointerGetAttributes __cutorPointerGetAttributes
 
 #if CUDART_VERSION >= 13000
 static __inline__ cudaError_t __cutorGetDeviceProperties(struct cudaDeviceProp *p, int device) {

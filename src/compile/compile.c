@@ -11,6 +11,7 @@
 #include "compile/headers.h"
 #include "compile/hints.h"
 #include "compile/log.h"
+#include "compile/outdated.h"
 #include "compile/process.h"
 #include "compile/source.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     char *source, *output, *folder; /* in the scratch folder */
     Process process;
     CacheInputs inputs;
+    GString *notes; /* on outdated names */
 } Job;
 
 void compiled_free(Compiled *compiled) {
@@ -127,7 +129,14 @@ static gboolean run_compilers(Job *job, GError **error) {
     if (job->process.succeeded)
         return TRUE;
     g_autoptr(GPtrArray) command = full_command(job);
-    return write_source(job, FALSE, error) && run(job, command, error);
+    if (!write_source(job, FALSE, error))
+        return FALSE;
+    do {
+        if (!run(job, command, error))
+            return FALSE;
+    } while (!job->process.succeeded &&
+             outdated_supply(command, job->process.log->str, job->notes));
+    return TRUE;
 }
 
 static gboolean is_main_source(const Job *job, const char *file) {
@@ -194,14 +203,14 @@ static char *take_symbol(char *ptx) {
 static Compiled *collect(Job *job, GError **error) {
     LogSources sources = {job->toolchain, job->request->path, job->text, job->request->confine};
     g_autoptr(Compiled) compiled = g_new0(Compiled, 1);
-    compiled->warnings = log_explain(job->process.log->str, !job->process.succeeded, &sources);
+    g_autofree char *shown = log_explain(job->process.log->str, !job->process.succeeded, &sources);
     g_autofree char *raw = NULL;
     if (!job->process.succeeded) {
         fail(error, advice_error(job->process.log->str, job->toolchain), "%s does not compile\n%s",
-             job->request->instance ? job->request->instance : job->request->path,
-             compiled->warnings);
+             job->request->instance ? job->request->instance : job->request->path, shown);
         return NULL;
     }
+    compiled->warnings = g_strchomp(g_strconcat(job->notes->str, shown, NULL));
     if (!g_file_get_contents(job->output, &raw, NULL, error))
         return NULL;
     g_autoptr(GString) ptx = g_string_new(raw);
@@ -227,7 +236,7 @@ static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
     g_autofree char *output = job->output = g_build_filename(scratch, ".output.ptx", NULL);
     g_autofree char *link = job->folder = g_build_filename(scratch, ".folder", NULL);
     source_link_folder(job->request->path, link);
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(NULL), notes = job->notes = g_string_new(NULL);
     job->process = (Process){.scratch = scratch, .limited = !!job->request->confine, .log = log};
     g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();
 

@@ -6,6 +6,7 @@
 #include "compile/confine.h"
 #include "compile/headers.h"
 #include "compile/log.h"
+#include "compile/outdated.h"
 #include "compile/source.h"
 
 #include <string.h>
@@ -97,7 +98,12 @@ static gboolean run_compiler(Builder *builder, GPtrArray *command, const Input *
     builder_add_host_flag(builder, command, "-H");
     command_add(command, "-o", output, NULL);
     add_input(command, input);
-    return run_once(builder, command, input, error) && take_diagnostics(builder, input, error);
+    do {
+        if (!run_once(builder, command, input, error))
+            return FALSE;
+    } while (!builder->process.succeeded &&
+             outdated_supply(command, builder->process.log->str, builder->warnings));
+    return take_diagnostics(builder, input, error);
 }
 
 /* clang embeds any file as the fat binary, so it is given the PTX itself. */

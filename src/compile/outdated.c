@@ -1,6 +1,7 @@
-/* outdated.c - include/compat supplies the names that CUDA has dropped. They are found here in the
- * source's tokens, since each compiler would word a deprecation differently, and say it once for
- * every use. */
+/* outdated.c - include/compat supplies most of the names that CUDA has dropped. They are found here
+ * in the source's tokens, since each compiler would word a deprecation differently, and say it once
+ * for every use. A few are so plain (`saturate`) that programs define them themselves, and no
+ * header may. Each of those is supplied only after the compiler has found it undefined. */
 #include "compile/outdated.h"
 
 #include "compile/compile.h"
@@ -10,71 +11,104 @@
 
 typedef struct {
     const char *name, *today;
-    gboolean is_field; /* of cudaDeviceProp; else a function */
+    const char *structure; /* that it is a field of; NULL for a function */
 } OldName;
 
-#define FIELD(name, attribute)                                                                     \
-    { #name, "cudaDevAttr" #attribute, TRUE }
+#define PROPERTY(name, today)                                                                      \
+    { #name, today, "cudaDeviceProp" }
+#define ATTRIBUTE(name, attribute) PROPERTY(name, "cudaDevAttr" #attribute)
 
 static const OldName old_names[] = {
-    {"cudaThreadSynchronize", "cudaDeviceSynchronize", FALSE},
-    {"cudaThreadExit", "cudaDeviceReset", FALSE},
-    {"cudaThreadSetLimit", "cudaDeviceSetLimit", FALSE},
-    {"cudaThreadGetLimit", "cudaDeviceGetLimit", FALSE},
-    {"cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig", FALSE},
-    {"cudaThreadGetCacheConfig", "cudaDeviceGetCacheConfig", FALSE},
-    {"__shfl", "__shfl_sync(mask, ...)", FALSE},
-    {"__shfl_up", "__shfl_up_sync(mask, ...)", FALSE},
-    {"__shfl_down", "__shfl_down_sync(mask, ...)", FALSE},
-    {"__shfl_xor", "__shfl_xor_sync(mask, ...)", FALSE},
-    {"__ballot", "__ballot_sync(mask, ...)", FALSE},
-    {"__any", "__any_sync(mask, ...)", FALSE},
-    {"__all", "__all_sync(mask, ...)", FALSE},
-    FIELD(clockRate, ClockRate),
-    FIELD(memoryClockRate, MemoryClockRate),
-    FIELD(kernelExecTimeoutEnabled, KernelExecTimeout),
-    FIELD(computeMode, ComputeMode),
-    FIELD(singleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio),
-    {"deviceOverlap", "asyncEngineCount > 0", TRUE},
-    {"maxTexture1DLinear", "cudaDeviceGetTexture1DLinearMaxWidth", TRUE},
-    {"cooperativeMultiDeviceLaunch", "cooperativeLaunch, on each device", TRUE},
+    {"cudaThreadSynchronize", "cudaDeviceSynchronize", NULL},
+    {"cudaThreadExit", "cudaDeviceReset", NULL},
+    {"cudaThreadSetLimit", "cudaDeviceSetLimit", NULL},
+    {"cudaThreadGetLimit", "cudaDeviceGetLimit", NULL},
+    {"cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig", NULL},
+    {"cudaThreadGetCacheConfig", "cudaDeviceGetCacheConfig", NULL},
+    {"__shfl", "__shfl_sync(mask, ...)", NULL},
+    {"__shfl_up", "__shfl_up_sync(mask, ...)", NULL},
+    {"__shfl_down", "__shfl_down_sync(mask, ...)", NULL},
+    {"__shfl_xor", "__shfl_xor_sync(mask, ...)", NULL},
+    {"__ballot", "__ballot_sync(mask, ...)", NULL},
+    {"__any", "__any_sync(mask, ...)", NULL},
+    {"__all", "__all_sync(mask, ...)", NULL},
+    ATTRIBUTE(clockRate, ClockRate),
+    ATTRIBUTE(memoryClockRate, MemoryClockRate),
+    ATTRIBUTE(kernelExecTimeoutEnabled, KernelExecTimeout),
+    ATTRIBUTE(computeMode, ComputeMode),
+    ATTRIBUTE(singleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio),
+    PROPERTY(deviceOverlap, "asyncEngineCount > 0"),
+    PROPERTY(maxTexture1DLinear, "cudaDeviceGetTexture1DLinearMaxWidth"),
+    PROPERTY(cooperativeMultiDeviceLaunch, "cooperativeLaunch, on each device"),
+    {"memoryType", "type", "cudaPointerAttributes"},
+    {"isManaged", "type == cudaMemoryTypeManaged", "cudaPointerAttributes"},
 };
 
-static gboolean is_use(const OldName *old, const Token *token) {
-    return token_is(token, old->name) &&
-           (old->is_field ? token_is(token - 1, ".") || token_is(token - 1, ">")
-                          : token_is(token + 1, "("));
-}
+static const OldName plain_names[] = {
+    {"int_as_float", "__int_as_float", NULL},
+    {"uint_as_float", "__uint_as_float", NULL},
+    {"float_as_int", "__float_as_int", NULL},
+    {"float_as_uint", "__float_as_uint", NULL},
+    {"mul24", "__mul24", NULL},
+    {"umul24", "__umul24", NULL},
+    {"saturate", "__saturatef", NULL},
+};
+
+/* One file's search for old names. */
+typedef struct {
+    GString *notes;
+    const char *file;
+    gboolean applies[G_N_ELEMENTS(old_names)]; /* a field's name alone may be the program's own */
+    gboolean has_locations;                    /* it knows today's form of the memory hints */
+} Search;
 
 /* Says it at the first use alone. */
-static void note(GString *notes, const char *file, int line, const Token *token, const char *change,
+static void note(GString *notes, const char *file, int line, const char *name, const char *change,
                  const char *today) {
-    g_autofree char *text =
-        g_strdup_printf(": note: %.*s %s %s\n", (int)token->length, token->text, change, today);
+    g_autofree char *text = g_strdup_printf(": note: %s %s %s\n", name, change, today);
     if (!strstr(notes->str, text))
         g_string_append_printf(notes, "%s:%d%s", file, line, text);
 }
 
-/* `text` is the file, or a macro's definition that begins after `lines_before`. */
-static void note_old_names(GString *notes, const char *file, const char *text, int lines_before) {
+static gboolean is_use(const OldName *old, const Token *token) {
+    return token_is(token, old->name) &&
+           (old->structure ? token_is(token - 1, ".") || token_is(token - 1, ">")
+                           : token_is(token + 1, "("));
+}
+
+static void note_word(const Search *search, const Token *word, int line) {
+    static const char *const hints[] = {"cudaMemPrefetchAsync", "cudaMemAdvise"};
+    for (gsize i = 0; i < G_N_ELEMENTS(old_names); i++)
+        if (search->applies[i] && is_use(&old_names[i], word))
+            note(search->notes, search->file, line, old_names[i].name, "is now",
+                 old_names[i].today);
+    for (gsize i = 0; i < G_N_ELEMENTS(hints); i++)
+        if (!search->has_locations && token_is(word, hints[i]))
+            note(search->notes, search->file, line, hints[i], "now takes", "a cudaMemLocation");
+}
+
+static void note_words(const Search *search, const GArray *tokens, int lines_before) {
+    for (guint at = 1; at + 1 < tokens->len; at++) {
+        const Token *token = &g_array_index(tokens, Token, at);
+        if (token->kind == TOKEN_WORD)
+            note_word(search, token, lines_before + token->line);
+    }
+}
+
+static void note_file(GString *notes, const char *file, const char *text) {
+    Search search = {notes, file, .has_locations = strstr(text, "cudaMemLocation") != NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(old_names); i++)
+        search.applies[i] = !old_names[i].structure || strstr(text, old_names[i].structure);
     g_autoptr(GArray) tokens = tokens_of(text);
-    gboolean names_locations = strstr(text, "cudaMemLocation") != NULL;
     for (guint at = 0; at < tokens->len; at++) {
         const Token *token = &g_array_index(tokens, Token, at);
-        int line = lines_before + token->line;
-        if (token->kind == TOKEN_DIRECTIVE && g_str_has_prefix(token->text, "#define")) {
-            g_autofree char *macro = g_strndup(token->text + 1, token->length - 1);
-            note_old_names(notes, file, macro, line - 1);
-        }
-        if (token->kind != TOKEN_WORD || at == 0 || at + 1 == tokens->len)
+        if (token->kind != TOKEN_DIRECTIVE || !g_str_has_prefix(token->text, "#define"))
             continue;
-        for (gsize i = 0; i < G_N_ELEMENTS(old_names); i++)
-            if (is_use(&old_names[i], token))
-                note(notes, file, line, token, "is now", old_names[i].today);
-        if (!names_locations &&
-            (token_is(token, "cudaMemPrefetchAsync") || token_is(token, "cudaMemAdvise")))
-            note(notes, file, line, token, "now takes", "a cudaMemLocation");
+        g_autofree char *macro = g_strndup(token->text + 1, token->length - 1);
+        g_autoptr(GArray) inner = tokens_of(macro);
+        note_words(&search, inner, token->line - 1);
     }
+    note_words(&search, tokens, 0);
 }
 
 void outdated_note(GString *notes, const Flags *flags, const GPtrArray *files) {
@@ -84,6 +118,29 @@ void outdated_note(GString *notes, const Flags *flags, const GPtrArray *files) {
                                flags->old_arch);
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *text = compile_read_source(files->pdata[i], NULL);
-        note_old_names(notes, files->pdata[i], text ? text : "", 0);
+        note_file(notes, files->pdata[i], text ? text : "");
     }
+}
+
+static gboolean supply(const OldName *old, GPtrArray *command, const char *log, GString *notes) {
+    /* file(line): error: identifier "NAME" is undefined, or clang's file:line:column: ... */
+    g_autofree char *pattern = g_strdup_printf(
+        "^(\\S.*?)[(:](\\d+)[):].* identifier (\"%s\" is undefined|'%s')", old->name, old->name);
+    g_autoptr(GRegex) undefined = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *define = g_strdup_printf("-D%s(...)=%s(__VA_ARGS__)", old->name, old->today);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(undefined, log, 0, &match) ||
+        g_ptr_array_find_with_equal_func(command, define, g_str_equal, NULL))
+        return FALSE;
+    g_autofree char *file = g_match_info_fetch(match, 1), *line = g_match_info_fetch(match, 2);
+    note(notes, file, (int)g_ascii_strtoll(line, NULL, 10), old->name, "is now", old->today);
+    g_ptr_array_add(command, g_steal_pointer(&define));
+    return TRUE;
+}
+
+gboolean outdated_supply(GPtrArray *command, const char *log, GString *notes) {
+    gboolean added = FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(plain_names); i++)
+        added |= supply(&plain_names[i], command, log, notes);
+    return added;
 }

@@ -79,6 +79,22 @@ static void test_diagnostics(void) {
     ASSERT_HAS(compiled->warnings, "w.cu:2: warning: ");
 }
 
+/* 0x40490fdb is pi as a float. The file's own mul24 must stay its own. */
+static void test_removed_names(void) {
+    g_autoptr(Compiled) compiled = compiles(
+        (CompileRequest){.path = "old.cu",
+                         .build = COMPILE_OPTIMISED,
+                         .text = "__device__ int mul24(int a, int b) { return a + b; }\n"
+                                 "__global__ void k(int *out, float *real) {\n"
+                                 "    out[0] = mul24(float_as_int(3.14159274f), 1);\n"
+                                 "    real[0] = saturate(int_as_float(umul24(out[1], out[2])));\n"
+                                 "}"});
+    ASSERT_HAS(compiled->ptx, "1078530012");
+    ASSERT_HAS(compiled->ptx, ".sat.f32");
+    ASSERT_HAS(compiled->warnings, "old.cu:4: note: saturate is now __saturatef");
+    g_assert_null(strstr(compiled->warnings, "__mul24"));
+}
+
 static void assert_stores(const char *number) {
     g_autoptr(Compiled) compiled =
         compiles((CompileRequest){.path = "c.cu",
@@ -183,6 +199,7 @@ int main(int argc, char **argv) {
         g_test_add_func("/compile/builds", test_builds);
         g_test_add_func("/compile/instances", test_instances);
         g_test_add_func("/compile/diagnostics", test_diagnostics);
+        g_test_add_func("/compile/removed-names", test_removed_names);
         g_test_add_func("/compile/cache", test_cache);
         g_test_add_func("/compile/confinement", test_confinement);
     }

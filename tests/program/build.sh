@@ -66,6 +66,24 @@ check "without the compiler" test ! -e "$scratch/runs"
 echo '#define FACTOR 4' >include/factor.h
 same "a changed header is seen" 25 "$(run)"
 
+cat >old.cu <<'END'
+struct saturate {};
+__global__ void k(int *a) { *a = mul24(*a, 1 << 24 | 7); }
+int main() {
+    int *a;
+    cudaMallocManaged(&a, sizeof *a);
+    *a = 6;
+    k<<<1, 1>>>(a);
+    cudaDeviceSynchronize();
+    cudaPointerAttributes where;
+    cudaPointerGetAttributes(&where, a);
+    printf("%d %d\n", *a, where.isManaged);
+}
+END
+out=$(one_line "$CUTOR" run old.cu)
+has "a removed function is supplied, beside a name of the program's own" " 42 1 " "$out"
+has "with today's name" "old.cu:2: note: mul24 is now __mul24" "$out"
+
 has "a link error names the function" "scaled(int)" "$(one_line "$CUTOR" run main.cpp)"
 printf '__global__ void k() {\n    oops;\n}\n' | iconv -t UTF-16 >wrong.cu
 has "a compile error shows its line, also in UTF-16" "wrong.cu:2: error" "$(one_line "$CUTOR" run wrong.cu)"

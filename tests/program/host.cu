@@ -99,6 +99,9 @@ int main(int argc, char **argv) {
         cudaDeviceProp p;
         cudaGetDeviceProperties(&p, 0);
         printf("%s %d %d %d\n", p.name, p.clockRate, p.memoryClockRate, p.deviceOverlap);
+        cudaPointerAttributes where;
+        cudaPointerGetAttributes(&where, d_out);
+        printf("%d %d\n", where.memoryType == cudaMemoryTypeDevice, where.isManaged);
     }
     PART("overrun") {
         fill<<<4, 32>>>(d_out, 128); // overrunning launch

@@ -24,7 +24,8 @@ same "the report lists launches with their lines" \
 has "an old function gets today's name" "cudaThreadSynchronize is now cudaDeviceSynchronize" "$err"
 has "an old architecture gets a note" "sm_35" "$err"
 part old
-same "old fields have an H100's values" "cutor simulator (sm_90) 1980000 2619000 1" "$out"
+same "old fields have an H100's values" $'cutor simulator (sm_90) 1980000 2619000 1\n1 0' "$out"
+has "and get a note" "memoryType is now type" "$err"
 
 out=$(echo x | "$CUTOR" run --device sim host.cu -arch=sm_35 -lcublas -- echo "--json a" 2>stderr)
 same "arguments, input and status pass through" "7 ./host [--json a] x" "$? $out"

@@ -4,3 +4,4 @@
 
 #include_next <crt/host_runtime.h>
 #undef hostNumaMultinodeIpcSupported
+#undef hostPointer
