@@ -44,18 +44,28 @@ GPtrArray *files_under(const char *path, GError **error) {
     return g_steal_pointer(&files);
 }
 
+/* Read in pieces: the file may be huge, and a mapping would crash if an editor emptied it now. */
+static char *file_digest(const char *path) {
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    FILE *file = fopen(path, "re");
+    guchar piece[BUFSIZ];
+    for (gsize size; file && (size = fread(piece, 1, sizeof piece, file)) > 0;)
+        g_checksum_update(sum, piece, (gssize)size);
+    if (file)
+        fclose(file);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
 char *files_digest(const char *path, GError **error) {
     g_autoptr(GPtrArray) files = files_under(path, error);
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (guint i = 0; files && i < files->len; i++) {
-        g_autoptr(GMappedFile) file = g_mapped_file_new(files->pdata[i], FALSE, NULL);
-        gsize size = file ? g_mapped_file_get_length(file) : 0;
-        g_autofree char *heading = g_strdup_printf("%s\n%zu\n", (char *)files->pdata[i], size);
-        g_checksum_update(sum, (const guchar *)heading, -1);
-        if (size > 0)
-            g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file), (gssize)size);
+    if (!files)
+        return NULL;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *digest = file_digest(files->pdata[i]);
+        g_string_append_printf(list, "%s %s\n", digest, (char *)files->pdata[i]);
     }
-    return files ? g_strdup(g_checksum_get_string(sum)) : NULL;
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, list->str, -1);
 }
 
 gboolean files_make_folder(const char *path, GError **error) {
