@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define UTF8_BOM "\xef\xbb\xbf"
+
 enum {
     MAX_SOURCE_MIB = 16,
 };
@@ -32,9 +34,13 @@ static char *decode(const char *bytes, gsize size) {
         return g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
     if (strlen(bytes) < size)
         return NULL;
-    if (g_utf8_validate(bytes, (gssize)size, NULL))
-        return g_strdup(bytes + (g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0));
-    return g_convert(bytes, (gssize)size, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    if (g_str_has_prefix(bytes, UTF8_BOM))
+        return g_utf8_make_valid(bytes + strlen(UTF8_BOM), -1);
+    if (g_utf8_validate(bytes, -1, NULL))
+        return g_strdup(bytes);
+    /* Notepad's "ANSI". It lacks five bytes that Asian code pages use, and Latin-1 lacks none. */
+    char *western = g_convert(bytes, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+    return western ? western : g_convert(bytes, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
 }
 
 char *compile_read_source(const char *path, GError **error) {
@@ -44,7 +50,7 @@ char *compile_read_source(const char *path, GError **error) {
         return NULL;
     char *text = decode(bytes, size), *out = text;
     if (!text) {
-        fail(error, CUTOR_ERROR_INPUT, "%s is not text; CUDA source is a .cu file", path);
+        fail(error, CUTOR_ERROR_INPUT, "%s is not text; save it as plain text in UTF-8", path);
         return NULL;
     }
     for (const char *in = text; *in; in++)

@@ -183,6 +183,14 @@ static void test_encodings(void) {
     g_autofree char *latin = compile_read_source("latin.cu", NULL);
     g_assert_cmpstr(wide, ==, "é\nb");
     g_assert_cmpstr(latin, ==, "é\nb");
+    const char *saved[][2] = {{"\x93q\x94 \x96", "“q” –"},           /* Windows-1252 */
+                              {"// \x81\x40", "// \xc2\x81@"},       /* Shift JIS */
+                              {"\xef\xbb\xbf// \xe9", "// \ufffd"}}; /* edited in two editors */
+    for (gsize i = 0; i < G_N_ELEMENTS(saved); i++) {
+        put("saved.cu", saved[i][0]);
+        g_autofree char *text = compile_read_source("saved.cu", NULL);
+        g_assert_cmpstr(text, ==, saved[i][1]);
+    }
     g_assert_null(compile_read_source("/dev/zero", NULL));
 }
 
