@@ -104,5 +104,8 @@ gboolean process_run(Process *process, const GPtrArray *command, GError **error)
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
     process->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    if (WIFSIGNALED(status))
+        g_string_append_printf(process->log, "\n%s was ended by a signal: %s\n",
+                               (char *)command->pdata[0], g_strsignal(WTERMSIG(status)));
     return finished;
 }

@@ -75,8 +75,18 @@ if command -v zip >/dev/null && command -v unzip >/dev/null; then
     unzip -q twice-autograder.zip -d autograder/source
     check "the zip holds what setup.sh needs" ls autograder/source/{setup.sh,install-cutor.sh,cutor.tar.gz}
     cp $own/solution.cu autograder/submission/mine.cu
-    check "its run_autograder works" env AUTOGRADER_ROOT="$PWD/autograder" autograder/source/run_autograder
-    same "and writes results.json" "100 4" \
-        "$(jq -r '"\(.score) \(.tests | length)"' autograder/results/results.json)"
+    # autograde SECONDS FILTER: in the smallest container's memory, and with a cache as empty.
+    autograde() (
+        sanitized || ulimit -v 750000
+        ulimit -t "$1"
+        AUTOGRADER_ROOT=$PWD/autograder XDG_CACHE_HOME=$PWD/cache autograder/source/run_autograder &&
+            jq -r "$2" autograder/results/results.json
+    )
+    same "its run_autograder writes results.json" "100 4" \
+        "$(autograde 60 '"\(.score) \(.tests | length)"')"
+    sed -i 's/^tolerance.*/budget 1e15/' autograder/source/labs/twice/checks.lab
+    echo '__global__ void twice(const float *in, float *out, int n) {
+        for (long i = 0;; i++) *(volatile float *)(out + threadIdx.x) = i; }' >autograder/submission/mine.cu
+    same "the machine's own limit on time is named as time" time "$(autograde 2 '.tests[0].tags[0]')"
 fi
 finish

@@ -92,6 +92,10 @@ has "clang says what needs the toolkit" "one of NVIDIA's headers" "$(one_line "$
 same "the doctor is content with clang" '[true,"optional"]' \
     "$("$CUTOR" --json doctor | jq -c '[.ok, (.pieces[] | select(.name == "CUDA Toolkit").state)]')"
 
+printf '#!/bin/sh\nkill -KILL $$\n' >killed-clang++ && chmod +x killed-clang++
+has "a compiler that is killed is named" "ended by a signal: Killed" \
+    "$(CUTOR_COMPILER=$PWD/killed-clang++ one_line "$CUTOR" run main.cpp)"
+
 export CUTOR_COMPILER=none
 has "with no compiler a program cannot be built" "Unset it" "$(one_line "$CUTOR" run main.cpp)"
 has "built-in kernels still run" PASSED "$(one_line "$CUTOR" --device sim -c "launch warpsum n=1000")"

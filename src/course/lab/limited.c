@@ -30,6 +30,20 @@ static void set_limit(int resource, rlim_t soft, rlim_t hard) {
     setrlimit(resource, &(struct rlimit){soft, hard});
 }
 
+static rlim_t hard_limit(int resource) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    return limit.rlim_max;
+}
+
+/* cutor's own limits cannot be raised for a child. The last second is kept back, since a process
+ * that reaches the hard limit is killed just as one that ran out of memory is. */
+static void fit_own_limits(Limited *child) {
+    child->cpu_seconds = MIN(child->cpu_seconds, MAX(hard_limit(RLIMIT_CPU), 2) - 1);
+    rlim_t memory = MIN(hard_limit(RLIMIT_DATA), hard_limit(RLIMIT_AS));
+    child->memory_mib = MIN(child->memory_mib, memory >> 20);
+}
+
 static void prepare(gpointer data) {
     const Limited *child = data;
     setpgid(0, 0);
@@ -100,6 +114,7 @@ gboolean limited_run(Limited *child, GError **error) {
     g_autofree char *output = g_build_filename(child->scratch, ".stdout", NULL);
     g_autofree char *errors = g_build_filename(child->scratch, ".stderr", NULL);
     GPid pid = 0;
+    fit_own_limits(child);
     if (!interrupt_check(error) || !start(child, output, errors, &pid, error))
         return FALSE;
     await(child, pid);

@@ -12,8 +12,8 @@ typedef struct {
     const char *scratch;              /* a private folder, for its output and temporary files */
     gboolean in_scratch;              /* which is its working folder too */
     const LimitedVariable *variables; /* to add to its environment, up to a NULL name; or NULL */
-    guint cpu_seconds, memory_mib;
-    guint wall_seconds; /* for one that waits without computing; 0 for no limit */
+    guint cpu_seconds, memory_mib;    /* lowered by limited_run if cutor itself has less */
+    guint wall_seconds;               /* for one that waits without computing; 0 for no limit */
 
     /* Set by limited_run. */
     int status; /* as from waitpid */
