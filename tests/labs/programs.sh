@@ -44,13 +44,19 @@ cat >"$work" <<'CUDA'
 #include "own.h"
 #include <wb.h>
 __global__ void twice(float *a) { a[threadIdx.x] *= 2; }
+__global__ void invert(float *a) { a[threadIdx.x] = 1 - a[threadIdx.x]; }
 int main(int argc, char **argv) {
     wbArg_t args = wbArg_read(argc, argv);
     if (string(wbArg_getType(args)) == "image") {
         wbImage_t image = wbImport(wbArg_getInputFile(args, 0));
         wbLog(TRACE, "it is ", wbImage_getWidth(image), " by ", wbImage_getHeight(image));
-        for (int i = 0; i < wbImage_getHeight(image) * wbImage_getPitch(image); i++)
-            wbImage_getData(image)[i] = 1 - wbImage_getData(image)[i];
+        int count = wbImage_getHeight(image) * wbImage_getPitch(image);
+        float *pixels;
+        cudaMalloc(&pixels, count * sizeof(float));
+        cudaMemcpy(pixels, wbImage_getData(image), count * sizeof(float), cudaMemcpyHostToDevice);
+        invert<<<1, count>>>(pixels);
+        cudaMemcpy(wbImage_getData(image), pixels, count * sizeof(float), cudaMemcpyDeviceToHost);
+        cudaFree(pixels);
         wbSolution(args, image);
         wbImage_delete(image);
         return 0;
@@ -101,6 +107,38 @@ same "the limit on time" "failed time" "$(reasons endless)"
 has "a finding, though the answer is right" "failed out-of-bounds" "$(reasons overruns)"
 same "no kernel" "failed rubric" "$(reasons "on the host")"
 sanitized || same "the limit on memory" "failed memory" "$(reasons greedy)"
+
+# The same program inverts an image. Its pixels may be off by one, since they are rounded.
+mkdir -p images/data/{near,far,grey}
+printf 'P3 2 1 255\n0 1 2 253 254 255\n' | tee images/data/near/input.ppm >images/data/far/input.ppm
+printf 'P3 2 1 255\n255 254 253 3 1 0\n' >images/data/near/output.ppm
+printf 'P3 2 1 255\n255 254 253 4 1 0\n' >images/data/far/output.ppm
+printf 'P2 3 1 255\n0 100 255\n' >images/data/grey/input.pgm
+printf 'P2 3 1 255\n255 155 0\n' >images/data/grey/expected.pgm
+cat >images/checks.lab <<'LAB'
+format 1
+program image
+input picture
+alloc picture uchar[3, 5, 3] = randint(0, 256)
+test 1 inverted
+    expect output == 255 - picture
+    case
+test 1 unchanged
+    expect output == picture
+    case
+test 1 near
+    dataset data/near
+test 1 far
+    dataset data/far
+test 1 grey
+    dataset data/grey
+LAB
+marks=$("$CUTOR" grade ./images "$folder" --json)
+same "a made image" "passed " "$(reasons inverted)"
+same "a wrong image" "failed wrong-answer" "$(reasons unchanged)"
+same "a pixel that is off by one" "passed " "$(reasons near)"
+same "and by two" "failed wrong-answer" "$(reasons far)"
+same "a grey image" "passed " "$(reasons grey)"
 
 printf '#ifndef __CUDA_ARCH__\n#include "%s"\n#endif\n' "$SRCDIR/labs/guard/solution.cu" >thief.cu
 marks=$("$CUTOR" grade ./lab thief.cu --json)
