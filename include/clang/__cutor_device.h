@@ -36,6 +36,11 @@ template <class T> __CUTOR_DEVICE T __ldg(const T *pointer) { return *pointer; }
 template <class T> __CUTOR_DEVICE T __ldca(const T *pointer) { return *pointer; }
 template <class T> __CUTOR_DEVICE T __ldcg(const T *pointer) { return *pointer; }
 template <class T> __CUTOR_DEVICE T __ldcs(const T *pointer) { return *pointer; }
+template <class T> __CUTOR_DEVICE T __ldcv(const T *pointer) {
+    return *(const volatile T *)pointer;
+}
+template <class T, class V> __CUTOR_DEVICE void __stcg(T *pointer, V value) { *pointer = value; }
+template <class T, class V> __CUTOR_DEVICE void __stcs(T *pointer, V value) { *pointer = value; }
 
 /* clang-format off */
 __CUTOR_PTX1(int, __popc, "popc.b32", r, unsigned, r)
@@ -55,11 +60,19 @@ __CUTOR_PTX3(unsigned, __usad, "sad.u32", r)
 __CUTOR_PTX3(unsigned, __cutor_permute, "prmt.b32", r)
 __CUTOR_PTX3(unsigned, __funnelshift_l, "shf.l.wrap.b32", r)
 __CUTOR_PTX3(unsigned, __funnelshift_r, "shf.r.wrap.b32", r)
+__CUTOR_PTX3(unsigned, __funnelshift_lc, "shf.l.clamp.b32", r)
+__CUTOR_PTX3(unsigned, __funnelshift_rc, "shf.r.clamp.b32", r)
+__CUTOR_PTX3(int, __dp4a, "dp4a.s32.s32", r)
+__CUTOR_PTX3(unsigned, __dp4a, "dp4a.u32.u32", r)
 __CUTOR_PTX3(unsigned, __fns, "fns.b32", r)
 /* clang-format on */
 __CUTOR_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned choice) {
     return __cutor_permute(x, y, choice & 0x7777);
 }
+__CUTOR_DEVICE int __hadd(int x, int y) { return ((long long)x + y) >> 1; }
+__CUTOR_DEVICE int __rhadd(int x, int y) { return ((long long)x + y + 1) >> 1; }
+__CUTOR_DEVICE unsigned __uhadd(unsigned x, unsigned y) { return ((long long)x + y) >> 1; }
+__CUTOR_DEVICE unsigned __urhadd(unsigned x, unsigned y) { return ((long long)x + y + 1) >> 1; }
 __CUTOR_DEVICE int __ffs(int x) { return 32 - __clz(x & -(unsigned)x); }
 __CUTOR_DEVICE int __ffsll(long long x) { return 64 - __clzll(x & -(unsigned long long)x); }
 

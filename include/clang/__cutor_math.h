@@ -87,6 +87,12 @@ template <> struct Double<true> { typedef double type; };
     __CUTOR_PTX1(float, __int2float_##mode, "cvt." rounding ".f32.s32", f, int, r)                 \
     __CUTOR_PTX1(float, __uint2float_##mode, "cvt." rounding ".f32.u32", f, unsigned, r)           \
     __CUTOR_PTX1(float, __ll2float_##mode, "cvt." rounding ".f32.s64", f, long long, l)            \
+    __CUTOR_PTX1(unsigned long long, __float2ull_##mode, "cvt." rounding "i.u64.f32", l, float, f) \
+    __CUTOR_PTX1(unsigned long long, __double2ull_##mode, "cvt." rounding "i.u64.f64", l, double,  \
+                 d)                                                                                \
+    __CUTOR_PTX1(float, __ull2float_##mode, "cvt." rounding ".f32.u64", f, unsigned long long, l)  \
+    __CUTOR_PTX1(double, __ull2double_##mode, "cvt." rounding ".f64.u64", d, unsigned long long,   \
+                 l)                                                                                \
     __CUTOR_PTX1(double, __ll2double_##mode, "cvt." rounding ".f64.s64", d, long long, l)
 
 /* clang-format off */
@@ -116,11 +122,9 @@ __CUTOR_LIBRARY(logb) __CUTOR_LIBRARY(cbrt) __CUTOR_LIBRARY(erf) __CUTOR_LIBRARY
 __CUTOR_LIBRARY(tgamma) __CUTOR_LIBRARY(lgamma)
 __CUTOR_LIBRARY2(pow) __CUTOR_LIBRARY2(atan2) __CUTOR_LIBRARY2(hypot) __CUTOR_LIBRARY2(fmod)
 __CUTOR_LIBRARY2(remainder) __CUTOR_LIBRARY2(fdim) __CUTOR_LIBRARY2(nextafter)
-    /* clang-format on */
 
-    __CUTOR_DEVICE float __expf(float x) {
-    return __cutor_exp2f(x * 1.44269504f);
-}
+__CUTOR_DEVICE float __expf(float x) { return __cutor_exp2f(x * 1.44269504f); }
+/* clang-format on */
 __CUTOR_DEVICE float __exp10f(float x) { return __cutor_exp2f(x * 3.32192809f); }
 __CUTOR_DEVICE float __logf(float x) { return __log2f(x) * 0.693147181f; }
 __CUTOR_DEVICE float __log10f(float x) { return __log2f(x) * 0.301029996f; }
@@ -128,6 +132,11 @@ __CUTOR_DEVICE float __powf(float x, float y) { return __cutor_exp2f(y * __log2f
 __CUTOR_DEVICE float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
 __CUTOR_DEVICE void __sincosf(float x, float *s, float *c) { *s = __sinf(x), *c = __cosf(x); }
 __CUTOR_DEVICE float fdividef(float x, float y) { return x / y; }
+__CUTOR_DEVICE float __frsqrt_rn(float x) { return 1 / sqrt((double)x); }
+__CUTOR_DEVICE double __int2double_rn(int x) { return x; }
+__CUTOR_DEVICE double __uint2double_rn(unsigned x) { return x; }
+__CUTOR_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
+__CUTOR_DEVICE double nan(const char *) { return __builtin_nan(""); }
 __CUTOR_DEVICE float pow(float x, int y) { return powf(x, y); }
 
 /* Each of these has a form for float under two names, and one for double. */
@@ -142,6 +151,19 @@ __CUTOR_DEVICE float pow(float x, int y) { return powf(x, y); }
     __CUTOR_DEVICE T cospi##f(T x) { return sinpi##f(T(0.5) - fmod(fabs(x), T(2))); }              \
     __CUTOR_DEVICE T normcdf##f(T x) { return 0.5 * erfc(-0.7071067811865476 * x); }               \
     __CUTOR_DEVICE T ldexp##f(T x, int n) { return x * exp2(n / 2) * exp2(n - n / 2); }            \
+    __CUTOR_DEVICE T scalbn##f(T x, int n) { return ldexp##f(x, n); }                              \
+    __CUTOR_DEVICE void sincospi##f(T x, T *s, T *c) { *s = sinpi##f(x), *c = cospi##f(x); }       \
+    __CUTOR_DEVICE T rcbrt##f(T x) { return 1 / cbrt((double)x); }                                 \
+    __CUTOR_DEVICE T rhypot##f(T x, T y) { return 1 / hypot((double)x, (double)y); }               \
+    __CUTOR_DEVICE T norm3d##f(T x, T y, T z) {                                                    \
+        return hypot(hypot((double)x, (double)y), (double)z);                                      \
+    }                                                                                              \
+    __CUTOR_DEVICE T norm4d##f(T x, T y, T z, T w) {                                               \
+        return hypot(hypot((double)x, (double)y), hypot((double)z, (double)w));                    \
+    }                                                                                              \
+    __CUTOR_DEVICE T rnorm3d##f(T x, T y, T z) {                                                   \
+        return 1 / hypot(hypot((double)x, (double)y), (double)z);                                  \
+    }                                                                                              \
     __CUTOR_DEVICE T modf##f(T x, T *whole) {                                                      \
         return *whole = trunc(x), copysign(x == *whole ? 0 : x - *whole, x);                       \
     }                                                                                              \
@@ -188,6 +210,7 @@ using ::lrint;
 using ::lround;
 using ::modf;
 using ::pow;
+using ::scalbn;
 using ::signbit;
 } // namespace std
 
@@ -205,3 +228,10 @@ __CUTOR_EXTREMES_OF_PAIR(int, unsigned)
 __CUTOR_EXTREMES_OF_PAIR(long, unsigned long)
 __CUTOR_EXTREMES_OF_PAIR(long long, unsigned long long)
 __CUTOR_EXTREMES_OF_PAIR(float, double)
+
+#define __CUTOR_NAMED_EXTREMES(prefix, T)                                                          \
+    __CUTOR_BOTH T prefix##min(T x, T y) { return min(x, y); }                                     \
+    __CUTOR_BOTH T prefix##max(T x, T y) { return max(x, y); }
+__CUTOR_NAMED_EXTREMES(u, unsigned)
+__CUTOR_NAMED_EXTREMES(ll, long long)
+__CUTOR_NAMED_EXTREMES(ull, unsigned long long)

@@ -94,6 +94,16 @@ __CUTOR_HOST cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T *kerne
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, threads,
                                                          shared);
 }
+template <class T>
+__CUTOR_HOST cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T *kernel,
+                                                                    int threads, size_t shared,
+                                                                    unsigned flags) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel,
+                                                                  threads, shared, flags);
+}
+template <class T> __CUTOR_HOST cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig config) {
+    return cudaFuncSetSharedMemConfig((const void *)kernel, config);
+}
 
 /* The largest block among those that keep the most threads on an SM. */
 template <class T>

@@ -44,6 +44,7 @@
 
 #include "__cutor_atomics.h"
 #include "__cutor_device.h"
+#include "__cutor_host_math.h"
 #include "__cutor_warp.h"
 #endif
 

@@ -34,11 +34,13 @@ typedef enum cudaDeviceAttr {
 #include "__cutor_attributes.def"
 } cudaDeviceAttr;
 
+typedef struct CUuuid_st {
+    char bytes[16];
+} cudaUUID_t;
+
 typedef struct cudaDeviceProp {
     char name[256];
-    struct {
-        char bytes[16];
-    } uuid;
+    cudaUUID_t uuid;
     char luid[8];
     unsigned luidDeviceNodeMask;
     size_t totalGlobalMem;
@@ -74,11 +76,14 @@ typedef enum cudaMemoryAdvise {
     cudaMemAdviseUnsetAccessedBy
 } cudaMemoryAdvise;
 
+typedef enum cudaMemLocationType {
+    cudaMemLocationTypeInvalid,
+    cudaMemLocationTypeDevice,
+    cudaMemLocationTypeHost
+} cudaMemLocationType;
+
 typedef struct cudaMemLocation {
-    enum {
-        cudaMemLocationTypeDevice = 1,
-        cudaMemLocationTypeHost
-    } type;
+    cudaMemLocationType type;
     int id;
 } cudaMemLocation;
 
@@ -171,6 +176,8 @@ enum {
     cudaEventBlockingSync = 1,
     cudaEventDisableTiming = 2,
     cudaEventInterprocess = 4,
+    cudaEventRecordDefault = 0,
+    cudaEventWaitDefault = 0,
     cudaHostAllocDefault = 0,
     cudaHostAllocPortable = 1,
     cudaHostAllocMapped = 2,
@@ -185,7 +192,10 @@ enum {
     cudaDeviceScheduleSpin = 1,
     cudaDeviceScheduleYield = 2,
     cudaDeviceScheduleBlockingSync = 4,
+    cudaDeviceBlockingSync = 4,
     cudaDeviceMapHost = 8,
+    cudaDeviceLmemResizeToMax = 16,
+    cudaOccupancyDefault = 0,
     cudaSharedmemCarveoutDefault = -1,
     cudaSharedmemCarveoutMaxL1 = 0,
     cudaSharedmemCarveoutMaxShared = 100

@@ -34,13 +34,16 @@ static const KnownError known_errors[] = {
      "libstdc++-N-dev that `clang++ -v` selects"},
     {CUTOR_ERROR_UNSUPPORTED, TRUE,
      "'(thrust/|cub/|cuda/|cooperative_groups/|cuda_[a-z]|cu(blas|fft|rand|sparse|solver|dnn)|"
-     "cuComplex|mma\\.h|nv[A-Za-z]).*' file not found",
+     "cuComplex|mma\\.h|nv[A-Za-z]|sm_\\d|host_defines|(driver|common|texture)_functions).*' file "
+     "not found",
      "that is one of NVIDIA's headers, which come with " NEEDS_TOOLKIT},
     {CUTOR_ERROR_UNSUPPORTED, TRUE, "'__managed__'", "__managed__ variables need " NEEDS_TOOLKIT},
     {CUTOR_ERROR_UNSUPPORTED, TRUE,
      "(undeclared identifier|unknown type name) '(cuda(Graph|Texture|Surface|Array|Resource|"
      "Channel|StreamBeginCapture|MemPool|Ipc)|tex[123]D|surf[123]D|__half|half2?'|CU[a-z]|"
-     "__v(add|sub|abs|max|min|cmp|sad|avg))|named '\\w+' in namespace 'cooperative_groups'",
+     "__v(add|sub|abs|max|min|cmp|sad|avg)|__dp2a|__is(Global|Shared|Constant|Local)|__brkpt|"
+     "(erfc?|normcdf)invf?'|erfcxf?'|rnorm4df?'|r?normf'|cyl_bessel_i)|"
+     "call to '(ilogb|remquo|[jy][01n])f?'|named '\\w+' in namespace 'cooperative_groups'",
      "cutor's own headers have only the common part of CUDA. If that name is spelt right, it "
      "needs " NEEDS_TOOLKIT},
 };

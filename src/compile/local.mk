@@ -43,19 +43,25 @@ nobase_dist_cutor_DATA += \
 	include/clang/__cutor_attributes.def \
 	include/clang/__cutor_device.h \
 	include/clang/__cutor_errors.def \
+	include/clang/__cutor_host_math.h \
 	include/clang/__cutor_math.h \
 	include/clang/__cutor_overloads.h \
 	include/clang/__cutor_properties.def \
 	include/clang/__cutor_warp.h \
+	include/clang/builtin_types.h \
 	include/clang/cooperative_groups.h \
 	include/clang/cooperative_groups/reduce.h \
 	include/clang/cooperative_groups/scan.h \
 	include/clang/cuda.h \
+	include/clang/cuda_device_runtime_api.h \
 	include/clang/cuda_profiler_api.h \
 	include/clang/cuda_runtime.h \
 	include/clang/cuda_runtime_api.h \
+	include/clang/device_atomic_functions.h \
 	include/clang/device_functions.h \
 	include/clang/device_launch_parameters.h \
 	include/clang/driver_types.h \
 	include/clang/math_constants.h \
+	include/clang/math_functions.h \
+	include/clang/vector_functions.h \
 	include/clang/vector_types.h

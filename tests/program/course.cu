@@ -7,6 +7,7 @@
 #include <cuda.h>
 #include <stdio.h>
 #include <vector>
+#include <vector_functions.h>
 
 namespace cg = cooperative_groups;
 using namespace std;
@@ -260,6 +261,46 @@ static bool math() {
     return right;
 }
 
+// As in an n-body program, the host calls the same function to check the device.
+__host__ __device__ float pull(float x) {
+    return rsqrtf(x) + rcbrt(2.0 * x) + sinpif(x / 24) + cospi(x / 12.0) + normcdff(x - 4);
+}
+
+__global__ void rare(double *out, int one) {
+    float sine, cosine;
+    sincospif(0.5f * one, &sine, &cosine);
+    double results[] = {pull(4.0f * one),
+                        norm3df(2 * one, 3, 6),
+                        rnorm3d(1.0 * one, 2.0, 2.0) * 3,
+                        norm4df(one, 1, 1, 1),
+                        rhypotf(3 * one, 4) * 5,
+                        scalbnf(3, 2 * one),
+                        sine - cosine,
+                        __frsqrt_rn(0.25f * one),
+                        (double)umin(-one, 7u),
+                        (double)llmax(-one, -5),
+                        (double)__hadd(INT_MAX, INT_MAX - one),
+                        (double)__rhadd(-4, one),
+                        (double)__dp4a(0x01020304, 0x01ff0101 * one, 10),
+                        (double)__funnelshift_lc(5, 9, 40 * one),
+                        (double)__float2ull_ru(2.5f * one),
+                        __ull2double_rn(one)};
+    for (int i = 0; i < 16; i++)
+        __stcg(out + i, results[i]);
+}
+
+static bool rare_functions() {
+    const double wanted[] = {2.5, 7, 1, 2, 1, 12, 1, 2, 7, -1, INT_MAX - 1, -1, 16, 5, 3, 1};
+    Array<double> out(16);
+    rare<<<1, 1>>>(out.d, 1);
+    vector<double> got = out.get();
+    bool right = fabs(pull(4) - wanted[0]) < 1e-5;
+    for (int i = 0; i < 16; i++)
+        right &= fabs(got[i] - wanted[i]) < 1e-5;
+    cudaMemLocation location = {cudaMemLocationTypeDevice, 0};
+    return right && location.type == 1;
+}
+
 __global__ void greet(long long big) {
     printf("%s from %d: %lld %.2f\n", "printf", threadIdx.x, big, 0.5f);
 }
@@ -271,7 +312,8 @@ int main() {
     } programs[] = {{"product", product},     {"pitched and symbols", pitched_symbols},
                     {"streams", streams},     {"grid sync", grid_sync},
                     {"groups", groups},       {"calls", calls},
-                    {"spin lock", spin_lock}, {"math", math}};
+                    {"spin lock", spin_lock}, {"math", math},
+                    {"rare functions", rare_functions}};
     for (auto program : programs)
         printf("%s: %s\n", program.name, program.run() && !cudaGetLastError() ? "right" : "WRONG");
     greet<<<1, 1>>>(1ll << 40);

@@ -1,0 +1,2 @@
+/* builtin_types.h - cuda_runtime.h has it all. */
+#include <cuda_runtime.h>

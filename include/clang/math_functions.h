@@ -1,0 +1,2 @@
+/* math_functions.h - cuda_runtime.h has it all. */
+#include <cuda_runtime.h>
