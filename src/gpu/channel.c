@@ -1,6 +1,6 @@
 /* channel.c - talks to the worker, and turns whatever goes wrong with it into a message.
  * Every wait polls for Ctrl-C. A running kernel cannot be asked to stop, so the worker is killed;
- * the driver then ends the kernel. The worker's standard output and error go to files in memory. */
+ * the driver then ends the kernel. The worker's standard output and error go to nameless files. */
 #include "gpu/channel.h"
 
 #include "base/error.h"
@@ -9,9 +9,9 @@
 #include "base/words.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ enum {
 static struct {
     GPid pid; /* 0: there is none */
     int socket, output, log;
-} worker;
+} worker = {.output = -1, .log = -1};
 
 static char fault_name[sizeof((GpuReply *)NULL)->error_name];
 
@@ -145,14 +145,25 @@ const char *channel_fault(void) {
     return *fault_name ? fault_name : NULL;
 }
 
+/* Opens *file unless it is open already. */
+static gboolean open_nameless(int *file, GError **error) {
+    g_autofree char *path = NULL;
+    if (*file >= 0)
+        return TRUE;
+    if ((*file = g_file_open_tmp("cutor-XXXXXX", &path, NULL)) < 0)
+        return fail(error, CUTOR_ERROR_MISSING,
+                    "a GPU needs a temporary folder that can be written (TMPDIR chooses it)");
+    unlink(path);
+    fcntl(*file, F_SETFD, FD_CLOEXEC);
+    return TRUE;
+}
+
 static gboolean spawn(int device, GError **error) {
     g_autofree char *program = paths_find("cutor-gpu");
     if (!g_file_test(program, G_FILE_TEST_IS_EXECUTABLE))
         return fail(error, CUTOR_ERROR_MISSING, "cutor was built without the CUDA Toolkit");
-    if (!worker.output) {
-        worker.output = memfd_create("output", MFD_CLOEXEC);
-        worker.log = memfd_create("log", MFD_CLOEXEC);
-    }
+    if (!open_nameless(&worker.output, error) || !open_nameless(&worker.log, error))
+        return FALSE;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fail(error, CUTOR_ERROR_DEVICE, "cannot reach a GPU: %s", g_strerror(errno));

@@ -28,7 +28,7 @@ static void copy_up_to(Writer *writer, gsize end) {
 static Writer writer_new(const PtxModule *module) {
     Writer writer = {.module = module, .text = g_string_new("")};
     const char *header = strstr(module->text, "\n.address_size");
-    copy_up_to(&writer, header ? strchrnul(header + 1, '\n') - module->text : 0);
+    copy_up_to(&writer, header ? header + 1 + strcspn(header + 1, "\n") - module->text : 0);
     PUT(&writer, "\n.visible .global .align 8 .b8 " PROBE_CONTROL "[%zu];", sizeof(ProbeControl));
     return writer;
 }

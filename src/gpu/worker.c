@@ -2,6 +2,7 @@
  * One illegal address poisons a CUDA context for good, so the context lives in this process, which
  * owns nothing and can be killed at any time. It is a thin shell over CUDA's calls: all decisions
  * are the client's. Device printf goes to standard output, which the client has redirected. */
+#include "base/parent.h"
 #include "gpu/driver.h"
 #include "gpu/protocol.h"
 
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 
 #define TRY(call)                                                                                  \
@@ -209,7 +209,7 @@ int main(int count, char **arguments) {
         return 2;
     }
     signal(SIGINT, SIG_IGN); /* Ctrl-C at the prompt must not cost a context */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    end_with_parent();
 
     GpuReply reply = {0};
     cudaError_t listed = list_devices(&reply);

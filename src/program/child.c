@@ -3,11 +3,11 @@
 #include "program/child.h"
 
 #include "base/error.h"
+#include "base/parent.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,12 +15,12 @@ static volatile sig_atomic_t running;
 
 /* A terminal has sent its Ctrl-C to both already. */
 static void pass_on(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
-    if (info->si_code != SI_KERNEL)
+    if (info->si_code == SI_USER || info->si_code == SI_QUEUE)
         kill(running, number);
 }
 
-static void die_with_parent(G_GNUC_UNUSED gpointer unused) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+static void prepare_child(G_GNUC_UNUSED gpointer unused) {
+    end_with_parent();
 }
 
 static void wait_for(Child *child, GPid pid) {
@@ -50,7 +50,7 @@ gboolean child_run(Child *child, GError **error) {
                         G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     GPid pid;
     gboolean started = g_spawn_async_with_fds(NULL, (char **)argv->pdata, child->environment, flags,
-                                              die_with_parent, NULL, &pid, -1, output, -1, error);
+                                              prepare_child, NULL, &pid, -1, output, -1, error);
     if (output >= 0)
         close(output);
     if (started)

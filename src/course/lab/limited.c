@@ -4,13 +4,14 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "base/parent.h"
 #include "compile/process.h"
 #include "config.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,7 +48,7 @@ static void fit_own_limits(Limited *child) {
 static void prepare(gpointer data) {
     const Limited *child = data;
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in its own group, it would not hear what ends cutor */
+    end_with_parent(); /* in its own group, it would not hear what ends cutor */
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_CPU, child->cpu_seconds, child->cpu_seconds + 1);
     set_limit(RLIMIT_FSIZE, LARGEST_FILE_MIB << 20, LARGEST_FILE_MIB << 20);
