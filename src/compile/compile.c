@@ -28,6 +28,9 @@ typedef struct {
     const char *text;
     const Toolchain *toolchain;
     const Flags *flags;
+
+    /* Set by job_prepare, when the cache has missed. */
+    Scratch *scratch;
     char *source, *output, *folder; /* in the scratch folder */
     Process process;
     CacheInputs inputs;
@@ -227,30 +230,46 @@ static Compiled *collect(Job *job, GError **error) {
     return g_steal_pointer(&compiled);
 }
 
-static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
-    g_autoptr(Scratch) scratch = scratch_new(error);
-    if (!scratch)
-        return NULL;
-    /* Hidden names, so that no #include means them. */
-    g_autofree char *source = job->source = g_build_filename(scratch, ".source.cu", NULL);
-    g_autofree char *output = job->output = g_build_filename(scratch, ".output.ptx", NULL);
-    g_autofree char *link = job->folder = g_build_filename(scratch, ".folder", NULL);
-    source_link_folder(job->request->path, link);
-    g_autoptr(GString) log = g_string_new(NULL), notes = job->notes = g_string_new(NULL);
-    job->process = (Process){.scratch = scratch, .limited = !!job->request->confine, .log = log};
-    g_auto(CacheInputs) inputs = job->inputs = cache_inputs_begin();
+static void job_clear(Job *job) {
+    g_clear_pointer(&job->scratch, scratch_free);
+    g_free(job->source);
+    g_free(job->output);
+    g_free(job->folder);
+    if (job->process.log) {
+        g_string_free(job->process.log, TRUE);
+        g_string_free(job->notes, TRUE);
+    }
+    cache_inputs_clear(&job->inputs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-    if (!run_compilers(job, error) ||
-        !confine_check(&inputs, job->request->confine, job->request->path, error))
+static gboolean job_prepare(Job *job, GError **error) {
+    if (!(job->scratch = scratch_new(error)))
+        return FALSE;
+    /* Hidden names, so that no #include means them. */
+    job->source = g_build_filename(job->scratch, ".source.cu", NULL);
+    job->output = g_build_filename(job->scratch, ".output.ptx", NULL);
+    job->folder = g_build_filename(job->scratch, ".folder", NULL);
+    source_link_folder(job->request->path, job->folder);
+    job->process = (Process){
+        .scratch = job->scratch, .limited = !!job->request->confine, .log = g_string_new(NULL)};
+    job->inputs = cache_inputs_begin();
+    job->notes = g_string_new(NULL);
+    return TRUE;
+}
+
+static Compiled *compile_afresh(Job *job, const char *key, GError **error) {
+    if (!job_prepare(job, error) || !run_compilers(job, error) ||
+        !confine_check(&job->inputs, job->request->confine, job->request->path, error))
         return NULL;
     Compiled *compiled = collect(job, error);
     if (!compiled)
         return NULL;
-    headers_add_shadows(&inputs, job->flags, job->request->path);
+    headers_add_shadows(&job->inputs, job->flags, job->request->path);
     cache_store(key,
                 g_variant_new("(^ay^ay^ay^aay)", compiled->ptx, compiled->warnings,
                               compiled->symbol ? compiled->symbol : "", compiled->files),
-                &inputs, NULL);
+                &job->inputs, NULL);
     return compiled;
 }
 
@@ -291,7 +310,7 @@ Compiled *compile_ptx(const CompileRequest *request, GError **error) {
     if (!toolchain)
         return NULL;
     g_autoptr(Flags) flags = flags_parse(request->flags, NULL);
-    Job job = {.request = request, .text = text, .toolchain = toolchain, .flags = flags};
+    g_auto(Job) job = {.request = request, .text = text, .toolchain = toolchain, .flags = flags};
     g_autofree char *key = key_of(&job);
     Compiled *compiled = recall(key);
     return compiled ? compiled : compile_afresh(&job, key, error);
