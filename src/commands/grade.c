@@ -106,10 +106,8 @@ static gboolean output_option(const Options *options, const char *key, gboolean 
 
 static gboolean write_results(const Class *class, const Lab *lab, const json_t *results,
                               GError **error) {
-    if (class->csv && !gradebook_write(class->csv, lab, results, error)) {
-        g_prefix_error(error, "cannot write %s: ", class->csv);
+    if (class->csv && !gradebook_write(class->csv, lab, results, error))
         return FALSE;
-    }
     if (class->csv)
         screen_row(class->call->screen, "wrote", "%s", class->csv);
     for (size_t i = 0; class->feedback && i < json_array_size(results); i++)

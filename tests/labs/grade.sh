@@ -49,6 +49,7 @@ sanitized || cat >class/huge.cu <<'CUDA'
 __device__ float table[1000 << 20];
 __global__ void addTen(const float *in, float *out) { table[threadIdx.x] = in[0]; }
 CUDA
+touch marks.csv && chmod 600 marks.csv
 marks=$("$CUTOR" grade add-ten class/* --json --csv marks.csv --feedback feedback)
 same "a file saved on Windows" full "$(outcome "$marks" "Zoë O'Brien, \"Jr\"")"
 same "a folder with a header of its own" full "$(outcome "$marks" folder)"
@@ -63,6 +64,7 @@ sanitized || same "too much memory" memory "$(outcome "$marks" huge)"
 same "an unsupported feature is flagged" review "$(outcome "$marks" texture)"
 lacks "and not marked wrong" failed "$(jq -c 'select(.name == "texture")' <<<"$marks")"
 
+same "a private gradebook stays private" 600 "$(stat -c %a marks.csv)"
 csv=$(tr -d '\r' <marks.csv)
 has "a name keeps its quotes and comma" '"Zoë O'\''Brien, ""Jr""",100,100,"passed"' "$csv"
 has "a formula stays text" "\"'=1+1\",0,100," "$csv"

@@ -139,6 +139,7 @@ gboolean report_feedback(const char *folder, const json_t *marks, GError **error
     report_marks(page, marks, TRUE);
     g_autofree char *name = text_clean(marks_text(marks, "name"));
     g_autofree char *path = g_strconcat(folder, "/", g_strdelimit(name, "\n\t", ' '), ".txt", NULL);
+    /* A link of this name is replaced, not followed: it could lead out of the folder. */
     return g_file_set_contents_full(
         path, screen_text(page), -1,
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
