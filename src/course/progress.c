@@ -15,10 +15,7 @@ enum {
 };
 
 static char *progress_path(const char *suffix) {
-    const char *state = g_getenv("XDG_STATE_HOME");
-    if (state && g_path_is_absolute(state))
-        return g_strconcat(state, "/cutor/progress.json", suffix, NULL);
-    return g_strconcat(g_get_home_dir(), "/.local/state/cutor/progress.json", suffix, NULL);
+    return g_strconcat(g_get_user_state_dir(), "/cutor/progress.json", suffix, NULL);
 }
 
 static json_int_t version_of(const json_t *root) {
