@@ -26,6 +26,27 @@ text=$("$CUTOR" lab check ./weak)
 same "weak checks fail their proof" 1 $?
 has "which names the mistake that got through" "No guard: 80 of 80" "$text"
 
+# A stranger's lab, saved on Windows, with control codes wherever it has text.
+stranger="mon cours/exercice é"
+mkdir -p "$stranger"
+for file in $own/*.{lab,md,cu}; do
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$file"; } >"$stranger/${file##*/}"
+done
+printf '\r\n3. \e]0;title\a\r\n' >>"$stranger/handout.md"
+sed -i $'s/^test .*[a-z]/&\e[2J/; s/^expect.*[a-z]/& # \e[31m/' "$stranger/checks.lab"
+text=$(for words in start hint hint hint grade; do
+    "$CUTOR" lab $words "$stranger" 2>&1
+done)
+has "a lab saved on Windows starts" "wrote    exercice é.cu" "$text"
+has "and grades" "marks    0 of 100" "$text"
+has "its text is shown" "[31m" "$text"
+same "but no control code, carriage return or BOM" 0 "$(grep -c $'[\e\a\r]\\|\xef\xbb\xbf' <<<"$text")"
+for command in 'lab new ../outside' 'lab start twice ../outside' 'lab export twice ../outside' \
+    "grade twice $own/solution.cu --csv ../outside" 'lab gradescope twice'; do
+    echo "$command" >stranger.cutor
+    has "a script may not: $command" " may " "$("$CUTOR" stranger.cutor 2>&1 | tr -s ' \n' ' ')"
+done
+
 # faulty EDIT CAUSE: the checks, so edited, are refused with that cause.
 faulty() {
     local text
