@@ -21,7 +21,6 @@ if command -v nvcc >/dev/null; then
         "$(CUTOR_COMPILER=nvcc "$CUTOR" run --device sim "$SRCDIR/tests/program/libraries.cu" 2>&1)"
     got=$(CUTOR_COMPILER=nvcc "$CUTOR" run --device sim -arch=sm_90 \
         "$SRCDIR/tests/program/newer.cu" 2>&1)
-    has "cooperative groups and asynchronous copies for sm_90" "16 24" "$got"
-    has "a tile of several warps is refused there" "does not support tiles" "$got"
+    same "asynchronous copies and a tile of two warps, for sm_90" $'16 24\n6112' "$got"
 fi
 finish

@@ -1,5 +1,6 @@
 // What NVIDIA's headers do differently from sm_80 on, and for a thread_group from sm_90 on.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <cuda_pipeline.h>
 #include <stdio.h>
 
@@ -23,11 +24,15 @@ __global__ void copy() {
 }
 
 __global__ void wide() {
-    cg::tiled_partition<64>(cg::this_thread_block()).sync();
+    auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    int total = cg::reduce(tile, (int)threadIdx.x, cg::plus<int>());
+    if (threadIdx.x == 100)
+        printf("%d\n", total); // 64 + 65 + ... + 127
 }
 
 int main() {
     copy<<<1, 32>>>();
     cudaDeviceSynchronize();
     wide<<<1, 128>>>();
+    cudaDeviceSynchronize();
 }
