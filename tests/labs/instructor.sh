@@ -29,7 +29,7 @@ has "which names the mistake that got through" "No guard: 80 of 80" "$text"
 # A stranger's lab, saved on Windows, with control codes wherever it has text.
 stranger="mon cours/exercice é"
 mkdir -p "$stranger"
-for file in $own/*.{lab,md,cu}; do
+for file in "$own"/*.{lab,md,cu}; do
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$file"; } >"$stranger/${file##*/}"
 done
 printf '\r\n3. \e]0;title\a\r\n' >>"$stranger/handout.md"
