@@ -18,10 +18,13 @@ static gboolean is_atomic(const Place *place) {
 }
 
 /* A function that looks and then swaps may be called several times, so any call's atomic counts. */
-static gboolean is_first_look(const Place *load, const Place *atomic) {
-    return load->kind == ACCESS_LOAD && atomic->decides &&
-           (site_precedes(load->site, atomic->site) ||
-            site_precedes_in_function(load->site, atomic->site));
+static gboolean is_first_look(Place *load, const Place *atomic) {
+    if (load->kind != ACCESS_LOAD || !atomic->decides ||
+        !(site_precedes(load->site, atomic->site) ||
+          site_precedes_in_function(load->site, atomic->site)))
+        return FALSE;
+    load->looks_first = TRUE;
+    return TRUE;
 }
 
 /* Within a warp, only waiting tells a flag from a reduction that compares as it goes. */

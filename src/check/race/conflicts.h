@@ -11,9 +11,10 @@ typedef struct Place {
     MemoryOrder order;
     MemoryScope scope;
     guint size;
-    gboolean strong;  /* atomic, volatile or ordered */
-    gboolean decides; /* an atomic that compares for itself, such as atomicMax or atomicCAS */
-    gboolean repeats; /* a warp came here twice with no barrier between */
+    gboolean strong;      /* atomic, volatile or ordered */
+    gboolean repeats;     /* a warp came here twice with no barrier between */
+    gboolean decides;     /* an atomic that compares for itself, such as atomicMax or atomicCAS */
+    gboolean looks_first; /* a load that was seen to be the look before such an atomic */
     gboolean use_known;
     ValueUse use;
 

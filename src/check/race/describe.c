@@ -181,12 +181,14 @@ static void advise_race(const Description *about) {
     Finding *finding = about->finding;
     switch (about->race->kind) {
     case RACE_NO_FENCE:
-        advise(finding,
-               "A lock or flag seems meant to order these. But an atomic orders only its own word: "
-               "without a fence, the signal can be seen before the data.",
-               say(context,
-                   "__threadfence(); after line %d, before the atomic or store that signals",
-                   about->first->site->line));
+        advise(
+            finding,
+            "A lock or flag seems meant to order these. But it covers only data that was written "
+            "before a fence, and that fence must come before the signal.",
+            say(context,
+                "__threadfence(); after line %d, and only then the atomic or store that signals; "
+                "if one thread signals for its block, __syncthreads(); before that",
+                about->first->site->line));
         break;
     case RACE_NARROW_SCOPE:
         advise(finding, "An atomic whose name ends in _block ignores other blocks.",

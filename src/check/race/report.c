@@ -87,9 +87,18 @@ static int rank(const Race *race) {
 
 static gboolean follows_from_another(const Race *race, const Mistakes *mistakes) {
     if (race->kind == RACE_OVERWRITE)
-        return overruns_at(mistakes, race->second.place->site);
+        return overruns_at(mistakes, race->second.place->site) ||
+               has_unset_address(mistakes, race->second.place->site);
     return out_of_step(mistakes) && race->conflict->distance != OTHER_BLOCK &&
            race->kind != RACE_LOST_UPDATE;
+}
+
+/* Other atomics may change a word under a compare-and-swap loop, whose swap then fails. That a load
+ * belongs to such a loop may be seen only after it has met them. */
+static gboolean is_harmless(const Conflict *conflict) {
+    const Place *a = conflict->earlier.place, *b = conflict->later.place;
+    return (a->looks_first && b->kind == ACCESS_ATOMIC) ||
+           (b->looks_first && a->kind == ACCESS_ATOMIC);
 }
 
 /* FALSE if the array has no race worth telling. */
@@ -97,7 +106,7 @@ static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes
     gboolean found = FALSE;
     for (guint i = 0; i < conflicts->pairs->len; i++) {
         Race race = interpret(conflicts, conflict_at(conflicts, i));
-        if (follows_from_another(&race, mistakes))
+        if (is_harmless(race.conflict) || follows_from_another(&race, mistakes))
             continue;
         if (!found || rank(&race) < rank(best))
             *best = race;

@@ -169,7 +169,7 @@ static G_GNUC_NO_INLINE void check_word(LaneAccess *access, ShadowPage *page, gu
     if (kind == ACCESS_LOAD && reads_own_value(access, stamps, count))
         return;
 
-    gboolean raced = FALSE;
+    gboolean met_store = FALSE;
     for (guint i = 0; i < count; i++) {
         Stamp old = stamps[i];
         gboolean ordered = is_ordered(access, old);
@@ -180,10 +180,11 @@ static G_GNUC_NO_INLINE void check_word(LaneAccess *access, ShadowPage *page, gu
             access->place->updates = place_of(access, old);
         if (kind == ACCESS_STORE ? !ordered && !races : !ordered || kind != kind_of(old))
             stamps[kept++] = old;
-        raced |= races;
+        met_store |= races && kind_of(old) == ACCESS_STORE;
     }
-    /* A read that has raced is not kept: the write that it met will catch the next one. */
-    if (!raced || kind != ACCESS_LOAD)
+    /* To save memory, a global read that has raced with a store is not kept: that store will catch
+     * the next one. Any other is, to tell who else races with it. */
+    if (!met_store || kind != ACCESS_LOAD || access->array->region->space == PTX_SHARED)
         shadow_write(access->array->shadow, page, word, old_count, stamps,
                      remember(access, stamps, kept));
 }

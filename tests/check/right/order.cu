@@ -418,3 +418,15 @@ __global__ void barrier_by_generation(int *state, float *x, float *y) {
         __syncthreads();
     }
 }
+
+// run: swaps_beside_adds<<<2, 64>>>(count)
+__global__ void swaps_beside_adds(int *total) {
+    if (threadIdx.x % 2) {
+        atomicAdd(total, 1);
+        return;
+    }
+    for (int old = *total, assumed = ~old; old != assumed;) {
+        assumed = old;
+        old = atomicCAS(total, assumed, 2 * assumed % 1000);
+    }
+}

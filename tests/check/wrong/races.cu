@@ -351,3 +351,23 @@ __global__ void helper_called_twice(const float *a, float *b) {
     float x = from_first_thread(a[threadIdx.x]);
     b[threadIdx.x] = x + from_first_thread(a[threadIdx.x + 1]);
 }
+
+// Thread 0 meets its own warp's atomics first, but __syncwarp would not wait for the other's.
+// run: block_maximum_too_soon<<<2, 64>>>(ints, count)
+__global__ void block_maximum_too_soon(const int *a, int *b) {
+    __shared__ int best;
+    if (threadIdx.x == 0) best = 0;
+    __syncthreads();
+    atomicMax(&best, a[GLOBAL]); // BUG race: Warps run in any order
+    if (threadIdx.x == 0) b[blockIdx.x] = best;
+}
+
+// run: signals_before_the_block_is_done<<<4, 64>>>(count, copy, out)
+__global__ void signals_before_the_block_is_done(int *done, float *partial, float *b) {
+    __shared__ bool last;
+    partial[GLOBAL] = 1; // BUG race: signals for its block, __syncthreads();
+    __threadfence();
+    if (threadIdx.x == 0) last = atomicAdd(done, 1) == 3;
+    __syncthreads();
+    if (last) b[threadIdx.x] = partial[threadIdx.x];
+}

@@ -128,3 +128,12 @@ __global__ void shared_pointer() {
     __shared__ float *tile;
     tile[threadIdx.x] = 1; // BUG uninitialised: only a pointer
 }
+
+// run: leader_may_be_absent<<<1, 64>>>(ints, count, out)
+__global__ void leader_may_be_absent(const int *a, int *used, float *b) {
+    unsigned lane = threadIdx.x % 32, mask = __ballot_sync(FULL, a[threadIdx.x] > 2), start = 0;
+    if (a[threadIdx.x] <= 2) return;
+    if (lane == 0) start = atomicAdd(used, __popc(mask));
+    start = __shfl_sync(mask, start, 0); // BUG undefined-lane: from lane 0
+    b[start + __popc(mask & ((1u << lane) - 1))] = threadIdx.x;
+}
