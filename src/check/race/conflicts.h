@@ -13,6 +13,7 @@ typedef struct Place {
     guint size;
     gboolean strong;      /* atomic, volatile or ordered */
     gboolean repeats;     /* a warp came here twice with no barrier between */
+    gboolean adds;        /* an atomicAdd */
     gboolean decides;     /* an atomic that compares for itself, such as atomicMax or atomicCAS */
     gboolean looks_first; /* a load that was seen to be the look before such an atomic */
     gboolean use_known;

@@ -230,6 +230,16 @@ static void advise_race(const Description *about) {
                "same value, so this is harmless unless just one should get through.",
                "to let only one through, test what atomicExch or atomicCAS returns");
         break;
+    case RACE_CAPPED_COUNT:
+        finding->severity = SEVERITY_WARNING;
+        advise(finding,
+               say(context,
+                   "The store can wipe out what other threads add to %s meanwhile. That is "
+                   "harmless only if it caps a count that has passed its limit.",
+                   about->element),
+               say(context, "let %s run past the limit, and take min(%s, limit) where it is read",
+                   about->element, about->element));
+        break;
     case RACE_ACROSS_BLOCKS:
         advise_across_blocks(about);
         break;

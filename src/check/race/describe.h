@@ -15,6 +15,7 @@ typedef enum {
     RACE_ACROSS_BLOCKS,
     RACE_OVERWRITE,    /* one store, different values */
     RACE_TEST_AND_SET, /* if (!seen) seen = 1, which may be meant */
+    RACE_CAPPED_COUNT, /* if (atomicAdd(&n, 1) >= MOST) n = MOST, which may be meant too */
 } RaceKind;
 
 typedef struct {

@@ -111,6 +111,7 @@ static guint number_place(Detector *detector, const AccessEvent *event) {
                    .scope = event->scope,
                    .size = event->size,
                    .strong = atomic || event->order != ORDER_PLAIN,
+                   .adds = atomic && g_str_equal(event->operation, "add"),
                    .decides =
                        atomic && (g_strv_contains(deciding, event->operation) ||
                                   (g_str_equal(event->operation, "exch") && event->result_used))};
@@ -127,6 +128,7 @@ static void note_store(BlockState *block, const AccessEvent *event, guint number
     place->repeats |= (visit->lanes & event->at.active) != 0;
     visit->lanes |= event->at.active;
 
+    place->varies |= event->size > ptx_type_size(event->type); /* one value cannot hold a vector */
     FOR_EACH_LANE (lane, place->varies ? 0 : event->at.active) {
         guint64 value = lane_value(&event->values[0], lane);
         place->varies |= place->has_value && value != place->value;

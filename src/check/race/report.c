@@ -17,6 +17,12 @@ static gboolean is_test_and_set(Place *load, const Place *store) {
            site_precedes(load->site, store->site) && place_use(load) == VALUE_IS_TESTED;
 }
 
+/* Setting it back to 0 is no cap: that surely loses counts. */
+static gboolean caps_count(Place *atomic, const Place *store) {
+    return atomic->adds && store->kind == ACCESS_STORE && !store->varies && store->value != 0 &&
+           site_precedes(atomic->site, store->site) && place_use(atomic) == VALUE_IS_TESTED;
+}
+
 static gboolean is_plain_flag(const Place *load) {
     return load->kind == ACCESS_LOAD && !load->strong && site_spins(load->site);
 }
@@ -37,6 +43,8 @@ static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *confli
         return RACE_PLAIN_FLAG;
     if (is_test_and_set(a, b) || is_test_and_set(b, a))
         return RACE_TEST_AND_SET;
+    if (caps_count(a, b) || caps_count(b, a))
+        return RACE_CAPPED_COUNT;
     if (conflict->unfenced == VALUE_IS_AWAITED && a->kind != ACCESS_LOAD && b->kind == ACCESS_LOAD)
         return RACE_NO_FENCE;
     if (is_lost_update(a, b))

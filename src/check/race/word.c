@@ -123,7 +123,7 @@ static gboolean judge(LaneAccess *access, Stamp old) {
     if ((place->strong || other->strong) && is_signalling(access, other, distance))
         return FALSE;
     if (other->kind == ACCESS_STORE && place->kind == ACCESS_STORE &&
-        stores_same_value(access, old))
+        ((other == place && !place->varies) || stores_same_value(access, old)))
         return FALSE;
     add_conflict(access, old, distance);
     return TRUE;

@@ -371,3 +371,25 @@ __global__ void signals_before_the_block_is_done(int *done, float *partial, floa
     __syncthreads();
     if (last) b[threadIdx.x] = partial[threadIdx.x];
 }
+
+// run: caps_its_queue<<<1, 64>>>(count)
+__global__ void caps_its_queue(int *b) {
+    __shared__ int queue[16], used;
+    if (threadIdx.x == 0) used = 0;
+    __syncthreads();
+    int slot = atomicAdd(&used, 1); // BUG race: harmless only if it caps a count
+    if (slot < 16) queue[slot] = threadIdx.x;
+    else used = 16;
+    __syncthreads();
+    if (threadIdx.x < used) b[threadIdx.x] = queue[threadIdx.x];
+}
+
+// run: wraps_its_count<<<1, 64>>>(count)
+__global__ void wraps_its_count(int *b) {
+    __shared__ int used;
+    if (threadIdx.x == 0) used = 0;
+    __syncthreads();
+    int slot = atomicAdd(&used, 1); // BUG race: one result may be lost
+    if (slot == 15) used = 0;
+    b[threadIdx.x] = slot;
+}
