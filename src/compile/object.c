@@ -106,6 +106,15 @@ static gboolean run_compiler(Builder *builder, GPtrArray *command, const Input *
     return take_diagnostics(builder, input, error);
 }
 
+/* The runtime is not told the embedded text's length, and newer clangs do not end it with a NUL. */
+static gboolean terminate_text(const char *path, GError **error) {
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    return g_file_get_contents(path, &text, &length, error) &&
+           g_file_set_contents_full(path, text, (gssize)length + 1, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    error);
+}
+
 /* clang embeds any file as the fat binary, so it is given the PTX itself. */
 static gboolean add_device_code(Builder *builder, GPtrArray *command, const Input *input,
                                 GError **error) {
@@ -115,7 +124,7 @@ static gboolean add_device_code(Builder *builder, GPtrArray *command, const Inpu
     command_add(device, "-w", NULL); /* the host's pass gives the same warnings */
     command_add(command, "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx,
                 NULL);
-    return run_compiler(builder, device, input, ptx, error);
+    return run_compiler(builder, device, input, ptx, error) && terminate_text(ptx, error);
 }
 
 gboolean builder_compile(Builder *builder, const char *source, const char *object, GError **error) {

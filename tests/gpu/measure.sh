@@ -43,8 +43,8 @@ for case in 'block=256=8 threads' 'block=32=32 blocks' 'block=16,16 registers=64
 done
 same "occupancy follows the last launch" '["indexing",96]' \
     "$(last 'launch indexing n=10 block=96; occupancy' '[.kernel, .threads]')"
-same "a modelled timeline says so, and has its waves" '["estimate",2,528]' \
-    "$(last 'launch indexing n=10 grid=528 block=1024; timeline' '[.origin, .waves, (.blocks | length)]')"
+same "a modelled timeline says so, and has its waves" '["estimate",true,528]' \
+    "$(last 'launch indexing n=10 grid=528 block=1024; timeline' '[.origin, .waves == 2, (.blocks | length)]')"
 
 views='launch blocksum n=9K; bench; occupancy; timeline; sweep block=32..1024 grid=2,4,8
 sweep sum1_atomic,sum6_vector n=1K'
