@@ -156,6 +156,8 @@ gboolean toolchain_owns_header(const Toolchain *toolchain, const char *path) {
     /* nvcc of some conda packages lies two levels below the host compiler's headers. */
     const char *root = toolchain->toolkit.root, *targets = strstr(root, "/targets/");
     g_autofree char *prefix = targets ? g_strndup(root, targets - root) : g_strdup(root);
-    return is_header_under(path, prefix) || is_header_under(path, "/usr") ||
+    /* From Debian 13 on, the system's <asm/...> are links to here. */
+    gboolean of_linux = g_str_has_prefix(path, "/usr/lib/linux/uapi/");
+    return of_linux || is_header_under(path, prefix) || is_header_under(path, "/usr") ||
            (g_str_has_prefix(path, shipped) && is_header_under(path, cutor));
 }

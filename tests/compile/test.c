@@ -149,6 +149,14 @@ static void test_confinement(void) {
     compiled_free(compiles(request));
 }
 
+static void test_system_headers(void) {
+    const Toolchain *toolchain = toolchain_find(NULL);
+    g_assert_true(toolchain_owns_header(toolchain, "/usr/include/errno.h"));
+    g_assert_true(toolchain_owns_header(toolchain, "/usr/lib/linux/uapi/x86/asm/errno.h"));
+    g_assert_false(toolchain_owns_header(toolchain, "/usr/lib/cutor/labs/reduce/solution.cu"));
+    g_assert_false(toolchain_owns_header(toolchain, "/home/teacher/include/answer.h"));
+}
+
 static void test_flags(void) {
     const char *refused[][3] = {{"-ccbin", "/bin/sh"},
                                 {"-Xcompiler=-fplugin=x.so"},
@@ -210,6 +218,7 @@ int main(int argc, char **argv) {
         g_test_add_func("/compile/removed-names", test_removed_names);
         g_test_add_func("/compile/cache", test_cache);
         g_test_add_func("/compile/confinement", test_confinement);
+        g_test_add_func("/compile/system-headers", test_system_headers);
     }
     return g_test_run();
 }
