@@ -22,6 +22,20 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+/* Before version 19, clang tells the libraries that the device has the host's __float128, and then
+ * refuses what they declare with it. glibc leaves that type out only for Intel's SYCL compiler. */
+#if defined __CUDA_ARCH__ && __clang_major__ < 19
+#undef __FLOAT128__
+#undef __SIZEOF_FLOAT128__
+#if __has_include(<bits/floatn.h>)
+#define __INTEL_LLVM_COMPILER
+#define SYCL_LANGUAGE_VERSION
+#include <bits/floatn.h>
+#undef __INTEL_LLVM_COMPILER
+#undef SYCL_LANGUAGE_VERSION
+#endif
+#endif
+
 #include "cuda_runtime_api.h"
 
 #ifdef __CUDA__
