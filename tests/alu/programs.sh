@@ -16,5 +16,10 @@ as_recorded ops --no-check
 CUTOR_VECTORS=portable as_recorded ops
 as_recorded printf
 as_recorded intrinsics -arch=compute_90 --fmad=false
-as_recorded math --no-check --fmad=false
+# The math library's code is the toolkit's, and its last digits change between releases.
+if [[ $(nvcc --version) = *'release 13.0'* ]]; then
+    as_recorded math --no-check --fmad=false
+else
+    echo "skipped: the math library was recorded with CUDA 13.0"
+fi
 finish
