@@ -53,6 +53,10 @@ holds "and back to it" '.[-1] | .reason == "breakpoint" and .block == 3'
 result=$(debug "$tour" "; until $(at CALL); watch sum; continue; continue; reverse-continue; print sum")
 holds "a watch" 'of("continue")[1] | .old == [lanes | . * .] and .new == [lanes | . * . + (. + 1) * (. + 1)]'
 holds "a watch, backwards" 'of("print")[0].value == [lanes | . * .]'
+result=$(debug "$tour" "; until $(at EVEN); watch t; continue")
+holds "a watch does not stop for lanes that only come back" '.[-1].reason == "end"'
+result=$(debug "$tour" "; until $(at CALL); watch sum; step; continue")
+holds "a watch sees a change after a call" '.[-1] | .old == [lanes | 0] and .new == [lanes | . * .]'
 
 result=$(debug "$tour" "; barrier; print tile[1][0]; next; print tile; shuffle; next; print other; print mine; back barrier")
 holds "to a barrier, and back to it" "[.[1, -1].line] == [$(at BARRIER), $(at BARRIER)]"

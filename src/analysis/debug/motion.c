@@ -126,8 +126,15 @@ static gboolean meet_watch(Motion *motion, const Scene *scene, gboolean counts) 
 static void visit_forwards(Walk *walk, const Scene *scene) {
     Motion *motion = (Motion *)walk;
     const Instant *instant = scene->instant;
-    if (!(instant->active & motion->walk.focus) || instant->time < motion->from->time)
+    if (!(instant->active & motion->walk.focus))
         return;
+    if (instant->time < motion->from->time) {
+        /* The start may have lanes that wait elsewhere, or lie in a call from a watch's function.
+         */
+        if (instant->arriving)
+            meet_watch(motion, scene, FALSE);
+        return;
+    }
     motion->edge = *instant;
     gboolean is_later = instant->time > motion->from->time;
     gboolean stops = (instant->arriving || !is_later) && meet_watch(motion, scene, is_later);
