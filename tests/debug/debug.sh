@@ -76,6 +76,9 @@ holds "recursion has every caller" 'of("backtrace")[0].frames | map(.function) =
 holds "each with its own variables" 'of("print") | map(.value[0]) == [2, 1]'
 holds "next steps over it" '.[-1].function == "recurse"'
 
+result=$(debug "launch by_value grid=1 block=32 given={2,7}" "; p given; until $(at WEIGH); p pair")
+holds "structs passed by value" 'of("p") | map([.parts[].value[3]]) == [[2, 7], [10, 0.5]]'
+
 result=$(debug "uneven<<<1, 2>>>(out)" "thread=1; until $(at BOTTOM); up; p n; p here[0]; up; p n; p here[0]; p above")
 holds "a recursive caller's variables, with what its callee stored in them" \
     'of("p") | map(.value[1]) == [1, 11, 2, 21, "&out[1]"]'

@@ -93,3 +93,12 @@ __global__ void racy(int *out) {
         out[64 + t] = next; // UNDEFINED
     }
 }
+
+__device__ float weigh(int times, Pair pair) {
+    return times * pair.key * pair.weight; // WEIGH
+}
+
+__global__ void by_value(int *out, int2 given) {
+    Pair pair = {given.y + (int)threadIdx.x, 0.5f};
+    out[threadIdx.x] = weigh(given.x, pair);
+}

@@ -29,10 +29,32 @@ static Object in_memory(const Scene *scene, const Site *site, guint lane, const 
                     .address = scene->step->address_of(scene->step, site, variable, offset, lane)};
 }
 
+/* clang gives no home to a struct parameter that is only read: it stays where it was passed.
+ * NULL for any other variable. */
+static const PtxVariable *left_as_passed(const PtxModule *module, const PtxFunction *function,
+                                         const SourceVariable *variable) {
+    if (variable->home_count > 0)
+        return NULL;
+    guint count, parameters = 0;
+    const SourceVariable *variables = ptx_source_variables(module, function, &count);
+    const PtxVariable *passed = NULL;
+    for (const SourceVariable *each = variables; each < variables + count; each++) {
+        if (!each->is_parameter || each->inlined_in)
+            continue;
+        if (each == variable && parameters < function->parameter_count)
+            passed = function->parameters[parameters];
+        parameters++;
+    }
+    return passed && passed->is_array && parameters == function->parameter_count ? passed : NULL;
+}
+
 static Object locate(const Scene *scene, const Frame *frame, guint lane,
                      const SourceVariable *variable) {
     const VariableHome *home = scene_home(scene, frame, variable, lane);
     const Site *site = frame_site(scene, frame);
+    const PtxVariable *passed = left_as_passed(scene->launch->module, frame->function, variable);
+    if (passed)
+        return in_memory(scene, site, lane, variable->type, passed, 0);
     Object object = {.type = variable->type, .per_thread = TRUE, .unset = !home};
     if (!home)
         return object;
