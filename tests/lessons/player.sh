@@ -44,6 +44,13 @@ lacks "a wrong kernel does not solve it" "✓ Solved" \
 has "the student's own kernel does" "Tasks solved: 1 of 1" \
     "$(play mine.md '' 15 '' "$guarded if (i < n) out[i] = i + i + i; }" '')"
 has "the model answer earns no mark" "Tasks solved: 0 of 1" "$(play mine.md '' 15 '' solution '')"
+block filled 'cutor goal' 'expect out == i'
+filling=('__global__ void fill(int *out) { out[threadIdx.x] = threadIdx.x; }' 'alloc out int[4]')
+out=$(play filled.md "${filling[@]}" 'fill<<<1, 5>>>(out)' next 'fill<<<1, 4>>>(out)')
+has "right values from a launch with a finding do not solve it" "had a finding" "$out"
+has "but from a clean one they do" "✓ Solved" "${out#*had a finding}"
+block overrun 'cutor goal' 'expect finding out-of-bounds'
+has "unless the finding is the goal" "✓ Solved" "$(play overrun.md "${filling[@]}" 'fill<<<1, 5>>>(out)')"
 
 # The workspace
 has "back restores the workspace" "nothing is named 'z'" "$(play mine.md 'let z = 7' '' back 'print z')"

@@ -52,7 +52,7 @@ static Outcome prove_task(Proof *proof, const Part *task, GError **error) {
         add_problem_at(proof, task->passage, "this task has no `solution` block");
         return OUTCOME_OK;
     }
-    gboolean met_already = stage_meets_goal(&proof->stage, task, FALSE);
+    gboolean met_already = stage_meets_goal(&proof->stage, task, NULL, FALSE);
     if (met_already)
         add_problem_at(proof, task->passage, "this goal is met before the student does anything");
     Outcome outcome = stage_solve(&proof->stage, task, FALSE, error);

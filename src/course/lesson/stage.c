@@ -25,10 +25,14 @@ static const char *command_at(const Part *part, guint index) {
     return g_ptr_array_index(part->commands, index);
 }
 
+static gboolean expects_finding(const Part *part, guint index) {
+    return g_str_has_prefix(command_at(part, index), "expect finding");
+}
+
 /* `expect finding` excuses the launch before it, so the two run as one script. */
 static guint script_end(const Part *part, guint start) {
     guint end = start + 1;
-    while (end < part->commands->len && g_str_has_prefix(command_at(part, end), "expect finding"))
+    while (end < part->commands->len && expects_finding(part, end))
         end++;
     return end;
 }
@@ -177,10 +181,27 @@ static guint case_start(const Part *task, guint index) {
     return index;
 }
 
-gboolean stage_meets_goal(const Stage *stage, const Part *task, gboolean explain) {
+static gboolean asks_for_finding(const Part *task) {
+    for (guint i = 0; i < task->commands->len; i++)
+        if (expects_finding(task, i))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean stage_meets_goal(const Stage *stage, const Part *task, const Launch *attempt,
+                          gboolean explain) {
     g_autoptr(json_t) results = json_array();
     Pass pass = {.part = task, .first_shown = UNSEEN, .results = results};
     g_autoptr(Workspace) failed = try_goal(stage, &pass);
+    /* A goal that launches nothing itself judges what the student's launch left. */
+    if (!failed && pass.last_launch == UNSEEN && attempt && launch_has_errors(attempt) &&
+        !asks_for_finding(task)) {
+        if (explain)
+            screen_paragraph(stage->host->screen, ROLE_WARNING, 2,
+                             "The values are right, but your last launch had a finding. Launch "
+                             "again without that mistake.");
+        return FALSE;
+    }
     if (!failed || !explain || interrupt_pending())
         return !failed;
 

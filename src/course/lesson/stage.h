@@ -21,8 +21,10 @@ Outcome stage_answer(const Stage *stage, const Part *question, gboolean shown, j
 Outcome stage_solve(const Stage *stage, const Part *task, gboolean shown, GError **error);
 
 /* Whether the workspace meets a task's goal, which is tried on a copy. With `explain`, the case
- * that fails is shown, and its launch and arrays are kept so that the student can look inside. */
-gboolean stage_meets_goal(const Stage *stage, const Part *task, gboolean explain);
+ * that fails is shown, and its launch and arrays are kept so that the student can look inside.
+ * `attempt` is the last launch if the student made it for this task, else NULL. */
+gboolean stage_meets_goal(const Stage *stage, const Part *task, const Launch *attempt,
+                          gboolean explain);
 
 /* OUTCOME_FAILED unless the goal is met, as it must be after stage_solve. */
 Outcome stage_confirm(const Stage *stage, const Part *task, GError **error);
