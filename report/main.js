@@ -38,7 +38,7 @@ function summarySection({kernel, summary, checks, failed, findings}) {
   const rows = [...summary, ...checks.map((check) => [check.passed ? "passed" : "failed", check.text])];
   return html("section", {class: "stack"},
     html("div", {class: "row"}, html("h1", {}, kernel),
-      checks.length > 0 && badge(!failed, failed ? "FAILED" : "PASSED"),
+      (failed || checks.length > 0) && badge(!failed, failed ? "FAILED" : "PASSED"),
       findings.length > 0 && badge(false, counted(findings.length, "finding"))),
     html("dl", {}, ...rows.flatMap(([label, text]) => [html("dt", {}, label), html("dd", {}, text)])));
 }

@@ -10,6 +10,8 @@ same "blocks add up their halves" "[\"$((63 * 64 / 2))\",\"$((127 * 128 / 2 - 63
 same "lane 0 folds 0 to 31" '["16","48","112","240","496"]' "$(facts sums.html '[.stages[0:5][].holds[0]]')"
 same "shared memory has each warp's sum" '["496","1520"]' "$(facts sums.html '.moments[0].states[0].values[0:2]')"
 same "nothing comes from outside" "" "$(grep -oE '(src|href)="[^#d"][^"]*"|@import|url\(' sums.html)"
+cutor 'launch warpsum256 block=128 n=128; report lucky.html' >/dev/null
+same "a right result with an error has failed" '[true,true]' "$(facts lucky.html '[.checks[0].passed, .failed]')"
 
 echo kernel >my.cu
 has "only a page is overwritten" "must end in .html" "$(cutor 'launch indexing n=32; report my.cu')"

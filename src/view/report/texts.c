@@ -37,9 +37,13 @@ static json_t *finding_facts(const Report *report, const Finding *finding) {
 
 void report_add_findings(Report *report, const Findings *findings) {
     guint missing = findings->dropped;
-    for (guint k = 0; k < findings->items->len; k++)
-        missing +=
-            !report_append(report, PART_FINDINGS, finding_facts(report, findings->items->pdata[k]));
+    for (guint k = 0; k < findings->items->len; k++) {
+        const Finding *finding = findings->items->pdata[k];
+        missing += !report_append(report, PART_FINDINGS, finding_facts(report, finding));
+        /* As in the shell: a result can come out right by luck. */
+        if (finding->severity == SEVERITY_ERROR)
+            json_object_set_new(report->facts, "failed", json_true());
+    }
     for (guint k = 0; k < findings->notes->len; k++)
         report_add_row(report, "note", "%s", (const char *)findings->notes->pdata[k]);
     if (missing)
