@@ -97,7 +97,7 @@ static char *tail_pattern(const Verdict *verdict, VerdictLaunch launch) {
                     : " That is one for each thread: the rest need more blocks, or a loop with a "
                       "stride.";
     else if (right == launch.threads && launch.blocks > 1)
-        cause = " That is all but one block's share: does the index use blockIdx?";
+        cause = " That is one block's share: check how the index uses blockIdx.";
     else if (launch.threads > 1 && right % launch.threads == 0 && verdict->failed < launch.threads)
         cause = " The rest is the last block's share, which is not full.";
     return g_strdup_printf("The tail is wrong: only the first %s %s right.%s", COUNT(right),
@@ -197,7 +197,7 @@ static char *value_pattern(const Verdict *verdict) {
     double got = number_real(first->left), wanted = number_real(first->right);
     gboolean scaled = wanted != 0 && got != 0 && isfinite(got / wanted), close = TRUE;
     if (verdict->undefined == verdict->failed)
-        return verdict->failed > 1 ? g_strdup("Nothing wrote them.") : NULL;
+        return verdict->failed > 1 ? g_strdup("The wrong ones were never written.") : NULL;
     if (verdict->undefined == 0 && isnan(got) && isnan(wanted))
         return g_strdup("NaN never passes, not even against NaN.");
     if (verdict->undefined > 0 || !verdict->relation || *wanted_words(verdict->relation))
