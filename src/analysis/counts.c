@@ -125,9 +125,19 @@ void access_site_add(AccessSite *sum, const AccessSite *part) {
     sum->traffic = traffic;
 }
 
+/* A split whose sides go on at different lines tells more than one within a condition. */
+static gboolean is_better_split(const BranchSite *one, const BranchSite *other) {
+    gboolean tells = one->taken_line != one->other_line;
+    if (one->divergent == 0 || other->divergent == 0)
+        return one->divergent > 0;
+    return tells == (other->taken_line != other->other_line)
+               ? one->example_block < other->example_block
+               : tells;
+}
+
 void branch_site_add(BranchSite *sum, const BranchSite *part) {
     BranchSite before = *sum;
-    if (part->divergent > 0 && (sum->divergent == 0 || part->example_block < sum->example_block))
+    if (is_better_split(part, sum))
         *sum = *part;
     sum->executions = before.executions + part->executions;
     sum->divergent = before.divergent + part->divergent;
@@ -161,6 +171,7 @@ static void merge_branch(GArray *merged, const BranchSite *site) {
         BranchSite *sum = &g_array_index(merged, BranchSite, i);
         if (code_place_equal(sum->place, site->place) && sum->in_library == site->in_library) {
             branch_site_add(sum, site);
+            sum->several = TRUE;
             return;
         }
     }

@@ -36,6 +36,7 @@ typedef struct {
     CodePlace place;
     guint64 executions, divergent; /* by warps */
     guint64 idle_lanes;            /* summed over the instructions that it made lanes sit out */
+    gboolean several;              /* it adds up more than one instruction, as `a && b` has */
     gboolean in_library; /* inside a function such as sinf, not in the student's own code */
     /* The first divergent execution. Lines are where each side goes on; 0 if it returns. */
     guint64 example_block;

@@ -213,3 +213,9 @@ template <class T> __global__ void short_sum(const T *in, T *out, int n) {
     }
     out[t] = sum;
 }
+
+__global__ void corner(int *out) {
+    int x = threadIdx.x, y = threadIdx.y;
+    if (x < 3 && y < 2)
+        out[y * 3 + x] = 1;
+}

@@ -53,6 +53,10 @@ has "a grid-stride loop" "\
   All 20 written once. out[13]: block 1, thread 1, pass 2 (1 * 4 + 1 + 8)." \
     "$(view 'launch strided grid=2 block=4 n=20' threads)"
 
+output=$(view 'alloc out int[6]; launch corner grid=1 block=8,4' branches)
+has "a condition of two tests is marked" "* adds up several branches" "$output"
+has "and its picture says where the lanes go" "  returns  " "$output"
+
 has "partial sums" "\
      block   partial   read from in (64 runs of 256, 16,384 apart)
          0    49,146   [0:256] [16384:16640] … [1032192:1032448]

@@ -21,13 +21,15 @@ static void show_table(Screen *screen, const Subject *subject, const Counts *cou
     static const char *const titles[] = {"line",  "branch",        "warp runs",
                                          "split", "lane use lost", NULL};
     g_autoptr(Table) table = table_new(titles, 1);
+    gboolean several = FALSE;
     for (guint i = 0; i < sites->len; i++) {
         const BranchSite *site = site_at(sites, i);
+        several |= site->several;
         g_autofree char *code = g_strchug(code_text(subject, site->place));
         Role role = site->divergent ? ROLE_WARNING : ROLE_DIM;
         table_add(table, ROLE_DIM, "%d", site->place.line);
         table_add(table, ROLE_PLAIN, "%s%s", site->in_library ? "(in a library call) " : "", code);
-        table_add(table, ROLE_PLAIN, "%s", COUNT(site->executions));
+        table_add(table, ROLE_PLAIN, "%s%s", site->several ? "*" : "", COUNT(site->executions));
         table_add(table, role, "%s", COUNT(site->divergent));
         if (site->divergent)
             table_add(table, role, "%s",
@@ -35,6 +37,9 @@ static void show_table(Screen *screen, const Subject *subject, const Counts *cou
         table_end_row(table);
     }
     table_show(table, screen);
+    if (several)
+        screen_paragraph(screen, ROLE_DIM, 2,
+                         "* adds up several branches of the line, such as the two of a && b.");
 }
 
 static void show_side(Screen *screen, const BranchSite *site, Role role, int line, LaneMask lanes) {
