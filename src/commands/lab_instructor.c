@@ -11,10 +11,11 @@ gboolean lab_new(Call *call, const Options *options, GError **error) {
     g_autofree char *folder = session_output_path(call->session, options_word(options, 1), error);
     if (!folder || !package_new(folder, error))
         return FALSE;
-    const char *here = strchr(folder, '/') ? "" : "./";
+    g_autofree char *path = g_strconcat(strchr(folder, '/') ? "" : "./", folder, NULL);
+    g_autofree char *word = options_spell_word(path);
     json_object_set_new(call->json, "folder", json_from_text(folder));
     screen_row(call->screen, "wrote", "%s, a small lab to make your own", folder);
-    screen_next(call->screen, "lab check %s%s · lab start %s%s", here, folder, here, folder);
+    screen_next(call->screen, "lab check %s · lab start %s", word, word);
     return TRUE;
 }
 

@@ -147,7 +147,8 @@ static gboolean new_lesson(Call *call, const Options *options, GError **error) {
         return FALSE;
     json_object_set_new(call->json, "file", json_from_text(path));
     screen_row(call->screen, "wrote", "%s, a small lesson to make your own", file);
-    screen_next(call->screen, "lesson %s · lesson check %s", file, file);
+    g_autofree char *word = options_spell_word(file);
+    screen_next(call->screen, "lesson %s · lesson check %s", word, word);
     return TRUE;
 }
 

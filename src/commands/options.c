@@ -97,6 +97,10 @@ const char *options_word(const Options *options, guint index) {
     return index < options->words->len ? options->words->pdata[index] : NULL;
 }
 
+char *options_spell_word(const char *word) {
+    return strpbrk(word, " \t=;#") ? g_strdup_printf("\"%s\"", word) : g_strdup(word);
+}
+
 gboolean options_has_word(const Options *options, const char *word) {
     return g_ptr_array_find_with_equal_func(options->words, word, g_str_equal, NULL);
 }

@@ -29,3 +29,6 @@ gboolean options_integers(const Options *options, const char *key, gint64 values
                           GError **error);
 /* on, off, yes, no, true, false, 1 or 0. */
 gboolean options_switch(const Options *options, const char *key, gboolean *value, GError **error);
+
+/* As it must be typed to be read as one word: in quotes, if it needs them. */
+char *options_spell_word(const char *word);

@@ -18,6 +18,7 @@ block() {
 
 check "new writes a lesson" "$CUTOR" lesson new mine
 has "new never overwrites" "exists already" "$("$CUTOR" lesson new mine 2>&1)"
+has "what it suggests can be typed" 'lesson check "my own.md"' "$("$CUTOR" lesson new 'my own')"
 has "the new lesson is proved" "the answer is 15" "$("$CUTOR" lesson check mine.md)"
 
 # Questions
