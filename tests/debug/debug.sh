@@ -79,6 +79,9 @@ holds "next steps over it" '.[-1].function == "recurse"'
 result=$(debug "launch by_value grid=1 block=32 given={2,7}" "; p given; until $(at WEIGH); p pair")
 holds "structs passed by value" 'of("p") | map([.parts[].value[3]]) == [[2, 7], [10, 0.5]]'
 
+result=$(debug "dynamic<<<1, 4, 8>>>(out)" "; until $(at DYNAMIC); p halves")
+holds "dynamic shared memory has its declared type" '.[-1].value == [range(60000; 60004)]'
+
 result=$(debug "uneven<<<1, 2>>>(out)" "thread=1; until $(at BOTTOM); up; p n; p here[0]; up; p n; p here[0]; p above")
 holds "a recursive caller's variables, with what its callee stored in them" \
     'of("p") | map(.value[1]) == [1, 11, 2, 21, "&out[1]"]'

@@ -102,3 +102,9 @@ __global__ void by_value(int *out, int2 given) {
     Pair pair = {given.y + (int)threadIdx.x, 0.5f};
     out[threadIdx.x] = weigh(given.x, pair);
 }
+
+__global__ void dynamic(int *out) {
+    extern __shared__ unsigned short halves[];
+    halves[threadIdx.x] = 60000 + threadIdx.x;
+    out[threadIdx.x] = halves[threadIdx.x]; // DYNAMIC
+}

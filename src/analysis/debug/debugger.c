@@ -10,6 +10,7 @@ Debugger *debugger_new(Debuggee debuggee, GError **error) {
     debuggee.stacks = g_ptr_array_new_with_free_func(g_free);
     debuggee.callers = callers_new();
     debuggee.pointer_types = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    debuggee.declared_types = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     *debugger = (Debugger){debuggee, .lane = -1,
                            .breakpoints = g_array_new(FALSE, FALSE, sizeof(Breakpoint))};
     g_array_set_clear_func(debugger->breakpoints, breakpoint_clear);
@@ -20,6 +21,7 @@ void debugger_free(Debugger *debugger) {
     g_ptr_array_unref(debugger->debuggee.stacks);
     g_hash_table_unref(debugger->debuggee.callers);
     g_hash_table_unref(debugger->debuggee.pointer_types);
+    g_hash_table_unref(debugger->debuggee.declared_types);
     g_array_unref(debugger->breakpoints);
     g_free(debugger);
 }

@@ -2,6 +2,7 @@
  * the module's variables, and last the debugger's own `lane` and `warp`, which hide nothing. */
 #include "analysis/debug/variables.h"
 
+#include "analysis/debug/declared.h"
 #include "analysis/debug/lost.h"
 #include "base/error.h"
 
@@ -125,10 +126,17 @@ static int find_index(const Scene *scene, guint lane, const ExprStep *steps, int
     return 0;
 }
 
-static gboolean find_global(const Scene *scene, guint lane, const char *name, Object *object) {
+static gboolean is_dynamic_shared(const PtxVariable *variable) {
+    return variable && variable->space == PTX_SHARED && variable->size == 0;
+}
+
+static gboolean find_global(const Scene *scene, const Frame *frame, guint lane, const char *name,
+                            Object *object) {
     const PtxModule *module = scene->launch->module;
     const PtxVariable *variable = ptx_find_variable(module, name);
     const CType *type = variable ? ptx_variable_type(module, variable) : NULL;
+    if (!type && is_dynamic_shared(variable))
+        type = declared_type(scene->debuggee, frame, variable);
     if (type)
         *object = in_memory(scene, scene->step->at.site, lane, type, variable, 0);
     return type != NULL;
@@ -158,6 +166,10 @@ static gboolean function_knows(const PtxModule *module, const PtxFunction *funct
 static gboolean fail_unknown(const Scene *scene, const Frame *frame, const char *name,
                              GError **error) {
     const PtxModule *module = scene->launch->module;
+    if (is_dynamic_shared(ptx_find_variable(module, name)))
+        return fail(error, CUTOR_ERROR_INPUT,
+                    "the compiler kept no record of the type of '%.60s'. `shared` shows its values",
+                    name);
     int line = function_knows(module, frame->function, name)
                    ? 0
                    : lost_variable(scene->debuggee->subject, frame, name);
@@ -187,8 +199,8 @@ int variable_find(const Scene *scene, const Frame *frame, guint lane, const Expr
     int taken = find_index(scene, lane, steps, count, object);
     if (taken)
         return taken;
-    return find_global(scene, lane, name, object) || find_lane_name(scene, lane, name, object) ||
-           fail_unknown(scene, frame, name, error);
+    return find_global(scene, frame, lane, name, object) ||
+           find_lane_name(scene, lane, name, object) || fail_unknown(scene, frame, name, error);
 }
 
 static gboolean module_knows(const PtxModule *module, const char *name) {

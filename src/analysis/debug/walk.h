@@ -12,9 +12,10 @@ typedef struct {
     /* A literal replay, in which the observer sees `block`, or every block if that is NULL. */
     gboolean (*replay)(void *data, Observer *observer, const guint64 *block, GError **error);
     void *data;
-    GPtrArray *stacks;         /* by site, made as they are met; the debugger's own */
-    GHashTable *callers;       /* the set of Callers, likewise */
-    GHashTable *pointer_types; /* what & gives, by the CType that it points to; likewise */
+    GPtrArray *stacks;          /* by site, made as they are met; the debugger's own */
+    GHashTable *callers;        /* the set of Callers, likewise */
+    GHashTable *pointer_types;  /* what & gives, by the CType that it points to; likewise */
+    GHashTable *declared_types; /* by PtxVariable, see declared.h; likewise */
 } Debuggee;
 
 /* Where a function was called by recursion or through a pointer. */
