@@ -22,6 +22,11 @@ static const char *wanted_words(const char *relation) {
     return g_str_equal(relation, "==") || g_str_equal(relation, "~=") ? "" : relation;
 }
 
+/* Such as 64, -0.5f or 1e-3, whose value need not be named; not `4 * n`. */
+static gboolean is_literal(const char *text) {
+    return g_regex_match_simple("^-?[0-9][\\w.,]*(?:(?<=e)[-+][0-9]+f?)?$", text, G_REGEX_RAW, 0);
+}
+
 char *verdict_phrase(const Verdict *verdict, const char *text) {
     const VerdictSample *first = verdict->samples;
     gboolean single = verdict->shape.rank == 0;
@@ -41,7 +46,7 @@ char *verdict_phrase(const Verdict *verdict, const char *text) {
     const char *wanted = wanted_words(verdict->relation), *space = *wanted ? " " : "";
     if (verdict->passed)
         return g_strdup_printf("%s = %s", verdict->left, left.text);
-    if (single && g_ascii_isdigit(*verdict->right))
+    if (single && is_literal(verdict->right))
         return g_strdup_printf("%s is %s, but should be %s%s%s", verdict->left, left.text, wanted,
                                space, verdict->right);
     if (single)
