@@ -86,14 +86,14 @@ static gboolean is_raw_storage(const CType *declared, const AccessEvent *access)
            ctype_element(declared)->size < ptx_type_size(access->type);
 }
 
-ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access) {
+ArrayFacts array_facts_as(const Subject *subject, const CType *declared,
+                          const AccessEvent *access) {
     const Region *region = access->region;
     const char *name = region->name       ? region->name
                        : region->variable ? region->variable->source_name
                                           : "memory";
     ArrayFacts array = {
         .name = g_intern_string(name), .type = array_guess_type(access->type), .rank = 1};
-    const CType *declared = region->variable ? ptx_variable_type(module, region->variable) : NULL;
     if (declared && !is_raw_storage(declared, access))
         take_declared_shape(&array, declared, region->size);
     else if (subject && subject->describe && region->space == PTX_GLOBAL)
@@ -103,6 +103,11 @@ ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const Ac
     if (array.rank <= 1)
         array.extent[0] = array.length;
     return array;
+}
+
+ArrayFacts array_facts(const Subject *subject, const PtxModule *module, const AccessEvent *access) {
+    const PtxVariable *variable = access->region->variable;
+    return array_facts_as(subject, variable ? ptx_variable_type(module, variable) : NULL, access);
 }
 
 gboolean region_is_global_array(const Region *region) {

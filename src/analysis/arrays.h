@@ -22,6 +22,9 @@ typedef struct {
  * information, else from the access itself. `subject` may be NULL. */
 ArrayFacts array_facts(const struct Subject *subject, const PtxModule *module,
                        const AccessEvent *access);
+/* The same with a declared type, or NULL, in place of the debug information's. */
+ArrayFacts array_facts_as(const struct Subject *subject, const CType *declared,
+                          const AccessEvent *access);
 
 /* The likeliest type of what an instruction of that type moves. */
 PtxType array_guess_type(PtxType moved);

@@ -1,10 +1,13 @@
-/* dynamic.c - the stores tell the types. A stretch of one type becomes an array of its own, named
+/* dynamic.c - the writes tell the types. A stretch of one type becomes an array of its own, named
  * as the kernel would reach it: s, then (s+256). Where types alternate, as after a cast to a
  * struct, it stays one array whose elements differ in type. */
 #include "analysis/dynamic.h"
 
+#include <math.h>
+
 enum {
-    MOST_PARTS = 6
+    MOST_PARTS = 6,
+    ZEROED = G_MAXUINT8, /* in place of a PtxType: a constant 0 was stored, which fits any */
 };
 
 struct DynamicUse {
@@ -19,15 +22,60 @@ DynamicUse *dynamic_use_new(guint size) {
     return use;
 }
 
-void dynamic_use_add(DynamicUse *use, const AccessEvent *store) {
-    PtxType type = array_guess_type(store->type);
-    use->unclear |= store->type <= PTX_B128;
-    FOR_EACH_LANE (lane, store->at.active)
-        for (guint at = 0; at < store->size; at += ptx_type_size(type)) {
-            guint8 *known = &use->types[access_offset(store, lane) + at];
-            use->unclear |= *known != PTX_NO_TYPE && *known != type;
-            *known = type;
-        }
+/* Both compilers store a float constant, as in `s[t] = 1.5f`, as an integer with its bits. */
+static gboolean stores_constant(const AccessEvent *write, guint64 *bits) {
+    const LaneValues *values = write->values;
+    if (write->kind != ACCESS_STORE || !values->lanes || values->id != 0 ||
+        write->size != ptx_type_size(write->type))
+        return FALSE;
+    *bits = lane_value(values, FIRST_LANE(write->at.active));
+    FOR_EACH_LANE (lane, write->at.active)
+        if (lane_value(values, lane) != *bits)
+            return FALSE;
+    return TRUE;
+}
+
+/* A small integer's bits are a denormal, and a small negative one's a NaN. */
+static gboolean looks_real(PtxType type, guint64 bits) {
+    double value = scalar_real((Scalar){.type = type, .bits = bits});
+    return type == PTX_F32 ? isnormal((float)value) || isinf(value)
+                           : type == PTX_F64 && (isnormal(value) || isinf(value));
+}
+
+static void add_zeros(DynamicUse *use, const AccessEvent *store) {
+    FOR_EACH_LANE (lane, store->at.active) {
+        guint8 *known = &use->types[access_offset(store, lane)];
+        for (guint at = 0; at < store->size && known[at] == PTX_NO_TYPE; at++)
+            known[at] = ZEROED;
+    }
+}
+
+static void add_value(DynamicUse *use, guint64 offset, PtxType type) {
+    guint8 *known = &use->types[offset];
+    for (guint at = 0; at < ptx_type_size(type); at++)
+        known[at] = known[at] == ZEROED ? PTX_NO_TYPE : known[at];
+    use->unclear |= *known != PTX_NO_TYPE && *known != type;
+    *known = type;
+}
+
+void dynamic_use_add(DynamicUse *use, const AccessEvent *write, PtxType declared) {
+    PtxType type = array_guess_type(write->type);
+    gboolean is_untyped = write->type <= PTX_B128;
+    guint64 bits = 0;
+    gboolean is_constant = stores_constant(write, &bits);
+    if (is_constant && bits == 0) {
+        add_zeros(use, write);
+        return;
+    }
+    /* atomicCAS and atomicExch only move bits. */
+    if (write->kind == ACCESS_ATOMIC && is_untyped)
+        return;
+    if (is_constant && write->size == ptx_type_size(declared) && looks_real(declared, bits))
+        type = declared;
+    use->unclear |= is_untyped;
+    FOR_EACH_LANE (lane, write->at.active)
+        for (guint at = 0; at < write->size; at += ptx_type_size(type))
+            add_value(use, access_offset(write, lane) + at, type);
 }
 
 /* Bytes `start` to `end`, whose values all have one type. */
@@ -36,14 +84,17 @@ typedef struct {
     guint start, end;
 } Stretch;
 
-/* NULL if two values overlap. */
+/* Zeros go with the stretch before them. NULL if two values overlap. */
 static GArray *find_stretches(const DynamicUse *use) {
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     Stretch *last = NULL;
     for (guint at = 0; at < use->size; at++) {
-        PtxType type = use->types[at];
-        if (type == PTX_NO_TYPE)
+        if (use->types[at] == ZEROED && last && at == last->end &&
+            at + ptx_type_size(last->type) <= use->size)
+            last->end += ptx_type_size(last->type);
+        if (use->types[at] == PTX_NO_TYPE || use->types[at] == ZEROED)
             continue;
+        PtxType type = use->types[at];
         if (last && at < last->end)
             return NULL;
         if (!last || last->type != type) {
@@ -74,7 +125,6 @@ static SurveyedArray part_of(const SharedArray *whole, Stretch stretch) {
     for (guint element = 0; element < length; element++)
         part.types[element] = facts->type;
     if (stretch.start > 0) {
-        /* clang does not tell the declared type. */
         gsize unit =
             whole->declared ? ctype_element(whole->declared)->size : whole->facts.element_size;
         g_autofree char *name =
@@ -95,8 +145,10 @@ static SurveyedArray mixed_part(const DynamicUse *use, const SharedArray *whole,
     }
     SurveyedArray part = part_of(whole, all);
     part.array.facts.mixed = TRUE;
-    for (guint element = 0; element < part.array.used; element++)
-        part.types[element] = use->types[element * part.array.facts.element_size];
+    for (guint element = 0; element < part.array.used; element++) {
+        guint8 known = use->types[element * part.array.facts.element_size];
+        part.types[element] = known == ZEROED ? all.type : known;
+    }
     return part;
 }
 
@@ -104,7 +156,7 @@ GArray *dynamic_use_parts(const DynamicUse *use, const SharedArray *whole) {
     /* Copies of structs are made of any types, and there the declaration tells more. */
     gboolean is_plain = !whole->declared || ctype_element(whole->declared)->kind != CTYPE_STRUCT;
     g_autoptr(GArray) stretches = is_plain && !use->unclear ? find_stretches(use) : NULL;
-    if (!stretches ||
+    if (!stretches || stretches->len == 0 ||
         (stretches->len == 1 && fits(whole->facts.type, g_array_index(stretches, Stretch, 0).type)))
         return NULL;
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(SurveyedArray));

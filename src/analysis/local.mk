@@ -2,6 +2,7 @@ libcutor_a_SOURCES += \
 	src/analysis/arrays.c src/analysis/arrays.h \
 	src/analysis/counter.c src/analysis/counter.h \
 	src/analysis/counts.c src/analysis/counts.h \
+	src/analysis/declared.c src/analysis/declared.h \
 	src/analysis/dynamic.c src/analysis/dynamic.h \
 	src/analysis/follow.c src/analysis/follow.h \
 	src/analysis/formula.c src/analysis/formula.h \

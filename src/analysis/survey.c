@@ -2,6 +2,7 @@
  * stretches between barriers in which only one warp writes. */
 #include "analysis/survey.h"
 
+#include "analysis/declared.h"
 #include "analysis/dynamic.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 typedef struct {
     Observer observer;
     Survey *survey;
+    const Subject *subject;
     const PtxModule *module;
     DynamicUse *dynamic; /* or NULL */
     guint32 dynamic_offset;
@@ -21,6 +23,14 @@ static SharedArray *array_at(const Survey *survey, guint index) {
     return &g_array_index(survey->arrays, SurveyedArray, index).array;
 }
 
+static const CType *type_of(const Surveyor *surveyor, const AccessEvent *access) {
+    const PtxVariable *variable = access->region->variable;
+    const CType *type = variable ? ptx_variable_type(surveyor->module, variable) : NULL;
+    if (type || !variable || access->region->kind != REGION_DYNAMIC)
+        return type;
+    return declared_type(surveyor->subject, code_place(access->at.site).file, variable);
+}
+
 static SharedArray *find_array(Surveyor *surveyor, const AccessEvent *access) {
     const Survey *survey = surveyor->survey;
     const Region *region = access->region;
@@ -28,10 +38,10 @@ static SharedArray *find_array(Surveyor *surveyor, const AccessEvent *access) {
     while (at < survey->arrays->len && array_at(survey, at)->offset < region->offset)
         at++;
     if (at == survey->arrays->len || array_at(survey, at)->offset != region->offset) {
-        SharedArray array = {.facts = array_facts(NULL, surveyor->module, access),
+        const CType *declared = type_of(surveyor, access);
+        SharedArray array = {.facts = array_facts_as(NULL, declared, access),
+                             .declared = declared,
                              .offset = region->offset};
-        if (region->variable)
-            array.declared = ptx_variable_type(surveyor->module, region->variable);
         g_array_insert_vals(survey->arrays, at, &(SurveyedArray){.array = array}, 1);
     }
     return array_at(survey, at);
@@ -55,15 +65,16 @@ static void on_access(void *state, const AccessEvent *access) {
     Surveyor *surveyor = state;
     if (access->region->space != PTX_SHARED)
         return;
-    note_use(find_array(surveyor, access), access);
+    SharedArray *array = find_array(surveyor, access);
+    note_use(array, access);
     if (access->kind != ACCESS_LOAD)
         note_writer(surveyor->survey->lone_warps, (int)access->at.warp);
-    if (access->kind != ACCESS_STORE || access->region->kind != REGION_DYNAMIC)
+    if (access->kind == ACCESS_LOAD || access->region->kind != REGION_DYNAMIC)
         return;
     if (!surveyor->dynamic)
         surveyor->dynamic = dynamic_use_new(access->region->size);
     surveyor->dynamic_offset = access->region->offset;
-    dynamic_use_add(surveyor->dynamic, access);
+    dynamic_use_add(surveyor->dynamic, access, array->facts.type);
 }
 
 static void start_stretch(Survey *survey) {
@@ -122,6 +133,7 @@ Survey *survey_take(const Subject *subject, guint64 block, GError **error) {
     Surveyor surveyor = {
         .observer = {.pass_begin = on_pass_begin, .access = on_access, .barrier = on_barrier},
         .survey = survey,
+        .subject = subject,
     };
     Rerun rerun = {REPLAY_FAITHFUL, &surveyor.observer, &block, 1};
     gboolean ran = subject->replay(subject, &rerun, error);

@@ -219,3 +219,20 @@ __global__ void corner(int *out) {
     if (x < 3 && y < 2)
         out[y * 3 + x] = 1;
 }
+
+__global__ void constants(float *out) {
+    extern __shared__ float weights[];
+    int t = threadIdx.x;
+    weights[t] = 0;
+    weights[t + 4] = 1.5f;
+    __syncthreads();
+    atomicAdd(&weights[1], 0.25f);
+    __syncthreads();
+    out[t] = weights[t];
+}
+
+__global__ void large_words(unsigned *out) {
+    extern __shared__ unsigned words[];
+    words[threadIdx.x] = 4000000000u + threadIdx.x;
+    out[threadIdx.x] = words[threadIdx.x];
+}

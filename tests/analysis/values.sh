@@ -125,6 +125,11 @@ finds "dynamic shared memory that is cast to a second type" \
      [["values", [0.5, 1.5, 2.5, 3.5]], ["(values+4)", [-1, 0, 1, 2]]]'
 finds "or to structs" 'alloc out double[4]; launch cast_records block=4 shared=64; shared' \
     '.barriers[0].arrays[0].values == [range(4) | . + 0.5, null, -7, null][:-1]'
+finds "float constants in it are not taken for integers" \
+    'alloc out float[4]; launch constants block=4 shared=32; shared' \
+    '[.barriers[1].arrays[].values] == [[0, 1, 0, 0, 1.5, 1.5, 1.5, 1.5]]'
+finds "and it is unsigned if so declared" 'alloc out unsigned[2]; launch large_words block=2 shared=8; shared' \
+    '.barriers[0].arrays[0].values == [4000000000, 4000000001]'
 finds "a tile" "$matrix; shared tile block=1,1 barrier=1" \
     '.barriers[0].arrays[0].values == [range(16; 32) as $y | range(16; 32) | $y * 32 + .]'
 

@@ -10,7 +10,7 @@ Debugger *debugger_new(Debuggee debuggee, GError **error) {
     debuggee.stacks = g_ptr_array_new_with_free_func(g_free);
     debuggee.callers = callers_new();
     debuggee.pointer_types = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    debuggee.declared_types = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    debuggee.declared_types = g_hash_table_new(NULL, NULL);
     *debugger = (Debugger){debuggee, .lane = -1,
                            .breakpoints = g_array_new(FALSE, FALSE, sizeof(Breakpoint))};
     g_array_set_clear_func(debugger->breakpoints, breakpoint_clear);

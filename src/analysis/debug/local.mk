@@ -1,7 +1,6 @@
 libcutor_a_SOURCES += \
 	src/analysis/debug/breakpoints.c \
 	src/analysis/debug/debugger.c src/analysis/debug/debugger.h \
-	src/analysis/debug/declared.c src/analysis/debug/declared.h \
 	src/analysis/debug/jump.c \
 	src/analysis/debug/lost.c src/analysis/debug/lost.h \
 	src/analysis/debug/motion.c \

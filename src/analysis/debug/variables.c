@@ -2,8 +2,8 @@
  * the module's variables, and last the debugger's own `lane` and `warp`, which hide nothing. */
 #include "analysis/debug/variables.h"
 
-#include "analysis/debug/declared.h"
 #include "analysis/debug/lost.h"
+#include "analysis/declared.h"
 #include "base/error.h"
 
 struct KeptFrame {
@@ -130,13 +130,21 @@ static gboolean is_dynamic_shared(const PtxVariable *variable) {
     return variable && variable->space == PTX_SHARED && variable->size == 0;
 }
 
+static const CType *dynamic_shared_type(const Debuggee *debuggee, const Frame *frame,
+                                        const PtxVariable *variable) {
+    if (!g_hash_table_contains(debuggee->declared_types, variable))
+        g_hash_table_insert(debuggee->declared_types, (void *)variable,
+                            (void *)declared_type(debuggee->subject, frame->file, variable));
+    return g_hash_table_lookup(debuggee->declared_types, variable);
+}
+
 static gboolean find_global(const Scene *scene, const Frame *frame, guint lane, const char *name,
                             Object *object) {
     const PtxModule *module = scene->launch->module;
     const PtxVariable *variable = ptx_find_variable(module, name);
     const CType *type = variable ? ptx_variable_type(module, variable) : NULL;
     if (!type && is_dynamic_shared(variable))
-        type = declared_type(scene->debuggee, frame, variable);
+        type = dynamic_shared_type(scene->debuggee, frame, variable);
     if (type)
         *object = in_memory(scene, scene->step->at.site, lane, type, variable, 0);
     return type != NULL;
