@@ -30,6 +30,8 @@ lacks "which another does not get" "that is its index" "$(play mine.md '' 6)"
 has "a slip does not use up the question" "Right: 15" "$(play mine.md '' yes 15)"
 sed 's/= 3 \* i/= 4 * i/' mine.md >four.md
 has "the answer comes from the run" "Right: 20" "$(play four.md '' 20)"
+block rough 'cutor predict' $'let x = 2 / 3.0\nanswer about x'
+has "a rough answer is rounded" "Near enough: about 0.667." "$(play rough.md 0.5)"
 
 # Tasks
 guarded='__global__ void fill(int *out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x;'

@@ -3,13 +3,18 @@
 #include "course/lesson/draw.h"
 #include "course/lesson/prompt.h"
 #include "view/json.h"
+#include "view/numbers.h"
 
 #include <string.h>
 
 static void show_verdict(const Player *player, const Part *question, const json_t *truth,
                          const json_t *guess, gboolean right) {
     Screen *screen = player->screen;
-    g_autofree char *answer = answer_text(truth), *said = guess ? answer_text(guess) : NULL;
+    g_autofree char *said = guess ? answer_text(guess) : NULL;
+    g_autofree char *answer =
+        question->answer_kind == ANSWER_ABOUT && json_is_number(truth)
+            ? g_strconcat("about ", number_rough(json_number_value(truth)).text, NULL)
+            : answer_text(truth);
     screen_gap(screen);
     if (!guess)
         screen_paragraph(screen, ROLE_STRONG, 2, "The answer is %s.", answer);
