@@ -19,13 +19,25 @@ __CUTOR_PLACE(blockDim, ntid)
 __CUTOR_PLACE(gridDim, nctaid)
 constexpr int warpSize = 32;
 
-/* __syncthreads itself is clang's. */
-__CUTOR_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
-__CUTOR_DEVICE int __syncthreads_and(int vote) { return __nvvm_bar0_and(vote); }
-__CUTOR_DEVICE int __syncthreads_or(int vote) { return __nvvm_bar0_or(vote); }
-__CUTOR_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
-__CUTOR_DEVICE void __threadfence() { __nvvm_membar_gl(); }
-__CUTOR_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
+/* Some clangs believe that no built-in function, not even a barrier, lets a __shared__ variable
+ * change, and keep it in a register. They believe no such thing of an asm statement. */
+__CUTOR_DEVICE void __cutor_reread() { asm volatile("" : : : "memory"); }
+#define __CUTOR_ORDERED(call) (__cutor_reread(), call, __cutor_reread())
+#define __CUTOR_VOTING_BARRIER(name, operation)                                                    \
+    __CUTOR_DEVICE int name(int vote) {                                                            \
+        __CUTOR_ORDERED(vote = __nvvm_bar0_##operation(vote));                                     \
+        return vote;                                                                               \
+    }
+
+__CUTOR_DEVICE void __cutor_syncthreads() { __CUTOR_ORDERED(__syncthreads()); }
+#define __syncthreads() __cutor_syncthreads()
+__CUTOR_VOTING_BARRIER(__syncthreads_count, popc)
+__CUTOR_VOTING_BARRIER(__syncthreads_and, and)
+__CUTOR_VOTING_BARRIER(__syncthreads_or, or)
+__CUTOR_DEVICE void __threadfence_block() { __CUTOR_ORDERED(__nvvm_membar_cta()); }
+__CUTOR_DEVICE void __threadfence() { __CUTOR_ORDERED(__nvvm_membar_gl()); }
+__CUTOR_DEVICE void __threadfence_system() { __CUTOR_ORDERED(__nvvm_membar_sys()); }
+
 __CUTOR_DEVICE void __trap() { asm volatile("trap;"); }
 __CUTOR_DEVICE void __nanosleep(unsigned time) { asm volatile("nanosleep.u32 %0;" : : "r"(time)); }
 __CUTOR_DEVICE clock_t clock() { return __nvvm_read_ptx_sreg_clock(); }

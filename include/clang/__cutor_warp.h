@@ -33,7 +33,9 @@ __CUTOR_SHUFFLES(__shfl_up_sync, unsigned, up, 0)
 __CUTOR_SHUFFLES(__shfl_down_sync, unsigned, down, 31)
 __CUTOR_SHUFFLES(__shfl_xor_sync, int, bfly, 31)
 
-__CUTOR_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __nvvm_bar_warp_sync(mask); }
+__CUTOR_DEVICE void __syncwarp(unsigned mask = 0xffffffff) {
+    __CUTOR_ORDERED(__nvvm_bar_warp_sync(mask));
+}
 __CUTOR_DEVICE unsigned __ballot_sync(unsigned mask, int vote) {
     return __nvvm_vote_ballot_sync(mask, vote);
 }

@@ -19,7 +19,11 @@
 #define __device__
 #define __global__
 #endif
+#ifdef __OPTIMIZE__
 #define __forceinline__ __inline__ __attribute__((always_inline))
+#else /* clang's PTX keeps no frame for an inlined call, which the debugger needs */
+#define __forceinline__ __inline__
+#endif
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 /* Before version 19, clang tells the libraries that the device has the host's __float128, and then

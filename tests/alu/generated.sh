@@ -5,7 +5,7 @@
 . "$SRCDIR/tests/lib.sh"
 first=${1:-1} count=${2:-12}
 
-needs_nvcc
+needs_compiler
 
 "$BUILDDIR/tests/alu/generator" "$first" "$count" >kernels.cu
 recorded=$(sed -n "$first,$((first + count - 1))p" "$SRCDIR/tests/alu/generated.h100.txt")
@@ -14,7 +14,10 @@ printed() {
     "$CUTOR" run --device sim kernels.cu -w -I"$SRCDIR/tests/alu" --fmad=false "$@" 2>&1
 }
 
-same "the faithful build" "$recorded" "$(printed)"
-same "the optimised build" "$recorded" "$(printed --no-check)"
+for compiler in nvcc clang++; do
+    command -v $compiler >/dev/null || continue
+    same "$compiler's faithful build" "$recorded" "$(CUTOR_COMPILER=$compiler printed)"
+    same "$compiler's optimised build" "$recorded" "$(CUTOR_COMPILER=$compiler printed --no-check)"
+done
 same "the portable vector path" "$recorded" "$(CUTOR_VECTORS=portable printed --no-check)"
 finish

@@ -4,7 +4,7 @@
 . "$SRCDIR/tests/lib.sh"
 here=$SRCDIR/tests/alu
 
-needs_nvcc
+needs_compiler
 
 # as_recorded NAME ARGUMENT...
 as_recorded() {
@@ -15,9 +15,9 @@ as_recorded ops
 as_recorded ops --no-check
 CUTOR_VECTORS=portable as_recorded ops
 as_recorded printf
-as_recorded intrinsics -arch=compute_90 --fmad=false
+with_clang || as_recorded intrinsics -arch=compute_90 --fmad=false
 # The math library's code is the toolkit's, and its last digits change between releases.
-if [[ $(nvcc --version) = *'release 13.0'* ]]; then
+if ! with_clang && [[ $(nvcc --version) = *'release 13.0'* ]]; then
     as_recorded math --no-check --fmad=false
 else
     echo "skipped: the math library was recorded with CUDA 13.0"

@@ -301,6 +301,22 @@ static bool rare_functions() {
     return right && location.type == 1;
 }
 
+// An optimiser must not keep `value` in a register across the barrier.
+__global__ void tell_all(int *out) {
+    __shared__ int value;
+    if (threadIdx.x == 0)
+        value = out[32];
+    ::__syncthreads();
+    out[threadIdx.x] = value;
+}
+
+static bool broadcast() {
+    vector<int> sevens(33, 7);
+    Array<int> out(sevens);
+    tell_all<<<1, 32>>>(out.d);
+    return out.get() == sevens;
+}
+
 __global__ void greet(long long big) {
     printf("%s from %d: %lld %.2f\n", "printf", threadIdx.x, big, 0.5f);
 }
@@ -313,7 +329,7 @@ int main() {
                     {"streams", streams},     {"grid sync", grid_sync},
                     {"groups", groups},       {"calls", calls},
                     {"spin lock", spin_lock}, {"math", math},
-                    {"rare functions", rare_functions}};
+                    {"rare functions", rare_functions}, {"broadcast", broadcast}};
     for (auto program : programs)
         printf("%s: %s\n", program.name, program.run() && !cudaGetLastError() ? "right" : "WRONG");
     greet<<<1, 1>>>(1ll << 40);

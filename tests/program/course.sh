@@ -4,7 +4,7 @@
 . "$SRCDIR/tests/lib.sh"
 needs_compiler
 wanted="$(printf '%s: right\n' product "pitched and symbols" streams "grid sync" groups calls \
-    "spin lock" math "rare functions")
+    "spin lock" math "rare functions" broadcast)
 printf from 0: 1099511627776 0.50"
 
 for compiler in nvcc clang++; do
