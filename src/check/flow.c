@@ -12,6 +12,7 @@ typedef struct {
     guint8 *registers;
     GArray *cells; /* PtxOperand: addresses that hold the value */
     gboolean returned;
+    gboolean other_exit; /* its loop can also end for another reason */
     ValueUse use;
 } Flow;
 
@@ -172,11 +173,15 @@ static gboolean leaves(const PtxFunction *function, Loop loop, guint at) {
 static void step(Flow *flow, guint at, const Loop *loop) {
     const PtxFunction *function = flow->function;
     const PtxInstruction *instruction = &function->instructions[at];
-    if (is_jump(instruction) && instruction->guard >= 0 && flow->registers[instruction->guard] &&
-        loop && at >= loop->head && at <= loop->tail &&
+    if (is_jump(instruction) && instruction->guard >= 0 && loop && at >= loop->head &&
+        at <= loop->tail &&
         (leaves(function, *loop, at + 1) ||
-         leaves(function, *loop, instruction->operands[0].index)))
-        flow->use = VALUE_IS_AWAITED;
+         leaves(function, *loop, instruction->operands[0].index))) {
+        if (flow->registers[instruction->guard])
+            flow->use = VALUE_IS_AWAITED;
+        else
+            flow->other_exit = TRUE;
+    }
     for (guint i = 1; i < instruction->operand_count; i++) {
         if (!holds(flow, &instruction->operands[i]))
             continue;
@@ -217,6 +222,11 @@ ValueUse site_value_use(const Site *site) {
     ValueUse in_caller =
         flow.returned && site->caller ? site_value_use(site->caller) : VALUE_IS_DATA;
     return MAX(flow.use, in_caller);
+}
+
+gboolean site_searches(const Site *load) {
+    g_auto(Flow) flow = follow(load);
+    return flow.use == VALUE_IS_AWAITED && flow.other_exit;
 }
 
 gboolean site_is_index(const Site *load, const Site *access) {

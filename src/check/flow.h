@@ -19,6 +19,8 @@ const SourceVariable *site_pointer(const PtxModule *module, const Site *site);
 
 /* What becomes of the value that a load or an atomic gives. */
 ValueUse site_value_use(const Site *site);
+/* Does the loaded value end a loop early, as a search's hit does? */
+gboolean site_searches(const Site *load);
 /* Is the loaded value part of the address of `access`; or, for NULL, of any access? */
 gboolean site_is_index(const Site *load, const Site *access);
 /* Is the load in a loop that does nothing but wait for the value to change? */

@@ -14,7 +14,8 @@ static gboolean is_lost_update(const Place *a, const Place *b) {
 
 static gboolean is_test_and_set(Place *load, const Place *store) {
     return load->kind == ACCESS_LOAD && store->kind == ACCESS_STORE && !store->varies &&
-           site_precedes(load->site, store->site) && place_use(load) == VALUE_IS_TESTED;
+           site_precedes(load->site, store->site) &&
+           (place_use(load) == VALUE_IS_TESTED || site_searches(load->site));
 }
 
 /* Setting it back to 0 is no cap: that surely loses counts. */

@@ -393,3 +393,13 @@ __global__ void wraps_its_count(int *b) {
     if (slot == 15) used = 0;
     b[threadIdx.x] = slot;
 }
+
+// A bottom-up graph search: each vertex looks for a neighbour in the last level.
+// run: stops_at_the_first_hit<<<2, 32>>>(ints)
+__global__ void stops_at_the_first_hit(int *level) {
+    for (int e = 1; e < 9; e++)
+        if (level[(GLOBAL + e) % 64] == 3) { // BUG race: harmless unless
+            level[GLOBAL] = 4;
+            break;
+        }
+}
