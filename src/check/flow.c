@@ -242,7 +242,8 @@ gboolean site_is_index(const Site *load, const Site *access) {
     return FALSE;
 }
 
-/* A loop that carries a register from round to round sets it with a move, as a counter's is. */
+/* A loop that carries a register from round to round sets it with a move, as a counter's is. A
+ * predicate's move only joins the two sides of && or ||. */
 gboolean site_spins(const Site *load) {
     const PtxFunction *function = load->function;
     Loop loop;
@@ -251,7 +252,7 @@ gboolean site_spins(const Site *load) {
     for (guint at = loop.head; at <= loop.tail; at++) {
         const PtxInstruction *each = &function->instructions[at];
         if (is(each, "st") || is(each, "call") ||
-            (is(each, "mov") && each->operand_count == 2 &&
+            (is(each, "mov") && each->types[0] != PTX_PRED && each->operand_count == 2 &&
              each->operands[1].kind == PTX_OPERAND_REGISTER))
             return FALSE;
     }

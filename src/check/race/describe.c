@@ -89,7 +89,7 @@ static void advise_own_elements(const Description *about, const char *otherwise)
 /* atomicAdd(&count, 1); list[count] = x; */
 static gboolean reads_back_index(const Description *about) {
     return about->first->kind == ACCESS_ATOMIC && about->second->kind == ACCESS_LOAD &&
-           about->elements == 1 && site_is_index(about->second->site, NULL);
+           (about->elements == 1 || about->first->adds) && site_is_index(about->second->site, NULL);
 }
 
 static void advise_across_blocks(const Description *about) {
@@ -202,6 +202,15 @@ static void advise_race(const Description *about) {
                    about->element),
                "take a lock with atomicCAS; make a flag volatile, and put __threadfence(); before "
                "the store that sets it");
+        break;
+    case RACE_PLAIN_RELEASE:
+        advise(finding,
+               say(context,
+                   "Other threads wait for %s with an atomic. A plain store is no signal to "
+                   "them: the compiler may move it, and it hands over no data.",
+                   about->element),
+               say(context, "on line %d, __threadfence(); and then store with atomicExch",
+                   about->second->site->line));
         break;
     case RACE_ASSIGNED_ATOMIC:
         advise(finding,

@@ -7,6 +7,7 @@ typedef enum {
     RACE_NO_FENCE,        /* a lock or flag is there, but no fence */
     RACE_NARROW_SCOPE,    /* atomicAdd_block and the like, from several blocks */
     RACE_PLAIN_FLAG,      /* a loop waits for a word that is neither volatile nor atomic */
+    RACE_PLAIN_RELEASE,   /* a lock is taken with an atomic, and given back without */
     RACE_ASSIGNED_ATOMIC, /* x = atomicAdd(&x, y) */
     RACE_LOST_UPDATE,     /* x += y */
     RACE_LOCKSTEP,        /* the volatile warp idiom */

@@ -28,6 +28,12 @@ static gboolean is_plain_flag(const Place *load) {
     return load->kind == ACCESS_LOAD && !load->strong && site_spins(load->site);
 }
 
+static gboolean is_plain_release(Place *atomic, const Place *store) {
+    return atomic->kind == ACCESS_ATOMIC && store->kind == ACCESS_STORE && !store->strong &&
+           !store->varies && site_precedes(atomic->site, store->site) &&
+           place_use(atomic) == VALUE_IS_AWAITED;
+}
+
 static gboolean assigns_atomic(const Place *atomic, const Place *store) {
     return atomic->kind == ACCESS_ATOMIC && store->kind == ACCESS_STORE && store->varies &&
            same_line(atomic->site, store->site) && site_precedes(atomic->site, store->site);
@@ -42,6 +48,8 @@ static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *confli
         return RACE_ASSIGNED_ATOMIC;
     if (is_plain_flag(a) || is_plain_flag(b))
         return RACE_PLAIN_FLAG;
+    if (is_plain_release(a, b) || is_plain_release(b, a))
+        return RACE_PLAIN_RELEASE;
     if (is_test_and_set(a, b) || is_test_and_set(b, a))
         return RACE_TEST_AND_SET;
     if (caps_count(a, b) || caps_count(b, a))
@@ -135,6 +143,8 @@ static gboolean gives_index(const Race *a, const Race *b) {
 static gboolean same_cure(const Race *a, const Race *b) {
     if (gives_index(a, b) || (a->kind == RACE_PLAIN_FLAG && b->kind != RACE_PLAIN_FLAG &&
                               site_precedes(a->second.place->site, b->second.place->site)))
+        return TRUE;
+    if (a->kind == RACE_PLAIN_RELEASE && b->kind == RACE_NO_FENCE)
         return TRUE;
     gboolean a_waits = a->kind >= RACE_LOCKSTEP && a->kind <= RACE_NO_SYNCWARP;
     gboolean b_waits = b->kind >= RACE_LOCKSTEP && b->kind <= RACE_NO_SYNCWARP;

@@ -403,3 +403,23 @@ __global__ void stops_at_the_first_hit(int *level) {
             break;
         }
 }
+
+// run: waits_unless_first<<<3, 1>>>(count)
+__global__ void waits_unless_first(int *flags) {
+    while (blockIdx.x > 0 && flags[blockIdx.x] == 0) {} // BUG race: make a flag volatile
+    atomicAdd(&flags[blockIdx.x + 1], 1);
+}
+
+// run: unlocks_with_a_store<<<4, 1>>>(count, out)
+__global__ void unlocks_with_a_store(int *lock, float *total) {
+    while (atomicCAS(lock, 0, 1) != 0) {} // BUG race: store with atomicExch
+    *total += 1;
+    __threadfence();
+    *lock = 0;
+}
+
+// run: cursors_read_after_add<<<4, 64>>>(ints, count, in, out)
+__global__ void cursors_read_after_add(const int *cell, int *cursor, const float *a, float *b) {
+    atomicAdd(&cursor[cell[GLOBAL]], 1); // BUG race: the value that the atomic returns
+    b[GLOBAL] = a[cursor[cell[GLOBAL]]];
+}
