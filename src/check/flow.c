@@ -27,16 +27,20 @@ static guint site_depth(const Site *site) {
     return depth;
 }
 
-gboolean site_precedes(const Site *a, const Site *b) {
-    guint depth_a = site_depth(a), depth_b = site_depth(b);
+void sites_lift(const Site **a, const Site **b) {
+    guint depth_a = site_depth(*a), depth_b = site_depth(*b);
     for (; depth_a > depth_b; depth_a--)
-        a = a->caller;
+        *a = (*a)->caller;
     for (; depth_b > depth_a; depth_b--)
-        b = b->caller;
-    while (a->caller != b->caller) {
-        a = a->caller;
-        b = b->caller;
+        *b = (*b)->caller;
+    while ((*a)->caller != (*b)->caller) {
+        *a = (*a)->caller;
+        *b = (*b)->caller;
     }
+}
+
+gboolean site_precedes(const Site *a, const Site *b) {
+    sites_lift(&a, &b);
     return a->function == b->function ? a->instruction < b->instruction : a->line < b->line;
 }
 
@@ -143,18 +147,49 @@ static void reach(Flow *flow, const PtxOperand *operand) {
     }
 }
 
-/* The shortest stretch around `at` that ends by jumping back to its start. */
-static gboolean find_loop(const PtxFunction *function, guint at, Loop *loop) {
+/* The shortest stretch around `first` to `last` that ends by jumping back to its start. */
+static gboolean find_loop_around(const PtxFunction *function, guint first, guint last, Loop *loop) {
     gboolean found = FALSE;
-    for (guint i = at; i < function->instruction_count; i++) {
+    for (guint i = last; i < function->instruction_count; i++) {
         const PtxInstruction *jump = &function->instructions[i];
         guint head = is_jump(jump) ? jump->operands[0].index : G_MAXUINT;
-        if (head <= at && (!found || head >= loop->head)) {
+        if (head <= first && (!found || head >= loop->head)) {
             *loop = (Loop){head, i};
             found = TRUE;
         }
     }
     return found;
+}
+
+static gboolean find_loop(const PtxFunction *function, guint at, Loop *loop) {
+    return find_loop_around(function, at, at, loop);
+}
+
+gboolean sites_loop_without_barrier(const Site *a, const Site *b) {
+    sites_lift(&a, &b);
+    const PtxInstruction *code = a->function->instructions;
+    Loop loop;
+    if (a->function != b->function ||
+        !find_loop_around(a->function, MIN(a->instruction, b->instruction) - code,
+                          MAX(a->instruction, b->instruction) - code, &loop))
+        return FALSE;
+    for (guint at = loop.head; at <= loop.tail; at++)
+        if ((is(&code[at], "bar") || is(&code[at], "barrier")) &&
+            !ptx_has_modifier(&code[at], "warp"))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean sites_branch_between(const Site *a, const Site *b) {
+    if (a->function != b->function)
+        return FALSE;
+    for (const PtxInstruction *at = a->instruction; at < b->instruction; at++) {
+        if (!is_jump(at) || at->location->line == a->line || at->location->line == b->line)
+            continue;
+        if (at->guard >= 0 || a->function->instructions + at->operands[0].index < at)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Does the code from `at` leave the loop with no further test? */
@@ -240,6 +275,13 @@ gboolean site_is_index(const Site *load, const Site *access) {
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean site_is_stored(const Site *load, const Site *store) {
+    if (load->function != store->function || store->instruction->operand_count < 2)
+        return FALSE;
+    g_auto(Flow) flow = follow(load);
+    return holds(&flow, &store->instruction->operands[1]);
 }
 
 /* A loop that carries a register from round to round sets it with a move, as a counter's is. A

@@ -3,10 +3,16 @@
 #include "ptx/debug.h"
 #include "trace/site.h"
 
+/* Replaces each by the call that leads to it, until both are in the same call of one function. */
+void sites_lift(const Site **a, const Site **b);
 /* Does `a` stand before `b` in the code, with every call written out in place? */
 gboolean site_precedes(const Site *a, const Site *b);
 /* Does `a` stand before `b`, or the call that leads to it, in one function, whoever called that? */
 gboolean site_precedes_in_function(const Site *a, const Site *b);
+/* Does a loop hold both, and the innermost such loop no barrier of its own? */
+gboolean sites_loop_without_barrier(const Site *a, const Site *b);
+/* On the way from `a` down to `b` in one function, does another line branch or loop? */
+gboolean sites_branch_between(const Site *a, const Site *b);
 
 typedef enum {
     VALUE_IS_DATA,
@@ -23,6 +29,8 @@ ValueUse site_value_use(const Site *site);
 gboolean site_searches(const Site *load);
 /* Is the loaded value part of the address of `access`; or, for NULL, of any access? */
 gboolean site_is_index(const Site *load, const Site *access);
+/* Is it part of what `store` writes? FALSE also if the two are in different functions. */
+gboolean site_is_stored(const Site *load, const Site *store);
 /* Is the load in a loop that does nothing but wait for the value to change? */
 gboolean site_spins(const Site *load);
 

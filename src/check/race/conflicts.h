@@ -22,6 +22,7 @@ typedef struct Place {
     /* Stores. */
     const struct Place *updates; /* the load by which a thread first read the same word */
     gboolean collides;           /* two threads have stored one word here, unordered */
+    gboolean collides_at_once;   /* two lanes have, in one step: no barrier could part them */
     gboolean has_value, varies;  /* it has stored `value`, and some other value too */
     guint64 value;
 } Place;

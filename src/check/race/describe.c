@@ -44,21 +44,31 @@ static const char *say_link(const Description *about) {
 }
 
 static const char *say_where_to_wait(const Description *about, const char *call) {
-    int first = about->first->site->line, second = about->second->site->line;
+    const Site *from = about->first->site, *to = about->second->site;
+    /* A barrier belongs in the function that holds both accesses, not in a helper. */
+    if (from->function != to->function)
+        sites_lift(&from, &to);
+    if (same_line(from, to)) {
+        from = about->first->site;
+        to = about->second->site;
+    }
+    int first = from->line, second = to->line;
     const Place *store = about->first->kind == ACCESS_LOAD ? about->second : about->first;
+    gboolean loops = store->repeats && sites_loop_without_barrier(from, to);
+    const char *outside =
+        sites_branch_between(from, to) ? ", outside any if or loop that some threads skip" : "";
     if (about->race->wraps)
         return say(about->context, "%s after line %d, before the loop goes round to line %d", call,
                    first, second);
+    if ((loops && about->race->rounds) || (store->repeats && first == second))
+        return say(about->context, "%s at the end of each round of the loop, outside any if", call);
     if (first > second)
         return say(about->context, "%s after line %d, before line %d is reached again", call, first,
                    second);
-    if (first != second && about->first->kind == ACCESS_LOAD && store->repeats)
-        return say(about->context, "%s between lines %d and %d, and at the end of each round", call,
-                   first, second);
     if (first != second)
-        return say(about->context, "%s between lines %d and %d", call, first, second);
-    if (store->repeats)
-        return say(about->context, "%s at the end of each round of the loop, outside any if", call);
+        return say(about->context, "%s between lines %d and %d%s%s", call, first, second, outside,
+                   loops && about->first->kind == ACCESS_LOAD ? ", and at the end of each round"
+                                                              : "");
     if (about->first->kind != ACCESS_LOAD)
         return say(about->context, "split line %d: %s between the %s and the %s", first, call,
                    say_access(about->first->kind), say_access(about->second->kind));

@@ -25,6 +25,7 @@ typedef struct {
     const Conflict *conflict;
     Racer first, second; /* as the code would have them */
     gboolean wraps;      /* `second` is in the next round of a loop */
+    gboolean rounds;     /* a loop with no barrier makes the array's elements from each other */
 } Race;
 
 Finding *describe_race(const Context *context, const Race *race);

@@ -8,8 +8,15 @@ static const Conflict *conflict_at(const ArrayConflicts *conflicts, guint index)
     return &g_array_index(conflicts->pairs, Conflict, index);
 }
 
+/* Other threads' reads can crowd a thread's own out of a word, and `updates` is then not known. */
+static gboolean loses_update(const Place *load, const Place *store) {
+    return (store->updates == load && store->collides) ||
+           (store->collides_at_once && load->kind == ACCESS_LOAD &&
+            same_line(load->site, store->site) && site_is_stored(load->site, store->site));
+}
+
 static gboolean is_lost_update(const Place *a, const Place *b) {
-    return (a->updates == b && a->collides) || (b->updates == a && b->collides);
+    return loses_update(a, b) || loses_update(b, a);
 }
 
 static gboolean is_test_and_set(Place *load, const Place *store) {
@@ -39,7 +46,29 @@ static gboolean assigns_atomic(const Place *atomic, const Place *store) {
            same_line(atomic->site, store->site) && site_precedes(atomic->site, store->site);
 }
 
-static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *conflict) {
+static gboolean combines_elements(const Place *load, const Place *store) {
+    return load->kind == ACCESS_LOAD && store->kind == ACCESS_STORE && store->repeats &&
+           store->updates != load && sites_loop_without_barrier(load->site, store->site) &&
+           site_is_stored(load->site, store->site);
+}
+
+/* In a scan, a sort or an FFT, each round makes elements from others, and an element passes from
+ * thread to thread. Without the barrier that looks like lost updates, but no atomic would mend it.
+ */
+static gboolean works_in_rounds(const ArrayConflicts *conflicts) {
+    gboolean combines = FALSE;
+    for (guint i = 0; conflicts->farthest != OTHER_BLOCK && i < conflicts->pairs->len; i++) {
+        const Place *a = conflict_at(conflicts, i)->earlier.place;
+        const Place *b = conflict_at(conflicts, i)->later.place;
+        if (a->collides_at_once || b->collides_at_once)
+            return FALSE;
+        combines = combines || combines_elements(a, b) || combines_elements(b, a);
+    }
+    return combines;
+}
+
+static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *conflict,
+                         gboolean rounds) {
     Place *a = conflict->earlier.place, *b = conflict->later.place;
     gboolean far = conflict->distance == OTHER_BLOCK;
     if (a->kind == ACCESS_ATOMIC && b->kind == ACCESS_ATOMIC)
@@ -56,7 +85,7 @@ static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *confli
         return RACE_CAPPED_COUNT;
     if (conflict->unfenced == VALUE_IS_AWAITED && a->kind != ACCESS_LOAD && b->kind == ACCESS_LOAD)
         return RACE_NO_FENCE;
-    if (is_lost_update(a, b))
+    if (is_lost_update(a, b) && !rounds)
         return RACE_LOST_UPDATE;
     if (conflict->unfenced == VALUE_IS_TESTED && far && b->kind == ACCESS_LOAD &&
         site_precedes(a->site, b->site))
@@ -72,12 +101,14 @@ static RaceKind classify(const ArrayConflicts *conflicts, const Conflict *confli
 }
 
 /* Puts the two accesses in the order that the code means them to have. */
-static Race interpret(const ArrayConflicts *conflicts, const Conflict *conflict) {
+static Race interpret(const ArrayConflicts *conflicts, const Conflict *conflict, gboolean rounds) {
     gboolean backwards = site_precedes(conflict->later.place->site, conflict->earlier.place->site);
     const Place *upper = (backwards ? conflict->later : conflict->earlier).place;
     const Place *lower = (backwards ? conflict->earlier : conflict->later).place;
-    Race race = {
-        .kind = classify(conflicts, conflict), .conflicts = conflicts, .conflict = conflict};
+    Race race = {.kind = classify(conflicts, conflict, rounds),
+                 .conflicts = conflicts,
+                 .conflict = conflict,
+                 .rounds = rounds};
     /* If the last barrier stands between the two in the code, the loop has gone round since. */
     race.wraps = conflict->distance != OTHER_BLOCK && conflict->barrier &&
                  site_precedes(upper->site, conflict->barrier) &&
@@ -120,9 +151,9 @@ static gboolean is_harmless(const Conflict *conflict) {
 
 /* FALSE if the array has no race worth telling. */
 static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes, Race *best) {
-    gboolean found = FALSE;
+    gboolean found = FALSE, rounds = works_in_rounds(conflicts);
     for (guint i = 0; i < conflicts->pairs->len; i++) {
-        Race race = interpret(conflicts, conflict_at(conflicts, i));
+        Race race = interpret(conflicts, conflict_at(conflicts, i), rounds);
         if (is_harmless(race.conflict) || follows_from_another(&race, mistakes))
             continue;
         if (!found || rank(&race) < rank(best))

@@ -72,14 +72,21 @@ static void add_conflict(LaneAccess *access, Stamp old, Distance distance) {
     }
 }
 
-static gboolean stores_same_value(const LaneAccess *access, Stamp old) {
+static inline guint lane_of(Stamp stamp) {
+    return (stamp >> THREAD_SHIFT) % WARP_SIZE;
+}
+
+/* Is it an earlier lane's part of this very event? */
+static gboolean is_same_step(const LaneAccess *access, Stamp old) {
     const AccessEvent *event = access->event;
-    guint other = (old >> THREAD_SHIFT) % WARP_SIZE;
-    gboolean same_instruction = !((old ^ access->stamp) & ~(THREAD_BITS & ~WARP_BITS)) &&
-                                other < access->lane && event->at.active & LANE_BIT(other) &&
-                                access_offset(event, other) == access->offset;
-    return same_instruction ? lanes_store_alike(event, access->lane, other)
-                            : stores_present_value(event, access->lane);
+    guint other = lane_of(old);
+    return !((old ^ access->stamp) & ~(THREAD_BITS & ~WARP_BITS)) && other < access->lane &&
+           event->at.active & LANE_BIT(other) && access_offset(event, other) == access->offset;
+}
+
+static gboolean stores_same_value(const LaneAccess *access, Stamp old) {
+    return is_same_step(access, old) ? lanes_store_alike(access->event, access->lane, lane_of(old))
+                                     : stores_present_value(access->event, access->lane);
 }
 
 /* Several threads may store one value and each read it back. The word has room for only two of
@@ -120,6 +127,8 @@ static gboolean judge(LaneAccess *access, Stamp old) {
     Place *place = access->place, *other = place_of(access, old);
     Distance distance = distance_between(access, old, access->stamp);
     place->collides |= other == place;
+    if (other == place && place->kind == ACCESS_STORE && !place->collides_at_once)
+        place->collides_at_once = is_same_step(access, old);
     if ((place->strong || other->strong) && is_signalling(access, other, distance))
         return FALSE;
     if (other->kind == ACCESS_STORE && place->kind == ACCESS_STORE &&

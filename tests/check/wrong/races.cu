@@ -423,3 +423,41 @@ __global__ void cursors_read_after_add(const int *cell, int *cursor, const float
     atomicAdd(&cursor[cell[GLOBAL]], 1); // BUG race: the value that the atomic returns
     b[GLOBAL] = a[cursor[cell[GLOBAL]]];
 }
+
+// Elements pass from thread to thread, so that the rounds look like lost updates.
+// run: up_sweep_without_barrier<<<1, 64>>>(in)
+__global__ void up_sweep_without_barrier(float *x) {
+    for (int d = 1; d < 128; d *= 2) {
+        int i = (threadIdx.x + 1) * 2 * d - 1;
+        if (i < 128) x[i] += x[i - d]; // BUG race: at the end of each round of the loop
+    }
+}
+
+// run: network_without_barrier<<<1, 64>>>(in)
+__global__ void network_without_barrier(float *x) {
+    for (int t = threadIdx.x, d = 32; d > 0; d /= 2)
+        if (!(t & d)) {
+            float low = fminf(x[t], x[t + d]), high = x[t] + x[t + d] - low; x[t] = low, x[t + d] = high; // BUG race: at the end of each round of the loop
+        }
+}
+
+// Here lanes store to one element at once, which no barrier would mend.
+// run: relaxes_without_atomic<<<1, 64>>>(ints, in)
+__global__ void relaxes_without_atomic(const int *to, float *cost) {
+    for (int e = threadIdx.x; e < 256; e += 64)
+        cost[to[e]] += cost[to[e + 1]]; // BUG race: make it one step
+}
+
+__device__ float smallest(const float *x, int n) {
+    float least = x[0];
+    for (int k = 1; k < n; k++) least = fminf(least, x[k]);
+    return least;
+}
+
+// run: reads_in_a_helper<<<1, 64>>>(in, out)
+__global__ void reads_in_a_helper(const float *a, float *b) {
+    __shared__ float s[64];
+    s[threadIdx.x] = a[threadIdx.x]; // BUG race: between lines 460 and 462, outside any if
+    if (threadIdx.x > 0)
+        b[threadIdx.x] = smallest(s, threadIdx.x);
+}
