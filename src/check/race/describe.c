@@ -82,18 +82,18 @@ static const char *say_danger(const Description *about) {
                                              : "one result may be lost";
 }
 
-static void advise_own_elements(const Description *about, const char *otherwise) {
+static void advise_own_elements(const Description *about) {
     gboolean loops = about->first->repeats || about->second->repeats;
     advise(about->finding,
            say(about->context,
                "Different blocks use the same elements of %s, and blocks run in any order or at "
                "once.",
                about->name),
-           say(about->context, "give each thread its own: %s; %s",
+           say(about->context,
+               "give each thread its own: %s; if the blocks are meant to add up, use atomicAdd",
                loops
                    ? "start from its index in the whole grid, and stride by blockDim.x * gridDim.x"
-                   : "i = blockIdx.x * blockDim.x + threadIdx.x",
-               otherwise));
+                   : "i = blockIdx.x * blockDim.x + threadIdx.x"));
 }
 
 /* atomicAdd(&count, 1); list[count] = x; */
@@ -149,17 +149,48 @@ static const char *say_usual_index(const Description *about) {
                : "blockIdx.x * blockDim.x + threadIdx.x";
 }
 
+/* "sum[...].y" for sum[3].y, if several elements are raced for. */
+static const char *say_any_element(const Description *about) {
+    if (about->elements == 1)
+        return about->element;
+    g_autoptr(GRegex) index = g_regex_new("\\[[0-9]+\\]", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(index, about->element, -1, 0, "[...]", 0, NULL);
+    return say(about->context, "%s", text);
+}
+
 static void advise_lost_update(const Description *about) {
     const Context *context = about->context;
     if (blocks_share_elements(about)) {
-        advise_own_elements(about, "if the blocks are meant to add up, use atomicAdd");
+        advise_own_elements(about);
         return;
     }
-    advise(about->finding,
-           "An update is a read and then a write. Two threads can both read before either writes, "
-           "and then one update is lost.",
-           say(context, "make it one step: atomicAdd(&%s, value), or atomicMax and the like",
-               about->elements > 1 ? say(context, "%s[...]", about->name) : about->element));
+    const char *cause = "An update is a read and then a write. Two threads can both read before "
+                        "either writes, and then one update is lost.";
+    gboolean reads_first = about->first->kind == ACCESS_LOAD;
+    const Site *load = (reads_first ? about->first : about->second)->site;
+    const Site *store = (reads_first ? about->second : about->first)->site;
+    const PtxFile *file = store->instruction->location->file;
+    if (file && file->is_system && load->instruction->location->file == file) {
+        advise(about->finding, cause,
+               say(context,
+                   "the call changes what it is given, so give each thread its own element of %s",
+                   about->name));
+        return;
+    }
+    const char *element = say_any_element(about);
+    if (load->function != store->function || site_is_stored(load, store))
+        advise(about->finding, cause,
+               say(context, "make it one step: atomicAdd(&%s, value), or atomicMax and the like",
+                   element));
+    else
+        advise(about->finding, cause,
+               say(context,
+                   "make it one step: atomicMax(&%s, value) or atomicMin to keep the best%s, "
+                   "atomicCAS to claim it, or atomicExch to swap it",
+                   element,
+                   ptx_type_is_float(store->instruction->types[0])
+                       ? " (for a float, a loop round atomicCAS)"
+                       : ""));
     if (about->elements > 1)
         finding_add_note(about->finding,
                          "If each element is meant for one thread alone, the index is wrong "
@@ -174,7 +205,7 @@ static void advise_overwrite(const Description *about) {
                             "the one that stays.",
                             about->element);
     if (blocks_share_elements(about))
-        advise_own_elements(about, "or launch only one block");
+        advise_own_elements(about);
     else if (about->elements > 1 && about->race->conflicts->region->space == PTX_GLOBAL)
         advise(about->finding, cause,
                say(context, "check the index, which should differ for each thread: usually %s",

@@ -461,3 +461,21 @@ __global__ void reads_in_a_helper(const float *a, float *b) {
     if (threadIdx.x > 0)
         b[threadIdx.x] = smallest(s, threadIdx.x);
 }
+
+struct Point { float x, y; };
+__device__ Point sums[7];
+
+// run: sums_of_a_member<<<1, 64>>>(ints)
+__global__ void sums_of_a_member(const int *label) {
+    sums[label[threadIdx.x]].y += 1; // BUG race: atomicAdd(&sums[...].y, value)
+}
+
+// run: claims_a_slot<<<1, 64>>>(ints, count)
+__global__ void claims_a_slot(const int *key, int *table) {
+    if (table[key[GLOBAL]] == 0) table[key[GLOBAL]] = GLOBAL + 1; // BUG race: atomicCAS to claim it
+}
+
+// run: blocks_store_their_bins<<<2, 8>>>(ints, count)
+__global__ void blocks_store_their_bins(const int *local, int *bins) {
+    bins[threadIdx.x] = local[GLOBAL]; // BUG race: if the blocks are meant to add up
+}
