@@ -54,6 +54,35 @@ void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent 
             cause_add_threads(&mistakes->context, cause, block, &event->arrivals[i]);
 }
 
+void on_united_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event) {
+    guint arrived = 0;
+    for (guint i = 0; i < event->arrival_count; i++)
+        arrived += LANE_COUNT(event->arrivals[i].active);
+    if (event->counted || arrived == mistakes->context.launch->threads)
+        return;
+    const WarpEvent *first = &event->arrivals[0];
+    ThinBarrier *thin = NULL;
+    for (guint i = 0; !thin && i < cause_count(mistakes->thin_barriers); i++)
+        if (((const Cause *)mistakes->thin_barriers->pdata[i])->site == first->site)
+            thin = mistakes->thin_barriers->pdata[i];
+    if (!thin)
+        thin = cause_new(&mistakes->thin_barriers, sizeof *thin, first->site,
+                         first_thread(block, first));
+    if (thin)
+        *thin = (ThinBarrier){thin->cause, block, arrived};
+}
+
+const ThinBarrier *find_thin_barrier(const Mistakes *mistakes, const Site *after,
+                                     const Site *before) {
+    for (guint i = 0; i < cause_count(mistakes->thin_barriers); i++) {
+        const ThinBarrier *thin = mistakes->thin_barriers->pdata[i];
+        if ((!after || site_precedes(after, thin->cause.site)) &&
+            site_precedes(thin->cause.site, before))
+            return thin;
+    }
+    return NULL;
+}
+
 static void add_waiting(const Context *context, Finding *finding, const Site *site, guint first,
                         guint count) {
     finding_add_place(finding, site->file, site->line, "%s wait%s here",

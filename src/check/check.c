@@ -51,12 +51,15 @@ static void block_end(void *state) {
 
 static void barrier(void *state, const BarrierEvent *event) {
     Block *block = state;
-    if (!barrier_is_divergent(event))
-        return;
-    if (block == &block->checks->trial_block)
+    gboolean in_trial = block == &block->checks->trial_block;
+    if (!barrier_is_divergent(event)) {
+        if (!in_trial)
+            on_united_barrier(&block->checks->mistakes, block->index, event);
+    } else if (in_trial) {
         g_atomic_int_set(&block->checks->observer.enough, TRUE);
-    else
+    } else {
         on_divergent_barrier(&block->checks->mistakes, block->index, event);
+    }
 }
 
 static void fault(void *state, const FaultEvent *event) {

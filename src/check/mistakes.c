@@ -30,6 +30,7 @@ void mistakes_clear(Mistakes *mistakes) {
     g_clear_pointer(&mistakes->faults, g_ptr_array_unref);
     g_clear_pointer(&mistakes->undefined, g_ptr_array_unref);
     g_clear_pointer(&mistakes->barriers, g_ptr_array_unref);
+    g_clear_pointer(&mistakes->thin_barriers, g_ptr_array_unref);
     g_clear_pointer(&mistakes->masks, g_ptr_array_unref);
     g_clear_pointer(&mistakes->divisions, g_ptr_array_unref);
     g_clear_pointer(&mistakes->ending, finding_free);

@@ -12,9 +12,18 @@ typedef struct {
     BitSet threads;
 } Cause;
 
+/* A barrier that opened with only some of a block's threads, because the others had ended. That is
+ * no mistake, but it explains some. */
+typedef struct {
+    Cause cause;
+    guint64 block; /* the last in which it did */
+    guint arrived;
+} ThinBarrier;
+
 typedef struct {
     Context context;
     GPtrArray *faults, *undefined, *barriers, *masks, *divisions;
+    GPtrArray *thin_barriers;
     Finding *ending; /* a hang or failed assert */
 } Mistakes;
 
@@ -48,6 +57,10 @@ static inline gboolean out_of_step(const Mistakes *mistakes) {
 
 gboolean barrier_is_divergent(const BarrierEvent *event);
 void on_divergent_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event);
+void on_united_barrier(Mistakes *mistakes, guint64 block, const BarrierEvent *event);
+/* The first that stands after `after` (unless that is NULL) and before `before`; or NULL. */
+const ThinBarrier *find_thin_barrier(const Mistakes *mistakes, const Site *after,
+                                     const Site *before);
 void on_wrong_mask(Mistakes *mistakes, guint64 block, const MaskEvent *event);
 void report_barriers(const Mistakes *mistakes, Findings *findings);
 void report_masks(const Mistakes *mistakes, Findings *findings);

@@ -9,6 +9,8 @@ typedef struct {
     UndefinedUse use;
     const Region *target;
     guint64 target_offset;
+    const Site *thin_barrier; /* before the read, and reached by only `arrived` threads; or NULL */
+    guint arrived;
 } Undefined;
 
 /* An array, a variable or a line of shuffles is one cause, however many lines read it. */
@@ -34,8 +36,15 @@ void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event
                           first_thread(block, &event->at));
         if (!found)
             return;
-        *found = (Undefined){found->cause, *event->origin, event->use, event->target,
-                             event->target_offset};
+        const ThinBarrier *thin = find_thin_barrier(mistakes, NULL, event->origin->site);
+        gboolean in_block = thin && thin->block == block;
+        *found = (Undefined){found->cause,
+                             *event->origin,
+                             event->use,
+                             event->target,
+                             event->target_offset,
+                             in_block ? thin->cause.site : NULL,
+                             in_block ? thin->arrived : 0};
     }
     cause_add_threads(&mistakes->context, &found->cause, block, &event->at);
 }
@@ -110,6 +119,21 @@ static Finding *advise_shared(const Context *context, Finding *finding, const Ar
     return advise(finding, cause, say(context, "set %s first, then __syncthreads();", name));
 }
 
+static Finding *advise_early_return(const Context *context, Finding *finding,
+                                    const Undefined *undefined, const char *name) {
+    return advise(
+        finding,
+        say(context,
+            "Shared memory does not start at zero, and only %s of the block's %s threads reach "
+            "the barrier on line %d. The others may have left their part of %s unwritten.",
+            COUNT(undefined->arrived), COUNT(context->launch->threads),
+            undefined->thin_barrier->line, name),
+        say(context,
+            "write every element of %s that is read: keep all threads until the last barrier, "
+            "and let one with no data store a neutral value, such as 0 for a sum",
+            name));
+}
+
 static Finding *describe_memory(const Context *context, const Undefined *undefined,
                                 const ArrayName *array) {
     const Origin *origin = &undefined->origin;
@@ -119,6 +143,9 @@ static Finding *describe_memory(const Context *context, const Undefined *undefin
         finding_new(FINDING_UNINITIALISED, "%s of %s%s, which nothing has written",
                     say_access(adds ? ACCESS_ATOMIC : ACCESS_LOAD), say_space(origin->region),
                     say_element(context, array, (gint64)origin->offset, origin->size));
+    if (origin->region->space == PTX_SHARED && undefined->thin_barrier && !adds &&
+        array_length(array) > 1)
+        return advise_early_return(context, finding, undefined, array->name);
     if (origin->region->space == PTX_SHARED)
         return advise_shared(context, finding, array, (gint64)origin->offset, adds);
     if (origin->region->space == PTX_LOCAL)

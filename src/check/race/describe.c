@@ -128,6 +128,19 @@ static void advise_across_blocks(const Description *about) {
 
 static void advise_in_block(const Description *about) {
     const Context *context = about->context;
+    const Site *skipped = about->race->skipped;
+    if (skipped) {
+        finding_add_place(about->finding, skipped->file, skipped->line,
+                          "only some threads wait here");
+        advise(about->finding,
+               say(context, "Some threads go round the __syncthreads() between the two, so %s.",
+                   say_danger(about)),
+               say(context,
+                   "move the barrier on line %d out of its if; in a loop, give every "
+                   "thread the same number of rounds",
+                   skipped->line));
+        return;
+    }
     gboolean one_warp = about->race->kind == RACE_NO_SYNCWARP;
     advise(about->finding,
            say(context, "%s, so %s. A GPU can hide this.",

@@ -26,6 +26,7 @@ typedef struct {
     Racer first, second; /* as the code would have them */
     gboolean wraps;      /* `second` is in the next round of a loop */
     gboolean rounds;     /* a loop with no barrier makes the array's elements from each other */
+    const Site *skipped; /* a barrier between the two that only some threads reach; or NULL */
 } Race;
 
 Finding *describe_race(const Context *context, const Race *race);

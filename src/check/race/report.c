@@ -160,6 +160,12 @@ static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes
             *best = race;
         found = TRUE;
     }
+    const ThinBarrier *thin =
+        found && !best->wraps
+            ? find_thin_barrier(mistakes, best->first.place->site, best->second.place->site)
+            : NULL;
+    if (thin)
+        best->skipped = thin->cause.site;
     return found;
 }
 

@@ -479,3 +479,13 @@ __global__ void claims_a_slot(const int *key, int *table) {
 __global__ void blocks_store_their_bins(const int *local, int *bins) {
     bins[threadIdx.x] = local[GLOBAL]; // BUG race: if the blocks are meant to add up
 }
+
+// run: barrier_inside_the_if<<<1, 64>>>(in, out)
+__global__ void barrier_inside_the_if(const float *a, float *b) {
+    __shared__ float s[32];
+    if (threadIdx.x < 32) {
+        s[threadIdx.x] = a[threadIdx.x]; // BUG race: Some threads go round the __syncthreads()
+        __syncthreads();
+    }
+    b[threadIdx.x] = s[0];
+}

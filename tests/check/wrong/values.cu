@@ -137,3 +137,13 @@ __global__ void leader_may_be_absent(const int *a, int *used, float *b) {
     start = __shfl_sync(mask, start, 0); // BUG undefined-lane: from lane 0
     b[start + __popc(mask & ((1u << lane) - 1))] = threadIdx.x;
 }
+
+// run: returns_before_filling<<<2, 64>>>(in, out, 100)
+__global__ void returns_before_filling(const float *a, float *b, int n) {
+    __shared__ float tile[64];
+    int i = blockIdx.x * 64 + threadIdx.x;
+    if (i >= n) return;
+    tile[threadIdx.x] = a[i];
+    __syncthreads();
+    b[i] = tile[63 - threadIdx.x]; // BUG uninitialised: only 36 of the block's 64 threads reach
+}
