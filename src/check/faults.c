@@ -88,7 +88,10 @@ static Finding *describe_mistake(const Context *context, Fault **faults, guint f
     Fault whole = *faults[first];
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = first + 1; i < count; i++) {
-        if (!faults[i] || !same_mistake(faults[first], faults[i]))
+        gboolean same = faults[i] && same_mistake(faults[first], faults[i]);
+        for (guint k = 0; faults[i] && !same && k < others->len; k++)
+            same = same_mistake(others->pdata[k], faults[i]);
+        if (!same)
             continue;
         whole.count = MAX(whole.count, faults[i]->count);
         if (faults[i]->region == whole.region)

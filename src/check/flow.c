@@ -277,6 +277,16 @@ gboolean site_is_index(const Site *load, const Site *access) {
     return FALSE;
 }
 
+gboolean site_reaches(const Site *load, const Site *access) {
+    if (!is(access->instruction, "call"))
+        return site_is_index(load, access);
+    g_auto(Flow) flow = follow(load);
+    for (guint i = 0; i < access->instruction->operand_count; i++)
+        if (holds(&flow, &access->instruction->operands[i]))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean site_is_stored(const Site *load, const Site *store) {
     if (load->function != store->function || store->instruction->operand_count < 2)
         return FALSE;

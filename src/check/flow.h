@@ -29,6 +29,8 @@ ValueUse site_value_use(const Site *site);
 gboolean site_searches(const Site *load);
 /* Is the loaded value part of the address of `access`; or, for NULL, of any access? */
 gboolean site_is_index(const Site *load, const Site *access);
+/* The same, but `access` may also be a call that is given the value. */
+gboolean site_reaches(const Site *load, const Site *access);
 /* Is it part of what `store` writes? FALSE also if the two are in different functions. */
 gboolean site_is_stored(const Site *load, const Site *store);
 /* Is the load in a loop that does nothing but wait for the value to change? */

@@ -4,6 +4,7 @@
  * speaks.
  */
 #include "check/faults.h"
+#include "check/flow.h"
 
 enum {
     MOST_WRAPPED = 1 << 20,   /* how far below 0 an unsigned index is taken to have gone */
@@ -68,6 +69,9 @@ static gboolean guess_dynamic_size(const Overrun *overrun) {
                         "An extern __shared__ array gets its size from the launch, and "
                         "this launch gave none.",
                         advice);
+    if (overrun->fault->kind == ACCESS_LOAD && overrun->length == overrun->context->launch->threads)
+        finding_add_note(overrun->finding, "If one element for each thread is what you meant, the "
+                                           "index needs a guard instead.");
     return conclude(overrun,
                     say(overrun->context,
                         "The launch gave the extern __shared__ array %s bytes, but the kernel "
@@ -117,6 +121,38 @@ static gboolean guess_overflow(const Overrun *overrun) {
                     "An index this far below 0 usually comes from an int product that "
                     "passed 2,147,483,647 and turned negative.",
                     "compute it in 64 bits: (long long)a * b");
+}
+
+static gboolean takes_chars(const LaunchInfo *launch) {
+    for (guint i = 0; i < launch->kernel->parameter_count; i++) {
+        const CType *type = ptx_kernel_parameter(launch->module, launch->kernel, i).type;
+        if (type && type->kind == CTYPE_POINTER && type->target->kind == CTYPE_SIGNED &&
+            type->target->size == 1)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean guess_negative_char(const Overrun *overrun) {
+    const LaunchInfo *launch = overrun->context->launch;
+    if (overrun->index >= 0 || !takes_chars(launch))
+        return FALSE;
+    for (guint i = 0; i < launch->site_count; i++) {
+        const Site *load = launch->sites[i], *access = overrun->fault->cause.site;
+        if (!g_str_equal(load->instruction->opcode, "ld") ||
+            ptx_type_size(load->instruction->types[0]) != 1)
+            continue;
+        /* The access may lie in a call, as an atomic does. */
+        while (access && access->function != load->function)
+            access = access->caller;
+        if (access && site_reaches(load, access))
+            return conclude(
+                overrun,
+                "The index comes from a char. Bytes above 127 are negative as a char, and so is "
+                "c - 'a' for a space or a capital.",
+                "read the bytes as unsigned char, or test that the index is at least 0");
+    }
+    return FALSE;
 }
 
 static gboolean guess_before(const Overrun *overrun) {
@@ -200,14 +236,16 @@ static gboolean guess_block_too_large(const Overrun *overrun) {
                         overrun->name));
 }
 
-/* With every spare thread at work, the last index is the grid's own last. */
+/* With every spare thread at work, the last index is the grid's own last; or the next, in an array
+ * of offsets, which has one element more than there is work. */
 static gboolean guess_missing_guard(const Overrun *overrun) {
     const LaunchInfo *launch = overrun->context->launch;
     gint64 threads = (gint64)launch->grid.x * launch->block.x;
-    if (overrun->array->region->variable || overrun->index != overrun->in_grid ||
-        overrun->highest != threads - 1)
+    gint64 extra = overrun->highest - (threads - 1);
+    const char *size = parameter_equal_to(overrun, overrun->length - extra);
+    if (overrun->array->region->space != PTX_GLOBAL || overrun->index != overrun->in_grid ||
+        !(extra == 0 || (extra == 1 && size)))
         return FALSE;
-    const char *size = parameter_equal_to(overrun, overrun->length);
     return conclude(overrun,
                     say(overrun->context,
                         "The launch has %s threads for %s element%s, and nothing stops the "
@@ -250,15 +288,19 @@ static gboolean guess_one_past(const Overrun *overrun) {
 
 static gboolean guess_missing_2d_guard(const Overrun *overrun) {
     const LaunchInfo *launch = overrun->context->launch;
-    if (overrun->array->region->variable || launch->grid.y * launch->block.y == 1)
+    if (overrun->array->region->variable || launch->grid.y * launch->block.y == 1 ||
+        launch->grid.z * launch->block.z > 1)
         return FALSE;
     return conclude(overrun,
                     say(overrun->context,
-                        "The threads cover %s columns by %s rows. Either spare ones at an edge "
-                        "go unguarded, or width and height are mixed up in the index.",
+                        "The threads cover %s columns by %s rows. Spare ones, a neighbour or a "
+                        "last tile may go unguarded at an edge, width and height may be mixed up, "
+                        "or %s may be too small: indices reach %s.",
                         COUNT((gint64)launch->grid.x * launch->block.x),
-                        COUNT((gint64)launch->grid.y * launch->block.y)),
-                    "guard with if (row < height && col < width), and index with "
+                        COUNT((gint64)launch->grid.y * launch->block.y), overrun->name,
+                        COUNT(overrun->highest)),
+                    "guard with if (row < height && col < width), for the very row and column that "
+                    "are used, and index with "
                     "row * width + col");
 }
 
@@ -275,6 +317,7 @@ static gboolean guess_anything(const Overrun *overrun) {
 static gboolean (*const guesses[])(const Overrun *) = {
     guess_wrapped,
     guess_overflow,
+    guess_negative_char,
     guess_before,
     guess_global_index_in_shared,
     guess_index_in_bytes,

@@ -134,9 +134,12 @@ static int rank(const Race *race) {
 }
 
 static gboolean follows_from_another(const Race *race, const Mistakes *mistakes) {
+    const Place *first = race->first.place, *second = race->second.place;
     if (race->kind == RACE_OVERWRITE)
-        return overruns_at(mistakes, race->second.place->site) ||
-               has_unset_address(mistakes, race->second.place->site);
+        return overruns_at(mistakes, second->site) || has_unset_address(mistakes, second->site);
+    if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE &&
+        (overruns_at(mistakes, first->site) || overruns_at(mistakes, second->site)))
+        return TRUE;
     return out_of_step(mistakes) && race->conflict->distance != OTHER_BLOCK &&
            race->kind != RACE_LOST_UPDATE;
 }

@@ -184,3 +184,22 @@ __device__ float *neighbours(const float *a) {
 __global__ void uses_returned_local(const float *a, float *b) {
     b[threadIdx.x] = neighbours(a + threadIdx.x)[1];
 }
+
+// run: sparse_rows_without_guard<<<4, 256>>>(thousand, copy, 999)
+__global__ void sparse_rows_without_guard(const float *start, float *length, int rows) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    float first = start[row]; // BUG out-of-bounds: if (i < rows)
+    length[row + 1] = start[row + 1] - first;
+}
+
+// run: bins_of_signed_bytes<<<1, 32>>>(bytes, count)
+__global__ void bins_of_signed_bytes(const char *text, int *bins) {
+    atomicAdd(&bins[text[threadIdx.x]], 1); // BUG out-of-bounds: unsigned char
+}
+
+// run: tile_without_its_halo<<<1, dim3(8, 8)>>>(in)
+__global__ void tile_without_its_halo(const float *a) {
+    __shared__ float tile[6][6];
+    if (threadIdx.x > 0) tile[threadIdx.y][threadIdx.x] = a[threadIdx.x]; // BUG out-of-bounds: make tile larger
+    else tile[threadIdx.y][threadIdx.x] = 0;
+}
