@@ -102,7 +102,7 @@ static void launch_end(Observer *self) {
     Findings *findings = checks->findings;
     if (!mistakes->context.options.unchecked)
         report_code(&mistakes->context, findings);
-    report_faults(mistakes, findings);
+    report_faults(mistakes, checks->races, findings);
     report_barriers(mistakes, findings);
     report_masks(mistakes, findings);
     if (checks->races)

@@ -4,6 +4,8 @@
  */
 #include "check/faults.h"
 
+#include "check/race/races.h"
+
 enum {
     RUN_AWAY_EVENTS = 100 /* per thread */
 };
@@ -118,6 +120,19 @@ static Finding *describe_mistake(const Context *context, Fault **faults, guint f
     return finding;
 }
 
+static void blame_race(const Mistakes *mistakes, const Races *races, const Fault *fault,
+                       Finding *finding) {
+    const Site *load = fault->fault == FAULT_OUT_OF_BOUNDS
+                           ? races_explain_index(races, mistakes, fault->region, fault->cause.site)
+                           : NULL;
+    if (load)
+        advise(finding,
+               say(&mistakes->context,
+                   "The index is worked out from a value that threads race for on line %d.",
+                   load->line),
+               "mend that race first; it may be all that is wrong");
+}
+
 /* A loop that has left its array for good would have ended on a GPU with that mistake. */
 static void absorb_hang(Mistakes *mistakes, const Fault *fault, Finding *finding) {
     if (!mistakes->ending || mistakes->ending->kind != FINDING_HANG ||
@@ -136,7 +151,7 @@ gboolean overruns_at(const Mistakes *mistakes, const Site *site) {
     return FALSE;
 }
 
-void report_faults(Mistakes *mistakes, Findings *findings) {
+void report_faults(Mistakes *mistakes, const Races *races, Findings *findings) {
     guint count = cause_count(mistakes->faults);
     g_autofree Fault **faults =
         count ? g_memdup2(mistakes->faults->pdata, count * sizeof(Fault *)) : NULL;
@@ -147,6 +162,7 @@ void report_faults(Mistakes *mistakes, Findings *findings) {
                            has_unset_address(mistakes, faults[i]->cause.site)))
             continue;
         Finding *finding = describe_mistake(&mistakes->context, faults, i, count);
+        blame_race(mistakes, races, faults[i], finding);
         absorb_hang(mistakes, faults[i], finding);
         findings_add(findings, finding);
     }

@@ -38,7 +38,9 @@ static inline guint cause_count(const GPtrArray *list) {
 }
 
 void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event);
-void report_faults(Mistakes *mistakes, Findings *findings);
+/* `races` may explain where a wrong index came from. */
+struct Races;
+void report_faults(Mistakes *mistakes, const struct Races *races, Findings *findings);
 
 /* An index that leaves its array has usually strayed into other threads' elements on the way. */
 gboolean overruns_at(const Mistakes *mistakes, const Site *site);
@@ -47,7 +49,6 @@ void on_undefined(Mistakes *mistakes, guint64 block, const UndefinedEvent *event
 /* An unset pointer is null here, which is then no mistake of its own. */
 gboolean has_unset_address(const Mistakes *mistakes, const Site *site);
 /* `races` may explain why a value was not there yet. */
-struct Races;
 void report_undefined(const Mistakes *mistakes, const struct Races *races, Findings *findings);
 
 /* A barrier or mask was wrong, so what threads of a block see of each other proves nothing. */

@@ -107,3 +107,10 @@ gboolean races_explain_read(const Races *races, const Region *region, const Site
     return races && races->detector &&
            conflicts_explain_read(detector_conflicts(races->detector), region, site);
 }
+
+const Site *races_explain_index(const Races *races, const Mistakes *mistakes, const Region *region,
+                                const Site *access) {
+    return races && races->detector ? conflicts_explain_index(detector_conflicts(races->detector),
+                                                              mistakes, region, access)
+                                    : NULL;
+}

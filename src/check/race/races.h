@@ -13,3 +13,6 @@ void races_free(Races *races);
 void races_report(const Races *races, const Mistakes *mistakes, Findings *findings);
 /* Did a read on this line run ahead of the write that it needed? */
 gboolean races_explain_read(const Races *races, const Region *region, const Site *site);
+/* A load of another array than `region` that races, and gives the index of `access`; or NULL. */
+const Site *races_explain_index(const Races *races, const Mistakes *mistakes, const Region *region,
+                                const Site *access);

@@ -172,9 +172,18 @@ static gboolean choose(const ArrayConflicts *conflicts, const Mistakes *mistakes
     return found;
 }
 
+/* The load, if either access is one. */
+static const Place *reader(const Race *race) {
+    return race->first.place->kind == ACCESS_LOAD ? race->first.place : race->second.place;
+}
+
+static gboolean lacks_barrier(const Race *race) {
+    return race->kind >= RACE_LOCKSTEP && race->kind <= RACE_NO_SYNCWARP;
+}
+
 /* Threads that race for an index then get the same one, as in list[count++] = x. */
 static gboolean gives_index(const Race *a, const Race *b) {
-    const Place *load = a->first.place->kind == ACCESS_LOAD ? a->first.place : a->second.place;
+    const Place *load = reader(a);
     return b->kind == RACE_OVERWRITE && load->kind == ACCESS_LOAD &&
            site_is_index(load->site, b->second.place->site);
 }
@@ -182,13 +191,11 @@ static gboolean gives_index(const Race *a, const Race *b) {
 /* Would the cure for `a` end `b` too? */
 static gboolean same_cure(const Race *a, const Race *b) {
     if (gives_index(a, b) || (a->kind == RACE_PLAIN_FLAG && b->kind != RACE_PLAIN_FLAG &&
-                              site_precedes(a->second.place->site, b->second.place->site)))
+                              site_precedes(reader(a)->site, b->second.place->site)))
         return TRUE;
     if (a->kind == RACE_PLAIN_RELEASE && b->kind == RACE_NO_FENCE)
         return TRUE;
-    gboolean a_waits = a->kind >= RACE_LOCKSTEP && a->kind <= RACE_NO_SYNCWARP;
-    gboolean b_waits = b->kind >= RACE_LOCKSTEP && b->kind <= RACE_NO_SYNCWARP;
-    if (a_waits && b_waits)
+    if (lacks_barrier(a) && lacks_barrier(b))
         return a->conflict->barrier == b->conflict->barrier;
     return a->kind == b->kind && (a->kind == RACE_NO_FENCE || a->kind == RACE_ACROSS_BLOCKS ||
                                   a->first.place->site->line == b->first.place->site->line);
@@ -236,4 +243,20 @@ gboolean conflicts_explain_read(const GPtrArray *arrays, const Region *region, c
         }
     }
     return FALSE;
+}
+
+/* Only a missing barrier counts. A count that loses updates stays too low, and so is no excuse. */
+const Site *conflicts_explain_index(const GPtrArray *arrays, const Mistakes *mistakes,
+                                    const Region *region, const Site *access) {
+    for (guint i = 0; i < arrays->len; i++) {
+        const ArrayConflicts *conflicts = arrays->pdata[i];
+        Race race;
+        if (conflicts->region == region || !choose(conflicts, mistakes, &race) ||
+            !lacks_barrier(&race))
+            continue;
+        const Place *load = reader(&race);
+        if (load->kind == ACCESS_LOAD && site_is_index(load->site, access))
+            return load->site;
+    }
+    return NULL;
 }

@@ -489,3 +489,13 @@ __global__ void barrier_inside_the_if(const float *a, float *b) {
     }
     b[threadIdx.x] = s[0];
 }
+
+// run: start_read_too_late<<<1, 64>>>(out)
+__global__ void start_read_too_late(float *b) {
+    __shared__ int start;
+    if (threadIdx.x == 0) start = 0;
+    __syncthreads();
+    int mine = start + threadIdx.x; // BUG race: __syncthreads(); between
+    b[mine] = 1; // BUG out-of-bounds: mend that race first
+    if (threadIdx.x == 0) start = 5000;
+}
