@@ -61,6 +61,8 @@ void on_fault(Mistakes *mistakes, guint64 block, const FaultEvent *event) {
 }
 
 static gboolean same_mistake(const Fault *a, const Fault *b) {
+    if (a->fault == FAULT_NO_ARRAY && b->fault == FAULT_BAD_CALL)
+        return same_line(a->cause.site, b->cause.site);
     if (a->fault != b->fault)
         return FALSE;
     if (!a->region || !b->region)
@@ -85,9 +87,23 @@ static const char *say_also(const Context *context, const Fault *fault) {
                say_element(context, &array, fault->offset, fault->size));
 }
 
+/* A virtual call reads its object's table first, which for an object that the host made lies on
+ * the host. */
+static gboolean reads_host_table(Fault *const *faults, guint first, guint count) {
+    const Fault *read = faults[first];
+    for (guint i = first + 1;
+         read->fault == FAULT_NO_ARRAY && read->offset >= NEAR_NULL && i < count; i++)
+        if (faults[i] && faults[i]->fault == FAULT_BAD_CALL &&
+            same_line(faults[i]->cause.site, read->cause.site))
+            return TRUE;
+    return FALSE;
+}
+
 /* Takes the faults that are the same mistake as `faults[first]` out of the array. */
 static Finding *describe_mistake(const Context *context, Fault **faults, guint first, guint count) {
     Fault whole = *faults[first];
+    if (reads_host_table(faults, first, count))
+        whole.fault = FAULT_BAD_CALL;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = first + 1; i < count; i++) {
         gboolean same = faults[i] && same_mistake(faults[first], faults[i]);
@@ -133,12 +149,14 @@ static void blame_race(const Mistakes *mistakes, const Races *races, const Fault
                "mend that race first; it may be all that is wrong");
 }
 
-/* A loop that has left its array for good would have ended on a GPU with that mistake. */
+/* A loop that has left its array for good, or follows a null pointer, would have ended on a GPU
+ * with that mistake. */
 static void absorb_hang(Mistakes *mistakes, const Fault *fault, Finding *finding) {
     if (!mistakes->ending || mistakes->ending->kind != FINDING_HANG ||
-        fault->events / fault->count < RUN_AWAY_EVENTS)
+        (fault->fault != FAULT_NO_ARRAY && fault->events / fault->count < RUN_AWAY_EVENTS))
         return;
-    finding_add_note(finding, "The loop ran on and on outside the array, so cutor stopped it.");
+    finding_add_note(finding, "The loop ran on and on %s, so cutor stopped it.",
+                     fault->region ? "outside the array" : "after that");
     g_clear_pointer(&mistakes->ending, finding_free);
 }
 
@@ -158,8 +176,9 @@ void report_faults(Mistakes *mistakes, const Races *races, Findings *findings) {
     for (guint i = 0; i < count; i++)
         faults[i]->count = bitset_count(&faults[i]->cause.threads);
     for (guint i = 0; i < count; i++) {
-        if (!faults[i] || (faults[i]->fault == FAULT_NO_ARRAY &&
-                           has_unset_address(mistakes, faults[i]->cause.site)))
+        if (!faults[i] ||
+            ((faults[i]->fault == FAULT_NO_ARRAY || faults[i]->fault == FAULT_BAD_CALL) &&
+             has_unset_address(mistakes, faults[i]->cause.site)))
             continue;
         Finding *finding = describe_mistake(&mistakes->context, faults, i, count);
         blame_race(mistakes, races, faults[i], finding);

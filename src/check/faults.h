@@ -2,6 +2,8 @@
 #pragma once
 #include "check/mistakes.h"
 
+#define NEAR_NULL (1 << 24) /* how far an index may have led from a null pointer */
+
 typedef struct {
     Cause cause;
     FaultKind fault;

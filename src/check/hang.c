@@ -74,16 +74,16 @@ static Finding *describe_kind(const Context *context, guint64 index, const HangE
             "Each barrier here needs threads that stand at another.",
             "make all threads reach the same barriers in the same order");
     if (event->kind == HANG_BUDGET)
-        return advise(finding_new(FINDING_HANG,
-                                  "this loop may be endless: %s is still in it after %s steps",
-                                  block, COUNT(event->budget)),
-                      "Its variables keep changing, but its condition stays true: a != that "
-                      "is stepped over, an unsigned k >= 0, a counter too narrow for its limit, or "
-                      "a step in the wrong direction.",
-                      say(context,
-                          "check that each round brings the end nearer; if it is only long, "
-                          "raise the limit with %s",
-                          context->options.program ? "cutor run --budget STEPS" : "budget=STEPS"));
+        return advise(
+            finding_new(FINDING_HANG, "this loop may be endless: %s is still in it after %s steps",
+                        block, COUNT(event->budget)),
+            "Its variables keep changing, but its condition stays true: a != that "
+            "is stepped over, an unsigned k >= 0, a counter too narrow for its limit, "
+            "a step in the wrong direction, or a search that wraps round and never finds.",
+            say(context,
+                "check that each round brings the end nearer; if it is only long, "
+                "raise the limit with %s",
+                context->options.program ? "cutor run --budget STEPS" : "budget=STEPS"));
     if (event->polled)
         return describe_waiting(context, event, block);
     return advise(finding_new(FINDING_HANG, "endless loop in %s", block),

@@ -4,7 +4,6 @@
 #include "check/flow.h"
 
 #define NEAR (G_GINT64_CONSTANT(1) << 32) /* how far an index may have led from a pointer */
-#define NEAR_NULL (1 << 24)               /* the same from a null pointer that is no parameter */
 
 static Finding *describe_misaligned(const Context *context, const Fault *fault,
                                     const ArrayName *array) {
@@ -95,7 +94,8 @@ static Finding *describe_no_array(const Context *context, const Fault *fault) {
                                    : say(context, "%s through", access);
     if (fault->offset >= 0 && fault->offset < NEAR_NULL)
         return advise(finding_new(FINDING_BAD_POINTER, "%s a null pointer", through),
-                      "The pointer was never given an array, or the malloc that should "
+                      "The pointer was never given an array, it marks the end of a list, or the "
+                      "malloc that should "
                       "have set it returned NULL.",
                       "find where the pointer is set, and test it before you use it");
     return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through),
@@ -132,6 +132,11 @@ Finding *describe_pointer(const Context *context, const Fault *fault, const Arra
                       "one thread's own, so no other thread would see the update.",
                       "declare it __shared__, or pass a pointer to device memory");
     case FAULT_BAD_FREE:
+        if (array && array->region->kind == REGION_HEAP && fault->offset == 0)
+            return advise(
+                finding_new(FINDING_BAD_POINTER, "memory is freed a second time"),
+                "Each thread that comes to a free or delete does it, and only the first may.",
+                "let one thread free it, once");
         return advise(finding_new(FINDING_BAD_POINTER, "free of a pointer that is not from malloc"),
                       "A kernel can free only what a kernel's malloc gave, and only once.",
                       "let one thread free it, once; memory from cudaMalloc takes cudaFree");

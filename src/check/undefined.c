@@ -287,7 +287,7 @@ static gboolean follows_from_another(const Mistakes *mistakes, const Races *race
 gboolean has_unset_address(const Mistakes *mistakes, const Site *site) {
     for (guint i = 0; i < cause_count(mistakes->undefined); i++) {
         const Undefined *undefined = mistakes->undefined->pdata[i];
-        if (undefined->use == USE_ADDRESS && undefined->cause.site == site &&
+        if (undefined->use == USE_ADDRESS && same_line(undefined->cause.site, site) &&
             !follows_from_another(mistakes, NULL, undefined))
             return TRUE;
     }

@@ -297,7 +297,7 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
     journal_add_launch(launch, outcome.result.ms, outcome.estimate_ms, findings);
     report_findings(findings);
     if (outcome.result.end == SIM_HUNG) {
-        report_note("A GPU would never finish this launch, so the program stops here.");
+        report_note("This launch did not end, so the program stops here.");
         runtime_stop(1);
     }
     sim_result_clear(&outcome.result);

@@ -203,3 +203,27 @@ __global__ void tile_without_its_halo(const float *a) {
     if (threadIdx.x > 0) tile[threadIdx.y][threadIdx.x] = a[threadIdx.x]; // BUG out-of-bounds: make tile larger
     else tile[threadIdx.y][threadIdx.x] = 0;
 }
+
+struct Shape { __device__ virtual int corners() { return 0; } };
+
+// The table's address is one of the host's, as in an object that the host made and copied.
+// run: virtual_call_on_a_copy<<<1, 1>>>(count)
+__global__ void virtual_call_on_a_copy(int *bytes) {
+    bytes[0] = 0x1000, bytes[1] = 0x5555;
+    bytes[2] = ((Shape *)bytes)->corners(); // BUG bad-pointer: make the object, in device code
+}
+
+// run: every_thread_frees<<<1, 2>>>()
+__global__ void every_thread_frees() {
+    __shared__ void *block;
+    if (threadIdx.x == 0) block = malloc(8);
+    __syncthreads();
+    free(block); // BUG bad-pointer: freed a second time
+}
+
+struct Link { int key; Link *next; };
+
+// run: walks_past_the_last_link<<<1, 1>>>(count)
+__global__ void walks_past_the_last_link(int *first) {
+    for (Link *link = (Link *)first; link->key != 7; link = link->next) {} // BUG bad-pointer: the end of a list
+}
