@@ -54,8 +54,8 @@ static inline gint64 allocation_offset(const Allocation *allocation, const void 
     return (gint64)((guintptr)pointer - allocation->region->address);
 }
 
-/* After a failed copy or launch, which has its own finding: that the array is unset is no news.
- * `allocation` may be NULL. */
+/* After a failed copy or a wrong launch, which has its own finding: that the array is unset is no
+ * news. `allocation` may be NULL. */
 void allocation_count_as_written(const Allocation *allocation);
 
 /* Its name, or else "the array". */

@@ -52,8 +52,11 @@ static cudaError_t check_pitch(gsize pitch, gsize width, cudaError_t error) {
 }
 
 static cudaError_t check_pitches(const Transfer *transfer) {
-    return check_pitch(MIN(transfer->to.pitch, transfer->from.pitch), transfer->extent.width,
-                       cudaErrorInvalidPitchValue);
+    cudaError_t error = check_pitch(MIN(transfer->to.pitch, transfer->from.pitch),
+                                    transfer->extent.width, cudaErrorInvalidPitchValue);
+    if (error)
+        allocation_count_as_written(allocation_find(transfer->to.pointer));
+    return error;
 }
 
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,

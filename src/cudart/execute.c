@@ -123,7 +123,8 @@ static GPtrArray *left_over_by(const char *kernel) {
     return regions;
 }
 
-static void note_writes(PastLaunch past) {
+/* After a mistake, which has its own finding, it is no news that a result has gaps. */
+static void note_writes(PastLaunch past, gboolean went_wrong) {
     const GPtrArray *live = allocations_live();
     for (guint i = 0; i < live->len; i++) {
         Allocation *allocation = live->pdata[i];
@@ -134,6 +135,8 @@ static void note_writes(PastLaunch past) {
         allocation->touched = TRUE;
         allocation->left_by = past.kernel;
         allocation->given_to = past;
+        if (went_wrong)
+            allocation_count_as_written(allocation);
     }
 }
 
@@ -288,7 +291,7 @@ cudaError_t execute_launch(ProgramLaunch *launch) {
         count_results_as_written(launch);
     } else {
         simulate(launch, shape, extents, findings, &outcome);
-        note_writes(past);
+        note_writes(past, findings_have_error(findings));
         keep_output(launch, &outcome.result);
     }
     guards_close();

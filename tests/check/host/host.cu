@@ -12,6 +12,7 @@ const cudaMemcpyKind IN = cudaMemcpyHostToDevice, OUT = cudaMemcpyDeviceToHost;
 __global__ void fill(float *x) { x[GLOBAL] = GLOBAL; }
 __global__ void twice(float *x) { x[GLOBAL] *= 2; }
 __global__ void twice_every_other(float *x) { x[2 * GLOBAL] *= 2; }
+__global__ void pile_up(float *x);
 __global__ void maximum(int *best) { if (GLOBAL > *best) atomicMax(best, GLOBAL); }
 
 int main(int, char **argv) {
@@ -114,9 +115,20 @@ int main(int, char **argv) {
         cudaMemcpy(host, device, BYTES, IN); // BUG api: swap the two pointers
         twice<<<16, 256>>>(device);
     }
+    PART("kernel-after-a-wrong-pitch") {
+        cudaMemcpy2D(device, 256, host, 64, 256, 64, IN); // BUG api: do not fit a pitch of 64
+        twice<<<16, 256>>>(device);
+    }
     PART("kernel-after-a-refused-launch") {
         fill<<<1, N>>>(device); // BUG launch: more blocks of fewer threads
         twice<<<16, 256>>>(device);
     }
+    PART("gaps-after-a-race") { // last, since its mark stands in the kernel below
+        pile_up<<<16, 256>>>(device);
+        twice<<<16, 256>>>(device);
+        cudaMemcpy(host, device, BYTES, OUT);
+    }
     cudaDeviceSynchronize();
 }
+
+__global__ void pile_up(float *x) { x[GLOBAL / 2] = GLOBAL; } // BUG race: check the index
