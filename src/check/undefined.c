@@ -3,6 +3,8 @@
 #include "check/mistakes.h"
 #include "check/race/races.h"
 
+#include <string.h>
+
 typedef struct {
     Cause cause; /* its site is the first use */
     Origin origin;
@@ -72,6 +74,10 @@ static Finding *advise_global(const Context *context, Finding *finding, const Ar
     if (array->region->kind == REGION_HEAP)
         return advise(finding, "malloc does not clear memory.",
                       "write each element before you read it");
+    if (array->element && strstr(array->element->name, "curandState"))
+        return advise(
+            finding, "A random generator's state must be seeded before it is used.",
+            say(context, "call curand_init(seed, i, 0, &%s[i]) for each thread i first", name));
     if (!context->options.program)
         return advise(finding,
                       "An array allocated with no value holds whatever was there before, "
@@ -95,6 +101,10 @@ static Finding *advise_global(const Context *context, Finding *finding, const Ar
                       name));
 }
 
+static gboolean is_single(const ArrayName *array) {
+    return array->type && array->type->kind != CTYPE_ARRAY;
+}
+
 static Finding *advise_shared(const Context *context, Finding *finding, const ArrayName *array,
                               gint64 offset, gboolean adds) {
     const char *name = array->name;
@@ -104,7 +114,7 @@ static Finding *advise_shared(const Context *context, Finding *finding, const Ar
         return advise(
             finding, "A __shared__ pointer is only a pointer: it comes with no array.",
             say(context, "declare %s[LENGTH], or extern __shared__ with %s[]", name, name));
-    if (!adds)
+    if (!adds && !is_single(array))
         return advise(finding, cause,
                       say(context,
                           "write every element of %s that is read; a thread with no data can "
@@ -144,7 +154,7 @@ static Finding *describe_memory(const Context *context, const Undefined *undefin
                     say_access(adds ? ACCESS_ATOMIC : ACCESS_LOAD), say_space(origin->region),
                     say_element(context, array, (gint64)origin->offset, origin->size));
     if (origin->region->space == PTX_SHARED && undefined->thin_barrier && !adds &&
-        array_length(array) > 1)
+        !is_single(array))
         return advise_early_return(context, finding, undefined, array->name);
     if (origin->region->space == PTX_SHARED)
         return advise_shared(context, finding, array, (gint64)origin->offset, adds);
@@ -267,6 +277,9 @@ static Finding *describe(const Context *context, const Undefined *undefined) {
     }
     if (variable)
         add_other_place(finding, origin->site->file, variable->line, "declared here");
+    /* Each launch may meet it on another line first. */
+    if (array.region && array.region->space == PTX_SHARED && is_single(&array))
+        finding_set(&finding->key, "%s", array.region->variable->name);
     if (array.region)
         add_allocation(context, finding, &array);
     attribute_finding(context, finding, cause->first, bitset_count(&cause->threads));

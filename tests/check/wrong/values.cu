@@ -147,3 +147,9 @@ __global__ void returns_before_filling(const float *a, float *b, int n) {
     __syncthreads();
     b[i] = tile[63 - threadIdx.x]; // BUG uninitialised: only 36 of the block's 64 threads reach
 }
+
+// run: shared_scalar_never_set<<<1, 32>>>(out)
+__global__ void shared_scalar_never_set(float *b) {
+    __shared__ float scale;
+    b[threadIdx.x] = scale; // BUG uninitialised: set scale first
+}
