@@ -249,7 +249,8 @@ void signals_access(BlockOrder *order, const AccessEvent *event, ValueUse use) {
 
 static gboolean covers(const Published *published, guint32 clock, gboolean strong,
                        guint64 horizon) {
-    if (!published || published->first_time > horizon)
+    /* A clock of 0: it has signalled, but with no fence of this scope. */
+    if (!published || !published->clock || published->first_time > horizon)
         return FALSE;
     return strong || clock < published->previous_clock ||
            (clock < published->clock && published->time <= horizon);

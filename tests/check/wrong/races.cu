@@ -499,3 +499,11 @@ __global__ void start_read_too_late(float *b) {
     b[mine] = 1; // BUG out-of-bounds: mend that race first
     if (threadIdx.x == 0) start = 5000;
 }
+
+// run: volatile_with_a_narrow_fence<<<3, 1>>>(count, out)
+__global__ void volatile_with_a_narrow_fence(int *flags, volatile float *sums) {
+    while (blockIdx.x > 0 && atomicAdd(&flags[blockIdx.x], 0) == 0) {}
+    sums[blockIdx.x + 1] = sums[blockIdx.x] + 1; // BUG race: __threadfence();
+    __threadfence_block();
+    atomicAdd(&flags[blockIdx.x + 1], 1);
+}
