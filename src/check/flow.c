@@ -205,6 +205,22 @@ static gboolean leaves(const PtxFunction *function, Loop loop, guint at) {
     return FALSE;
 }
 
+/* clang reads half of a variable through its address: add p, %SP, 104; or q, p, 4; ld [q]. */
+static void follow_address(Flow *flow, const PtxInstruction *instruction) {
+    const PtxOperand *operands = instruction->operands;
+    gboolean adds = is(instruction, "add");
+    if (!(adds || is(instruction, "or")) || instruction->operand_count != 3 ||
+        operands[0].kind != PTX_OPERAND_REGISTER || operands[1].kind != PTX_OPERAND_REGISTER ||
+        operands[2].kind != PTX_OPERAND_INTEGER)
+        return;
+    PtxOperand cell = {.kind = PTX_OPERAND_ADDRESS,
+                       .items = &operands[1],
+                       .item_count = 1,
+                       .value = adds ? operands[2].value : 0};
+    if (holds(flow, &cell))
+        reach(flow, &(PtxOperand){.kind = PTX_OPERAND_ADDRESS, .items = operands, .item_count = 1});
+}
+
 static void step(Flow *flow, guint at, const Loop *loop) {
     const PtxFunction *function = flow->function;
     const PtxInstruction *instruction = &function->instructions[at];
@@ -217,6 +233,7 @@ static void step(Flow *flow, guint at, const Loop *loop) {
         else
             flow->other_exit = TRUE;
     }
+    follow_address(flow, instruction);
     for (guint i = 1; i < instruction->operand_count; i++) {
         if (!holds(flow, &instruction->operands[i]))
             continue;

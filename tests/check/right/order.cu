@@ -430,3 +430,14 @@ __global__ void swaps_beside_adds(int *total) {
         old = atomicCAS(total, assumed, 2 * assumed % 1000);
     }
 }
+
+// A flag and its value in one word, as in a scan that looks back.
+// run: flag_in_the_high_half<<<3, 1>>>(count)
+__global__ void flag_in_the_high_half(int *memory) {
+    volatile unsigned long long *status = (unsigned long long *)memory;
+    unsigned long long seen = 0;
+    if (blockIdx.x > 0)
+        do seen = status[blockIdx.x - 1];
+        while (seen >> 32 == 0);
+    status[blockIdx.x] = 1ull << 32 | ((unsigned)seen + 1);
+}
