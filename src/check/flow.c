@@ -318,12 +318,14 @@ gboolean site_spins(const Site *load) {
     Loop loop;
     if (!find_loop(function, load->instruction - function->instructions, &loop))
         return FALSE;
+    g_auto(Flow) flow = follow(load);
     for (guint at = loop.head; at <= loop.tail; at++) {
         const PtxInstruction *each = &function->instructions[at];
-        if (is(each, "st") || is(each, "call") ||
-            (is(each, "mov") && each->types[0] != PTX_PRED && each->operand_count == 2 &&
-             each->operands[1].kind == PTX_OPERAND_REGISTER))
+        gboolean moves = is(each, "mov") && each->types[0] != PTX_PRED &&
+                         each->operand_count == 2 && each->operands[1].kind == PTX_OPERAND_REGISTER;
+        gboolean keeps_value = each->operand_count == 2 && holds(&flow, &each->operands[1]);
+        if (is(each, "call") || ((moves || is(each, "st")) && !keeps_value))
             return FALSE;
     }
-    return site_value_use(load) == VALUE_IS_AWAITED;
+    return site_value_use(load) == VALUE_IS_AWAITED && !site_is_index(load, load);
 }

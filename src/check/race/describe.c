@@ -292,6 +292,10 @@ static void advise_race(const Description *about) {
                "Several threads can pass the test before any of them has stored. All store the "
                "same value, so this is harmless unless just one should get through.",
                "to let only one through, test what atomicExch or atomicCAS returns");
+        if (about->elements == 1 && place_use(about->race->first.place) == VALUE_IS_AWAITED)
+            finding_add_note(finding,
+                             "If it is to stop other threads' loops, make it volatile: the "
+                             "optimiser may read a plain variable only once.");
         break;
     case RACE_CAPPED_COUNT:
         finding->severity = SEVERITY_WARNING;

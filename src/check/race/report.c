@@ -22,7 +22,9 @@ static gboolean is_lost_update(const Place *a, const Place *b) {
 static gboolean is_test_and_set(Place *load, const Place *store) {
     return load->kind == ACCESS_LOAD && store->kind == ACCESS_STORE && !store->varies &&
            site_precedes(load->site, store->site) &&
-           (place_use(load) == VALUE_IS_TESTED || site_searches(load->site));
+           (place_use(load) == VALUE_IS_TESTED || site_searches(load->site) ||
+            (place_use(load) == VALUE_IS_AWAITED &&
+             sites_loop_without_barrier(load->site, store->site)));
 }
 
 /* Setting it back to 0 is no cap: that surely loses counts. */
@@ -218,6 +220,13 @@ void report_races(const GPtrArray *arrays, const Mistakes *mistakes, Findings *f
     for (guint i = 0; i < count; i++) {
         if (!races[i].conflicts)
             continue;
+        for (guint k = i + 1; races[i].kind == RACE_NO_SYNCWARP && k < count; k++)
+            if (races[k].conflicts && races[k].kind == RACE_NO_BARRIER &&
+                same_cure(&races[i], &races[k])) {
+                Race wider = races[k]; /* __syncwarp would not mend this one */
+                races[k] = races[i];
+                races[i] = wider;
+            }
         Finding *finding = describe_race(context, &races[i]);
         guint64 threads = bitset_count(&races[i].conflicts->threads);
         for (guint k = i + 1; k < count; k++) {

@@ -507,3 +507,26 @@ __global__ void volatile_with_a_narrow_fence(int *flags, volatile float *sums) {
     __threadfence_block();
     atomicAdd(&flags[blockIdx.x + 1], 1);
 }
+
+// run: stops_once_found<<<2, 32>>>(count)
+__global__ void stops_once_found(int *found) {
+    for (int key = GLOBAL; key < 256 && !*found; key += 64) // BUG race: harmless unless
+        if (key == 70) *found = 1;
+}
+
+// run: waits_through_a_copy<<<2, 1>>>(count)
+__global__ void waits_through_a_copy(int *flags) {
+    int seen = 1;
+    if (blockIdx.x > 0)
+        do seen = flags[0]; // BUG race: make a flag volatile
+        while (seen == 0);
+    flags[blockIdx.x] = seen;
+}
+
+// run: one_tile_within_warps<<<1, 64>>>(in, out)
+__global__ void one_tile_within_warps(const float *a, float *b) {
+    __shared__ float near[64], far[64];
+    near[threadIdx.x] = a[threadIdx.x];
+    far[threadIdx.x] = a[threadIdx.x]; // BUG race: Warps run in any order
+    b[threadIdx.x] = near[threadIdx.x ^ 1] + far[63 - threadIdx.x];
+}
