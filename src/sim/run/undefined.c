@@ -159,6 +159,9 @@ Taint memory_taint(Warp *warp, const Step *step, guint lane, const Region *regio
     guint64 bits = 0;
     for (guint i = 0; i < size; i++)
         bits |= bitmap_get(content.defined, first + i) ? 0 : byte_bits(i, 0xff);
+    /* A signed load into a wider register fills the rest with the top bit. */
+    if (ptx_type_is_signed(step->access.type) && size < sizeof bits && bits >> (8 * size - 1))
+        bits |= ALL_BITS << 8 * size;
     guint origin =
         region->space == PTX_SHARED && block->shared_origins ? block->shared_origins[first / 4] : 0;
     if (!origin)

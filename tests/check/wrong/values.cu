@@ -153,3 +153,9 @@ __global__ void shared_scalar_never_set(float *b) {
     __shared__ float scale;
     b[threadIdx.x] = scale; // BUG uninitialised: set scale first
 }
+
+// run: unset_short_widened<<<1, 1>>>(count)
+__global__ void unset_short_widened(int *b) {
+    __shared__ short table[4];
+    *b = table[1]; // BUG uninitialised: shared table[1]
+}
