@@ -19,12 +19,18 @@ static gboolean is_lost_update(const Place *a, const Place *b) {
     return loses_update(a, b) || loses_update(b, a);
 }
 
+/* The value may end a loop, but nobody waits for it: the loop has another end, or sets it itself.
+ * A loop with barriers is run by the whole block, which must agree on when to stop. */
+static gboolean ends_search(Place *load, const Place *store) {
+    return place_use(load) == VALUE_IS_AWAITED &&
+           sites_loop_without_barrier(load->site, load->site) &&
+           (site_searches(load->site) || sites_loop_without_barrier(load->site, store->site));
+}
+
 static gboolean is_test_and_set(Place *load, const Place *store) {
     return load->kind == ACCESS_LOAD && store->kind == ACCESS_STORE && !store->varies &&
            site_precedes(load->site, store->site) &&
-           (place_use(load) == VALUE_IS_TESTED || site_searches(load->site) ||
-            (place_use(load) == VALUE_IS_AWAITED &&
-             sites_loop_without_barrier(load->site, store->site)));
+           (place_use(load) == VALUE_IS_TESTED || ends_search(load, store));
 }
 
 /* Setting it back to 0 is no cap: that surely loses counts. */

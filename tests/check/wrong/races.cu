@@ -530,3 +530,14 @@ __global__ void one_tile_within_warps(const float *a, float *b) {
     far[threadIdx.x] = a[threadIdx.x]; // BUG race: Warps run in any order
     b[threadIdx.x] = near[threadIdx.x ^ 1] + far[63 - threadIdx.x];
 }
+
+// run: flag_cleared_too_soon<<<1, 64>>>()
+__global__ void flag_cleared_too_soon() {
+    __shared__ bool changed;
+    changed = true;
+    for (int round = 0; round < 1; round++) {
+        __syncthreads();
+        if (!changed) break; // BUG race: __syncthreads(); between
+        if (threadIdx.x == 63) changed = false;
+    }
+}
