@@ -42,7 +42,10 @@ static inline void add_access_overhead(Warp *warp, const Step *step, LaneMask la
         add_overhead(warp, OVERHEAD_PER_ACCESS);
         return;
     }
-    guint per_lane = pass->slow_observer ? OVERHEAD_PER_SLOW_LANE : OVERHEAD_PER_LANE;
+    /* A word that many threads update is as slow to watch as one that they race for. */
+    gboolean slow =
+        pass->slow_observer || (step->kind == STEP_ATOMIC && observed && !pass->info.trial);
+    guint per_lane = slow ? OVERHEAD_PER_SLOW_LANE : OVERHEAD_PER_LANE;
     add_overhead(warp, 2 * OVERHEAD_PER_ACCESS + LANE_COUNT(lanes) * per_lane);
 }
 
