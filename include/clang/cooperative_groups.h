@@ -118,9 +118,18 @@ class grid_group {
     static __CUTOR_DEVICE dim3 dim_blocks() { return gridDim; }
     static __CUTOR_DEVICE dim3 group_dim() { return gridDim; }
 
+    /* A cooperative launch leaves an address in these two registers. */
+    static __CUTOR_DEVICE bool is_valid() {
+        unsigned high, low;
+        asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(high), "=r"(low));
+        return high | low;
+    }
+
     /* The blocks' shares add up to 2^31, so the counter's top bit turns when the last one comes. */
     static __CUTOR_DEVICE void sync() {
         static __device__ unsigned __arrived;
+        if (!is_valid())
+            __trap();
         __syncthreads();
         if (thread_block::thread_rank() == 0) {
             __threadfence();

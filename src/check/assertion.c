@@ -1,20 +1,29 @@
 /* assertion.c - a failed assert or a trap, which ends the launch. */
 #include "check/mistakes.h"
 
+static Finding *describe_kind(const Context *context, const AssertEvent *event) {
+    const char *look = "printf this thread's values just before that line";
+    if (event->condition)
+        return advise(finding_new(FINDING_ASSERT, "assert(%s) failed", event->condition),
+                      "The condition was false for this thread, which ends the whole launch.",
+                      look);
+    Finding *finding = finding_new(FINDING_ASSERT, "the kernel stopped itself with a trap");
+    if (!ptx_may_sync_grid(context->launch->module))
+        return advise(finding, "A trap comes from __trap(), or from a library's own check.", look);
+    return advise(finding,
+                  "A trap comes from __trap(), or from a grid sync in a launch that is not "
+                  "cooperative: only there are all blocks sure to run at once.",
+                  say(context, "if this line syncs the grid, %s, or split the kernel in two there",
+                      context->options.program ? "launch with cudaLaunchCooperativeKernel"
+                                               : "add the word cooperative to the launch"));
+}
+
 Finding *describe_assertion(const Context *context, guint64 block, const AssertEvent *event) {
     const Site *site = event->at.site;
     ThreadId first = first_thread(block, &event->at);
-    Finding *finding = event->condition
-                           ? finding_new(FINDING_ASSERT, "assert(%s) failed", event->condition)
-                           : finding_new(FINDING_ASSERT, "the kernel stopped itself with a trap");
+    Finding *finding = describe_kind(context, event);
     finding_add_place(finding, site->file, site->line, "%s",
                       say_threads(context, first, LANE_COUNT(event->at.active)));
-    advise(finding,
-           event->condition
-               ? "The condition was false for this thread, which ends the whole launch."
-               : "A trap comes from __trap(), or from a library's own check, such as a grid "
-                 "sync in a launch that is not cooperative.",
-           "printf this thread's values just before that line");
     attribute_finding(context, finding, first, LANE_COUNT(event->at.active));
     return finding;
 }

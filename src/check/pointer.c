@@ -95,8 +95,7 @@ static Finding *describe_no_array(const Context *context, const Fault *fault) {
     if (fault->offset >= 0 && fault->offset < NEAR_NULL)
         return advise(finding_new(FINDING_BAD_POINTER, "%s a null pointer", through),
                       "The pointer was never given an array, it marks the end of a list, or the "
-                      "malloc that should "
-                      "have set it returned NULL.",
+                      "malloc that should have set it returned NULL.",
                       "find where the pointer is set, and test it before you use it");
     return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through),
                   "A pointer inside a struct or a table of rows still points to the host "

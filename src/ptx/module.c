@@ -91,3 +91,8 @@ const PtxVariable *ptx_find_variable(const PtxModule *module, const char *name) 
     }
     return by_source;
 }
+
+/* Nothing else reads these registers. */
+gboolean ptx_may_sync_grid(const PtxModule *module) {
+    return strstr(module->text, "%envreg") != NULL;
+}

@@ -174,6 +174,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PtxModule, ptx_module_unref)
 const PtxFunction *ptx_find_function(const PtxModule *module, const char *name);
 const PtxVariable *ptx_find_variable(const PtxModule *module, const char *name);
 
+/* Does it use cooperative groups' grid, whose sync needs a cooperative launch? */
+gboolean ptx_may_sync_grid(const PtxModule *module);
+
 /* A source variable that lives in a function's __local_depot. */
 typedef struct {
     const char *name;

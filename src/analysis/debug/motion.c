@@ -129,8 +129,7 @@ static void visit_forwards(Walk *walk, const Scene *scene) {
     if (!(instant->active & motion->walk.focus))
         return;
     if (instant->time < motion->from->time) {
-        /* The start may have lanes that wait elsewhere, or lie in a call from a watch's function.
-         */
+        /* The start may have lanes that wait elsewhere, or lie in a call. */
         if (instant->arriving)
             meet_watch(motion, scene, FALSE);
         return;

@@ -99,9 +99,8 @@ static gboolean append_arguments(GString *text, GString *shown, Case *self, Work
     return TRUE;
 }
 
-/* Only cooperative groups' grid reads these registers, and its sync needs such a launch. */
 static gboolean may_sync_grid(const Launch *launch, const PtxModule *module) {
-    return strstr(module->text, "%envreg") &&
+    return ptx_may_sync_grid(module) &&
            dim3_volume(launch->grid) <=
                sim_resident_blocks(dim3_volume(launch->block), launch->shared);
 }

@@ -90,3 +90,8 @@ __global__ void flag_set_after_barrier(volatile int *flag) {
 __global__ void failed_assert(const int *a) {
     assert(a[threadIdx.x] < 6); // BUG assert: thread 6 of block 0
 }
+
+// run: grid_sync_in_plain_launch<<<2, 32>>>()
+__global__ void grid_sync_in_plain_launch() {
+    cooperative_groups::this_grid().sync(); // BUG assert: add the word cooperative
+}
