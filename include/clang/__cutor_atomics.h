@@ -9,17 +9,20 @@
     __CUTOR_DEVICE T name##_system(T *p, T v) { return name(p, v); }
 #define __CUTOR_FETCH(name, T, operation)                                                          \
     __CUTOR_ATOMIC(name, T, __atomic_##operation(p, v, __ATOMIC_RELAXED))
-#define __CUTOR_ADD(T, type, letter, expression)                                                   \
-    __CUTOR_DEVICE T atomicAdd(T *p, T v) { return expression; }                                   \
-    __CUTOR_DEVICE T atomicAdd_system(T *p, T v) { return atomicAdd(p, v); }                       \
-    __CUTOR_DEVICE T atomicAdd_block(T *p, T v) {                                                  \
+/* In PTX, since clang has no form for a block, and newer ones make a loop of a float's add. */
+#define __CUTOR_ADD_IN(name, scope, T, type, letter)                                               \
+    __CUTOR_DEVICE T name(T *p, T v) {                                                             \
         T old;                                                                                     \
-        asm volatile("atom.cta.add." type " %0, [%1], %2;"                                         \
+        asm volatile("atom" scope ".add." type " %0, [%1], %2;"                                    \
                      : "=" letter(old)                                                             \
                      : "l"(p), letter(v)                                                           \
                      : "memory");                                                                  \
         return old;                                                                                \
     }
+#define __CUTOR_ADD(T, type, letter)                                                               \
+    __CUTOR_ADD_IN(atomicAdd, "", T, type, letter)                                                 \
+    __CUTOR_ADD_IN(atomicAdd_block, ".cta", T, type, letter)                                       \
+    __CUTOR_ADD_IN(atomicAdd_system, "", T, type, letter)
 #define __CUTOR_INTEGER_ATOMICS(T)                                                                 \
     __CUTOR_FETCH(atomicExch, T, exchange_n)                                                       \
     __CUTOR_FETCH(atomicMin, T, fetch_min)                                                         \
@@ -28,17 +31,18 @@
     __CUTOR_FETCH(atomicOr, T, fetch_or)                                                           \
     __CUTOR_FETCH(atomicXor, T, fetch_xor)                                                         \
     __CUTOR_DEVICE T atomicCAS(T *p, T old, T v) {                                                 \
-        return __sync_val_compare_and_swap(p, old, v);                                             \
+        __atomic_compare_exchange_n(p, &old, v, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);        \
+        return old;                                                                                \
     }                                                                                              \
     __CUTOR_DEVICE T atomicCAS_block(T *p, T old, T v) { return atomicCAS(p, old, v); }            \
     __CUTOR_DEVICE T atomicCAS_system(T *p, T old, T v) { return atomicCAS(p, old, v); }
 
 /* clang-format off */
-__CUTOR_ADD(int, "s32", "r", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
-__CUTOR_ADD(unsigned, "u32", "r", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
-__CUTOR_ADD(unsigned long long, "u64", "l", __atomic_fetch_add(p, v, __ATOMIC_RELAXED))
-__CUTOR_ADD(float, "f32", "f", __nvvm_atom_add_gen_f(p, v))
-__CUTOR_ADD(double, "f64", "d", __nvvm_atom_add_gen_d(p, v))
+__CUTOR_ADD(int, "s32", "r")
+__CUTOR_ADD(unsigned, "u32", "r")
+__CUTOR_ADD(unsigned long long, "u64", "l")
+__CUTOR_ADD(float, "f32", "f")
+__CUTOR_ADD(double, "f64", "d")
 __CUTOR_INTEGER_ATOMICS(int)
 __CUTOR_INTEGER_ATOMICS(unsigned)
 __CUTOR_INTEGER_ATOMICS(unsigned long long)

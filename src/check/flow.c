@@ -238,6 +238,11 @@ static void step(Flow *flow, guint at, const Loop *loop) {
         if (!holds(flow, &instruction->operands[i]))
             continue;
         reach(flow, &instruction->operands[0]);
+        if (is(instruction, "st") && ptx_type_size(instruction->types[0]) == sizeof(guint64)) {
+            PtxOperand high_half = instruction->operands[0]; /* clang may read it by itself */
+            high_half.value += sizeof(guint32);
+            reach(flow, &high_half);
+        }
         if (is(instruction, "setp"))
             flow->use = MAX(flow->use, VALUE_IS_TESTED);
     }

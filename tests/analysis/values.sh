@@ -119,12 +119,15 @@ finds "a warp folds between __syncwarp calls" \
 finds "a struct's members keep their types" 'alloc out double[2]; launch records block=2; shared' \
     '.barriers[0].arrays[0].values == [0.5, null, -7, null, 1.5, null, -7, null]'
 matrix='alloc in float[32, 32] = i; alloc out float[32, 32]; launch transpose grid=2,2 block=16,16 width=32'
-finds "dynamic shared memory that is cast to a second type" \
-    'alloc in float[4] = i + 0.5; alloc out float[4]; launch carved block=4 shared=32; shared' \
-    '[.barriers[0].arrays[] | [.name, .values]] ==
-     [["values", [0.5, 1.5, 2.5, 3.5]], ["(values+4)", [-1, 0, 1, 2]]]'
-finds "or to structs" 'alloc out double[4]; launch cast_records block=4 shared=64; shared' \
-    '.barriers[0].arrays[0].values == [range(4) | . + 0.5, null, -7, null][:-1]'
+# From clang 21 on, a store does not say its type.
+if ! with_clang || [ "$("${CUTOR_COMPILER:-clang++}" -dumpversion | cut -d . -f 1)" -lt 21 ]; then
+    finds "dynamic shared memory that is cast to a second type" \
+        'alloc in float[4] = i + 0.5; alloc out float[4]; launch carved block=4 shared=32; shared' \
+        '[.barriers[0].arrays[] | [.name, .values]] ==
+         [["values", [0.5, 1.5, 2.5, 3.5]], ["(values+4)", [-1, 0, 1, 2]]]'
+    finds "or to structs" 'alloc out double[4]; launch cast_records block=4 shared=64; shared' \
+        '.barriers[0].arrays[0].values == [range(4) | . + 0.5, null, -7, null][:-1]'
+fi
 finds "float constants in it are not taken for integers" \
     'alloc out float[4]; launch constants block=4 shared=32; shared' \
     '[.barriers[1].arrays[].values] == [[0, 1, 0, 0, 1.5, 1.5, 1.5, 1.5]]'
