@@ -14,6 +14,9 @@ AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.72 gmodule-no-export-2.0 jansson md4c libpng])
 PKG_CHECK_MODULES([READLINE], [readline])
+dnl libsupc++ is static, so start-up does not load libstdc++.
+AC_SEARCH_LIBS([__cxa_demangle], [supc++ c++abi], [],
+  [AC_MSG_ERROR([the C++ library is missing; install g++])])
 
 AC_ARG_WITH([cuda],
   [AS_HELP_STRING([--with-cuda=DIR], [the CUDA Toolkit (default: by nvcc on PATH, or /usr/local/cuda)])])
