@@ -5,7 +5,6 @@ libcutor_a_SOURCES += \
 	src/ptx/module.c src/ptx/module.h src/ptx/names.c src/ptx/parser.c src/ptx/parser.h \
 	src/ptx/private.h src/ptx/scope.c src/ptx/variable.c
 
-
 check_PROGRAMS += tests/ptx/test
 tests_ptx_test_SOURCES = tests/ptx/test.c
 TESTS += tests/ptx/test
