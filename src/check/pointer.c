@@ -98,11 +98,11 @@ static Finding *describe_no_array(const Context *context, const Fault *fault) {
                       "malloc that should have set it returned NULL.",
                       "find where the pointer is set, and test it before you use it");
     return advise(finding_new(FINDING_BAD_POINTER, "%s a pointer to no device array", through),
-                  "A pointer inside a struct or a table of rows still points to the host "
-                  "after cudaMemcpy, which copies only the pointer. Or else an index is "
-                  "wildly wrong.",
-                  "give each inner pointer a cudaMalloc and a copy of its own, or use one "
-                  "flat array");
+                  "A kernel cannot reach ordinary host memory. A pointer inside a struct or a "
+                  "table of rows still points to the host after cudaMemcpy, which copies only the "
+                  "pointer. Or else an index is wildly wrong.",
+                  "use only pointers from cudaMalloc; give each inner pointer a cudaMalloc and a "
+                  "copy of its own, or use one flat array");
 }
 
 Finding *describe_pointer(const Context *context, const Fault *fault, const ArrayName *array) {
