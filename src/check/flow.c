@@ -3,10 +3,6 @@
  * instructions, which loses little in a faithful build, where a register is rarely used twice. */
 #include "check/flow.h"
 
-enum {
-    LONGEST_EXIT = 256 /* instructions between a loop's test and its way out */
-};
-
 typedef struct {
     const PtxFunction *function;
     guint8 *registers;
@@ -15,50 +11,6 @@ typedef struct {
     gboolean other_exit; /* its loop can also end for another reason */
     ValueUse use;
 } Flow;
-
-typedef struct {
-    guint head, tail;
-} Loop;
-
-static guint site_depth(const Site *site) {
-    guint depth = 0;
-    for (; site->caller; site = site->caller)
-        depth++;
-    return depth;
-}
-
-void sites_lift(const Site **a, const Site **b) {
-    guint depth_a = site_depth(*a), depth_b = site_depth(*b);
-    for (; depth_a > depth_b; depth_a--)
-        *a = (*a)->caller;
-    for (; depth_b > depth_a; depth_b--)
-        *b = (*b)->caller;
-    while ((*a)->caller != (*b)->caller) {
-        *a = (*a)->caller;
-        *b = (*b)->caller;
-    }
-}
-
-gboolean site_precedes(const Site *a, const Site *b) {
-    sites_lift(&a, &b);
-    return a->function == b->function ? a->instruction < b->instruction : a->line < b->line;
-}
-
-gboolean site_precedes_in_function(const Site *a, const Site *b) {
-    for (; b; b = b->caller)
-        if (b->function == a->function && (a->instruction < b->instruction || a->line < b->line))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is(const PtxInstruction *instruction, const char *opcode) {
-    return g_str_equal(instruction->opcode, opcode);
-}
-
-static gboolean is_jump(const PtxInstruction *instruction) {
-    return is(instruction, "bra") && instruction->operand_count == 1 &&
-           instruction->operands[0].kind == PTX_OPERAND_LABEL;
-}
 
 /* The register or variable in an instruction's [address]; or NULL. */
 static const PtxOperand *address_base(const PtxInstruction *instruction) {
@@ -76,8 +28,9 @@ static const PtxOperand *made_from(const PtxFunction *function, const PtxInstruc
         const PtxInstruction *each = --*at;
         if (each->operand_count >= 2 && each->operands->kind == PTX_OPERAND_REGISTER &&
             each->operands->index == pointer->index)
-            return is(each, "add") || is(each, "mov") || is(each, "cvta") ? &each->operands[1]
-                                                                          : NULL;
+            return has_opcode(each, "add") || has_opcode(each, "mov") || has_opcode(each, "cvta")
+                       ? &each->operands[1]
+                       : NULL;
     }
     return NULL;
 }
@@ -147,69 +100,11 @@ static void reach(Flow *flow, const PtxOperand *operand) {
     }
 }
 
-/* The shortest stretch around `first` to `last` that ends by jumping back to its start. */
-static gboolean find_loop_around(const PtxFunction *function, guint first, guint last, Loop *loop) {
-    gboolean found = FALSE;
-    for (guint i = last; i < function->instruction_count; i++) {
-        const PtxInstruction *jump = &function->instructions[i];
-        guint head = is_jump(jump) ? jump->operands[0].index : G_MAXUINT;
-        if (head <= first && (!found || head >= loop->head)) {
-            *loop = (Loop){head, i};
-            found = TRUE;
-        }
-    }
-    return found;
-}
-
-static gboolean find_loop(const PtxFunction *function, guint at, Loop *loop) {
-    return find_loop_around(function, at, at, loop);
-}
-
-gboolean sites_loop_without_barrier(const Site *a, const Site *b) {
-    sites_lift(&a, &b);
-    const PtxInstruction *code = a->function->instructions;
-    Loop loop;
-    if (a->function != b->function ||
-        !find_loop_around(a->function, MIN(a->instruction, b->instruction) - code,
-                          MAX(a->instruction, b->instruction) - code, &loop))
-        return FALSE;
-    for (guint at = loop.head; at <= loop.tail; at++)
-        if ((is(&code[at], "bar") || is(&code[at], "barrier")) &&
-            !ptx_has_modifier(&code[at], "warp"))
-            return FALSE;
-    return TRUE;
-}
-
-gboolean sites_branch_between(const Site *a, const Site *b) {
-    if (a->function != b->function)
-        return FALSE;
-    for (const PtxInstruction *at = a->instruction; at < b->instruction; at++) {
-        if (!is_jump(at) || at->location->line == a->line || at->location->line == b->line)
-            continue;
-        if (at->guard >= 0 || a->function->instructions + at->operands[0].index < at)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Does the code from `at` leave the loop with no further test? */
-static gboolean leaves(const PtxFunction *function, Loop loop, guint at) {
-    for (guint steps = 0; steps < LONGEST_EXIT && at != loop.head; steps++) {
-        if (at < loop.head || at > loop.tail)
-            return TRUE;
-        const PtxInstruction *instruction = &function->instructions[at];
-        if (is_jump(instruction) && instruction->guard >= 0)
-            return FALSE;
-        at = is_jump(instruction) ? instruction->operands[0].index : at + 1;
-    }
-    return FALSE;
-}
-
 /* clang reads half of a variable through its address: add p, %SP, 104; or q, p, 4; ld [q]. */
 static void follow_address(Flow *flow, const PtxInstruction *instruction) {
     const PtxOperand *operands = instruction->operands;
-    gboolean adds = is(instruction, "add");
-    if (!(adds || is(instruction, "or")) || instruction->operand_count != 3 ||
+    gboolean adds = has_opcode(instruction, "add");
+    if (!(adds || has_opcode(instruction, "or")) || instruction->operand_count != 3 ||
         operands[0].kind != PTX_OPERAND_REGISTER || operands[1].kind != PTX_OPERAND_REGISTER ||
         operands[2].kind != PTX_OPERAND_INTEGER)
         return;
@@ -226,8 +121,8 @@ static void step(Flow *flow, guint at, const Loop *loop) {
     const PtxInstruction *instruction = &function->instructions[at];
     if (is_jump(instruction) && instruction->guard >= 0 && loop && at >= loop->head &&
         at <= loop->tail &&
-        (leaves(function, *loop, at + 1) ||
-         leaves(function, *loop, instruction->operands[0].index))) {
+        (leaves_loop(function, *loop, at + 1) ||
+         leaves_loop(function, *loop, instruction->operands[0].index))) {
         if (flow->registers[instruction->guard])
             flow->use = VALUE_IS_AWAITED;
         else
@@ -238,12 +133,13 @@ static void step(Flow *flow, guint at, const Loop *loop) {
         if (!holds(flow, &instruction->operands[i]))
             continue;
         reach(flow, &instruction->operands[0]);
-        if (is(instruction, "st") && ptx_type_size(instruction->types[0]) == sizeof(guint64)) {
+        if (has_opcode(instruction, "st") &&
+            ptx_type_size(instruction->types[0]) == sizeof(guint64)) {
             PtxOperand high_half = instruction->operands[0]; /* clang may read it by itself */
             high_half.value += sizeof(guint32);
             reach(flow, &high_half);
         }
-        if (is(instruction, "setp"))
+        if (has_opcode(instruction, "setp"))
             flow->use = MAX(flow->use, VALUE_IS_TESTED);
     }
 }
@@ -260,7 +156,7 @@ static Flow follow(const Site *site) {
     Flow flow = {.function = function,
                  .registers = g_new0(guint8, function->register_count),
                  .cells = g_array_new(FALSE, FALSE, sizeof(PtxOperand))};
-    if (site->instruction->operand_count == 0 || is(site->instruction, "red"))
+    if (site->instruction->operand_count == 0 || has_opcode(site->instruction, "red"))
         return flow;
     guint start = site->instruction - function->instructions;
     Loop loop;
@@ -300,7 +196,7 @@ gboolean site_is_index(const Site *load, const Site *access) {
 }
 
 gboolean site_reaches(const Site *load, const Site *access) {
-    if (!is(access->instruction, "call"))
+    if (!has_opcode(access->instruction, "call"))
         return site_is_index(load, access);
     g_auto(Flow) flow = follow(load);
     for (guint i = 0; i < access->instruction->operand_count; i++)
@@ -326,10 +222,10 @@ gboolean site_spins(const Site *load) {
     g_auto(Flow) flow = follow(load);
     for (guint at = loop.head; at <= loop.tail; at++) {
         const PtxInstruction *each = &function->instructions[at];
-        gboolean moves = is(each, "mov") && each->types[0] != PTX_PRED &&
+        gboolean moves = has_opcode(each, "mov") && each->types[0] != PTX_PRED &&
                          each->operand_count == 2 && each->operands[1].kind == PTX_OPERAND_REGISTER;
         gboolean keeps_value = each->operand_count == 2 && holds(&flow, &each->operands[1]);
-        if (is(each, "call") || ((moves || is(each, "st")) && !keeps_value))
+        if (has_opcode(each, "call") || ((moves || has_opcode(each, "st")) && !keeps_value))
             return FALSE;
     }
     return site_value_use(load) == VALUE_IS_AWAITED && !site_is_index(load, load);

@@ -1,18 +1,7 @@
-/* flow.h - what the code around an instruction says about it, without running it. */
+/* flow.h - where an instruction's value goes and its address came from, read off the code. */
 #pragma once
+#include "check/control.h"
 #include "ptx/debug.h"
-#include "trace/site.h"
-
-/* Replaces each by the call that leads to it, until both are in the same call of one function. */
-void sites_lift(const Site **a, const Site **b);
-/* Does `a` stand before `b` in the code, with every call written out in place? */
-gboolean site_precedes(const Site *a, const Site *b);
-/* Does `a` stand before `b`, or the call that leads to it, in one function, whoever called that? */
-gboolean site_precedes_in_function(const Site *a, const Site *b);
-/* Does a loop hold both, and the innermost such loop no barrier of its own? */
-gboolean sites_loop_without_barrier(const Site *a, const Site *b);
-/* On the way from `a` down to `b` in one function, does another line branch or loop? */
-gboolean sites_branch_between(const Site *a, const Site *b);
 
 typedef enum {
     VALUE_IS_DATA,

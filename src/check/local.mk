@@ -6,6 +6,7 @@ libcutor_a_SOURCES += src/trace/finding.c src/trace/finding.h \
 	src/check/check.c src/check/check.h \
 	src/check/code.c src/check/code.h \
 	src/check/context.h \
+	src/check/control.c src/check/control.h \
 	src/check/division.c \
 	src/check/faults.c src/check/faults.h \
 	src/check/flow.c src/check/flow.h \

@@ -1,0 +1,94 @@
+/* control.c - a loop is a stretch of instructions that ends by jumping back to its start. */
+#include "check/control.h"
+
+enum {
+    LONGEST_EXIT = 256 /* instructions between a loop's test and its way out */
+};
+
+static guint site_depth(const Site *site) {
+    guint depth = 0;
+    for (; site->caller; site = site->caller)
+        depth++;
+    return depth;
+}
+
+void sites_lift(const Site **a, const Site **b) {
+    guint depth_a = site_depth(*a), depth_b = site_depth(*b);
+    for (; depth_a > depth_b; depth_a--)
+        *a = (*a)->caller;
+    for (; depth_b > depth_a; depth_b--)
+        *b = (*b)->caller;
+    while ((*a)->caller != (*b)->caller) {
+        *a = (*a)->caller;
+        *b = (*b)->caller;
+    }
+}
+
+gboolean site_precedes(const Site *a, const Site *b) {
+    sites_lift(&a, &b);
+    return a->function == b->function ? a->instruction < b->instruction : a->line < b->line;
+}
+
+gboolean site_precedes_in_function(const Site *a, const Site *b) {
+    for (; b; b = b->caller)
+        if (b->function == a->function && (a->instruction < b->instruction || a->line < b->line))
+            return TRUE;
+    return FALSE;
+}
+
+/* The shortest stretch around `first` to `last` that ends by jumping back to its start. */
+static gboolean find_loop_around(const PtxFunction *function, guint first, guint last, Loop *loop) {
+    gboolean found = FALSE;
+    for (guint i = last; i < function->instruction_count; i++) {
+        const PtxInstruction *jump = &function->instructions[i];
+        guint head = is_jump(jump) ? jump->operands[0].index : G_MAXUINT;
+        if (head <= first && (!found || head >= loop->head)) {
+            *loop = (Loop){head, i};
+            found = TRUE;
+        }
+    }
+    return found;
+}
+
+gboolean find_loop(const PtxFunction *function, guint at, Loop *loop) {
+    return find_loop_around(function, at, at, loop);
+}
+
+gboolean sites_loop_without_barrier(const Site *a, const Site *b) {
+    sites_lift(&a, &b);
+    const PtxInstruction *code = a->function->instructions;
+    Loop loop;
+    if (a->function != b->function ||
+        !find_loop_around(a->function, MIN(a->instruction, b->instruction) - code,
+                          MAX(a->instruction, b->instruction) - code, &loop))
+        return FALSE;
+    for (guint at = loop.head; at <= loop.tail; at++)
+        if ((has_opcode(&code[at], "bar") || has_opcode(&code[at], "barrier")) &&
+            !ptx_has_modifier(&code[at], "warp"))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean sites_branch_between(const Site *a, const Site *b) {
+    if (a->function != b->function)
+        return FALSE;
+    for (const PtxInstruction *at = a->instruction; at < b->instruction; at++) {
+        if (!is_jump(at) || at->location->line == a->line || at->location->line == b->line)
+            continue;
+        if (at->guard >= 0 || a->function->instructions + at->operands[0].index < at)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean leaves_loop(const PtxFunction *function, Loop loop, guint at) {
+    for (guint steps = 0; steps < LONGEST_EXIT && at != loop.head; steps++) {
+        if (at < loop.head || at > loop.tail)
+            return TRUE;
+        const PtxInstruction *instruction = &function->instructions[at];
+        if (is_jump(instruction) && instruction->guard >= 0)
+            return FALSE;
+        at = is_jump(instruction) ? instruction->operands[0].index : at + 1;
+    }
+    return FALSE;
+}

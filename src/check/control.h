@@ -1,0 +1,32 @@
+/* control.h - the order of instructions and the loops around them, read off the code. */
+#pragma once
+#include "trace/site.h"
+
+static inline gboolean has_opcode(const PtxInstruction *instruction, const char *opcode) {
+    return g_str_equal(instruction->opcode, opcode);
+}
+
+static inline gboolean is_jump(const PtxInstruction *instruction) {
+    return has_opcode(instruction, "bra") && instruction->operand_count == 1 &&
+           instruction->operands[0].kind == PTX_OPERAND_LABEL;
+}
+
+/* Replaces each by the call that leads to it, until both are in the same call of one function. */
+void sites_lift(const Site **a, const Site **b);
+/* Does `a` stand before `b` in the code, with every call written out in place? */
+gboolean site_precedes(const Site *a, const Site *b);
+/* Does `a` stand before `b`, or the call that leads to it, in one function, whoever called that? */
+gboolean site_precedes_in_function(const Site *a, const Site *b);
+/* Does a loop hold both, and the innermost such loop no barrier of its own? */
+gboolean sites_loop_without_barrier(const Site *a, const Site *b);
+/* On the way from `a` down to `b` in one function, does another line branch or loop? */
+gboolean sites_branch_between(const Site *a, const Site *b);
+
+typedef struct {
+    guint head, tail; /* instruction numbers */
+} Loop;
+
+/* The innermost loop around an instruction; FALSE if there is none. */
+gboolean find_loop(const PtxFunction *function, guint at, Loop *loop);
+/* Does the code from `at` leave the loop with no further test? */
+gboolean leaves_loop(const PtxFunction *function, Loop loop, guint at);
