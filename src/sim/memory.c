@@ -122,20 +122,26 @@ Region *sim_memory_borrow(SimMemory *memory, const char *name, const void *bytes
     return &allocation->region;
 }
 
-void region_copy_lent(Region *region) {
+/* Of a huge array, pieces that are alike already stay untouched. Memory that is known to hold zeros
+ * is not even read: a page that is first read and then written costs the system far more. */
+static void copy_lent(Region *region, gboolean holds_zeros) {
     enum {
         PIECE = 1 << 16
     };
+    static guint8 zeros[PIECE];
     const Allocation *allocation = (Allocation *)region;
-    /* Of a huge array, pieces that are still zeros stay untouched. */
     for (guint64 at = 0; at < region->size; at += PIECE) {
         gsize size = MIN(PIECE, region->size - at);
-        if (region->size < HUGE_ARRAY ||
-            memcmp(region->bytes + at, allocation->lent_bytes + at, size) != 0)
+        const guint8 *present = holds_zeros ? zeros : region->bytes + at;
+        if (region->size < HUGE_ARRAY || memcmp(present, allocation->lent_bytes + at, size) != 0)
             memcpy(region->bytes + at, allocation->lent_bytes + at, size);
     }
     if (region->defined)
         memcpy(region->defined, allocation->lent_defined, (region->size + 7) / 8);
+}
+
+void region_copy_lent(Region *region) {
+    copy_lent(region, FALSE);
 }
 
 gboolean region_allow_change(Region *region, GError **error) {
@@ -145,7 +151,7 @@ gboolean region_allow_change(Region *region, GError **error) {
                        error))
             return FALSE;
         allocation->owns_bytes = TRUE;
-        region_copy_lent(region);
+        copy_lent(region, TRUE);
     }
     region->may_change = TRUE;
     return TRUE;
