@@ -170,11 +170,14 @@ static Flow follow(const Site *site) {
     return flow;
 }
 
+static ValueUse whole_use(const Flow *flow, const Site *caller) {
+    ValueUse in_caller = flow->returned && caller ? site_value_use(caller) : VALUE_IS_DATA;
+    return MAX(flow->use, in_caller);
+}
+
 ValueUse site_value_use(const Site *site) {
     g_auto(Flow) flow = follow(site);
-    ValueUse in_caller =
-        flow.returned && site->caller ? site_value_use(site->caller) : VALUE_IS_DATA;
-    return MAX(flow.use, in_caller);
+    return whole_use(&flow, site->caller);
 }
 
 gboolean site_searches(const Site *load) {
@@ -182,17 +185,21 @@ gboolean site_searches(const Site *load) {
     return flow.use == VALUE_IS_AWAITED && flow.other_exit;
 }
 
-gboolean site_is_index(const Site *load, const Site *access) {
-    g_auto(Flow) flow = follow(load);
-    const PtxFunction *function = load->function;
+static gboolean reaches_address(const Flow *flow, const Site *access) {
+    const PtxFunction *function = flow->function;
     for (guint i = 0; i < function->instruction_count; i++) {
         const PtxInstruction *each = &function->instructions[i];
         const PtxOperand *base = address_base(each);
         if ((!access || each == access->instruction) && base &&
-            base->kind == PTX_OPERAND_REGISTER && flow.registers[base->index])
+            base->kind == PTX_OPERAND_REGISTER && flow->registers[base->index])
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean site_is_index(const Site *load, const Site *access) {
+    g_auto(Flow) flow = follow(load);
+    return reaches_address(&flow, access);
 }
 
 gboolean site_reaches(const Site *load, const Site *access) {
@@ -228,5 +235,5 @@ gboolean site_spins(const Site *load) {
         if (has_opcode(each, "call") || ((moves || has_opcode(each, "st")) && !keeps_value))
             return FALSE;
     }
-    return site_value_use(load) == VALUE_IS_AWAITED && !site_is_index(load, load);
+    return whole_use(&flow, load->caller) == VALUE_IS_AWAITED && !reaches_address(&flow, load);
 }

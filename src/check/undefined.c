@@ -1,5 +1,6 @@
 /* undefined.c - values that nothing set, from where they arose to where they mattered.
  * The finding's own line is the origin, because that is where the cure goes. */
+#include "check/control.h"
 #include "check/mistakes.h"
 #include "check/race/races.h"
 
@@ -178,7 +179,7 @@ static const SourceVariable *find_variable(const Context *context, const Origin 
     for (guint i = origin->site->instruction - function->instructions;
          !variable && i < function->instruction_count; i++) {
         const PtxInstruction *move = &function->instructions[i];
-        if (g_str_equal(move->opcode, "mov") && move->operand_count == 2 &&
+        if (has_opcode(move, "mov") && move->operand_count == 2 &&
             move->operands[0].kind == PTX_OPERAND_REGISTER &&
             move->operands[1].kind == PTX_OPERAND_REGISTER && move->operands[1].index == index) {
             index = move->operands[0].index;
